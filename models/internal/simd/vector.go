@@ -1,0 +1,30 @@
+package simd
+
+//go:generate go run ./gen/vector
+
+// Dot is the inner product of a and the first len(a) elements of b.
+func Dot(a, b []float32) float32 { return dot(a, b[:len(a):len(b)]) }
+
+// Axpy adds alpha times x to the first len(x) elements of y.
+func Axpy(alpha float32, x, y []float32) { axpy(alpha, x, y[:len(x):len(y)]) }
+
+func dotPortable(a, b []float32) float32 {
+	var s0, s1, s2, s3 float32
+	for ; len(a) >= 4 && len(b) >= 4; a, b = a[4:], b[4:] {
+		s0 += a[0] * b[0]
+		s1 += a[1] * b[1]
+		s2 += a[2] * b[2]
+		s3 += a[3] * b[3]
+	}
+	for i, x := range a {
+		s0 += x * b[i]
+	}
+	return (s0 + s1) + (s2 + s3)
+}
+
+func axpyPortable(alpha float32, x, y []float32) {
+	y = y[:len(x)]
+	for i, element := range x {
+		y[i] += alpha * element
+	}
+}
