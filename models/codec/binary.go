@@ -1,0 +1,236 @@
+package codec
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"math"
+	"unsafe"
+
+	"github.com/fmsql/fmsql/value"
+)
+
+// The binary form is a header (magic, version, CRC-32C of all that follows it, total length), then the fields in
+// order, little-endian. A scalar takes 8 bytes; an array is its length in bytes, padding, and its elements.
+const (
+	magic      = "fmsql\x00\r\n"
+	versionAt  = 8
+	checksumAt = 12
+	lengthAt   = 16
+	headerSize = 24
+)
+
+var errShort = errors.New("it runs past the end")
+
+// IsBinary reports whether data starts like the binary form.
+func IsBinary(data []byte) bool { return bytes.HasPrefix(data, []byte(magic)) }
+
+func checksum(data []byte) uint32 {
+	return crc32.Checksum(data[lengthAt:], crc32.MakeTable(crc32.Castagnoli))
+}
+
+// padding aligns an array for its elements, and a long one for vector loads.
+func padding(offset, size int) int {
+	if size >= 1024 {
+		return -offset & 63
+	}
+	return -offset & 7
+}
+
+// Marshal returns the binary form of the fields that code names.
+func Marshal(code func(*Coder)) ([]byte, error) {
+	w := &binaryWriter{}
+	w.add(make([]byte, headerSize))
+	c := &Coder{format: w}
+	code(c)
+	data := bytes.Join(w.parts, nil)
+	copy(data, magic)
+	binary.LittleEndian.PutUint32(data[versionAt:], Version)
+	binary.LittleEndian.PutUint64(data[lengthAt:], uint64(len(data)))
+	binary.LittleEndian.PutUint32(data[checksumAt:], checksum(data))
+	return data, c.err
+}
+
+// Unmarshal fills the fields that code names. They keep pointing into data, which must not change afterwards.
+func Unmarshal(data []byte, code func(*Coder)) error {
+	if len(data) < headerSize || !IsBinary(data) {
+		return fmt.Errorf("%w: it does not start like an fmsql model", ErrDamaged)
+	}
+	if err := checkVersion(int64(binary.LittleEndian.Uint32(data[versionAt:]))); err != nil {
+		return err
+	}
+	if length := binary.LittleEndian.Uint64(data[lengthAt:]); length != uint64(len(data)) {
+		return fmt.Errorf("%w: it has %d bytes instead of %d", ErrDamaged, len(data), length)
+	}
+	if binary.LittleEndian.Uint32(data[checksumAt:]) != checksum(data) {
+		return fmt.Errorf("%w: its checksum does not match", ErrDamaged)
+	}
+	if uintptr(unsafe.Pointer(&data[0]))%8 != 0 {
+		data = bytes.Clone(data)
+	}
+	r := &binaryReader{data: data, offset: headerSize}
+	c := &Coder{format: r, reading: true}
+	code(c)
+	c.Require(r.offset == len(data), "bytes follow its end")
+	return c.err
+}
+
+// binaryWriter gathers parts, so that large arrays are copied once.
+type binaryWriter struct {
+	parts [][]byte
+	size  int
+}
+
+func (w *binaryWriter) add(part []byte) {
+	w.parts = append(w.parts, part)
+	w.size += len(part)
+}
+
+func (w *binaryWriter) word(bits uint64) error {
+	w.add(binary.LittleEndian.AppendUint64(nil, bits))
+	return nil
+}
+
+func (w *binaryWriter) block(content []byte) error {
+	err := w.word(uint64(len(content)))
+	w.add(make([]byte, padding(w.size, len(content))))
+	w.add(content)
+	return err
+}
+
+func (w *binaryWriter) integer(_ string, i *int64) error { return w.word(uint64(*i)) }
+func (w *binaryWriter) float(_ string, f *float64) error { return w.word(math.Float64bits(*f)) }
+func (w *binaryWriter) text(_ string, s *string) error   { return w.block([]byte(*s)) }
+func (w *binaryWriter) array(_ string, a array) error    { return w.block(a.bytes()) }
+
+// values writes each cell's kind, then its bits or its length, then all the text.
+func (w *binaryWriter) values(_ string, cells *[]value.Value) error {
+	kinds, words := make([]byte, len(*cells)), make([]uint64, len(*cells))
+	var text []byte
+	for i, cell := range *cells {
+		kinds[i], words[i] = byte(cell.Kind), cell.Bits()
+		if !cell.IsNumber() {
+			words[i] = uint64(len(cell.Text()))
+			text = append(text, cell.Text()...)
+		}
+	}
+	return errors.Join(w.block(kinds), w.block(numbers[uint64]{&words}.bytes()), w.block(text))
+}
+
+func (w *binaryWriter) object(_ string, fields func()) error {
+	fields()
+	return nil
+}
+
+func (w *binaryWriter) list(_ string, length int, element func() bool) error {
+	err := w.word(uint64(length))
+	repeat(length, element)
+	return err
+}
+
+func repeat(times int, element func() bool) {
+	for range times {
+		if !element() {
+			return
+		}
+	}
+}
+
+type binaryReader struct {
+	data   []byte
+	offset int
+}
+
+func (r *binaryReader) word() (uint64, error) {
+	if len(r.data)-r.offset < 8 {
+		return 0, errShort
+	}
+	r.offset += 8
+	return binary.LittleEndian.Uint64(r.data[r.offset-8:]), nil
+}
+
+// length reads a count of things that each take a byte at least.
+func (r *binaryReader) length() (int, error) {
+	n, err := r.word()
+	if n > uint64(len(r.data)-r.offset) {
+		return 0, errShort
+	}
+	return int(n), err
+}
+
+func (r *binaryReader) block() ([]byte, error) {
+	size, err := r.length()
+	start := r.offset + padding(r.offset, size)
+	if err != nil || start+size > len(r.data) {
+		return nil, errShort
+	}
+	r.offset = start + size
+	return r.data[start:r.offset:r.offset], nil
+}
+
+func (r *binaryReader) integer(_ string, i *int64) error {
+	bits, err := r.word()
+	*i = int64(bits)
+	return err
+}
+
+func (r *binaryReader) float(_ string, f *float64) error {
+	bits, err := r.word()
+	*f = math.Float64frombits(bits)
+	return err
+}
+
+func (r *binaryReader) text(_ string, s *string) error {
+	content, err := r.block()
+	*s = string(content)
+	return err
+}
+
+func (r *binaryReader) array(_ string, a array) error {
+	content, err := r.block()
+	if len(content)%a.elementSize() != 0 {
+		return errors.New("it ends inside a number")
+	}
+	a.adopt(content)
+	return err
+}
+
+func (r *binaryReader) values(name string, cells *[]value.Value) error {
+	var (
+		kinds []value.Kind
+		words []uint64
+		text  string
+	)
+	if r.array(name, numbers[value.Kind]{&kinds}) != nil || r.array(name, numbers[uint64]{&words}) != nil ||
+		r.text(name, &text) != nil || len(kinds) != len(words) {
+		return errShort
+	}
+	*cells = make([]value.Value, len(kinds))
+	for i, kind := range kinds {
+		switch {
+		case kind == value.Null:
+		case kind == value.Integer:
+			(*cells)[i] = value.Int(int64(words[i]))
+		case kind == value.Real:
+			(*cells)[i] = value.Float(math.Float64frombits(words[i]))
+		case kind > value.Blob || words[i] > uint64(len(text)):
+			return errors.New("it holds a malformed cell")
+		default:
+			(*cells)[i], text = value.FromParts(kind, 0, text[:words[i]]), text[words[i]:]
+		}
+	}
+	return nil
+}
+
+func (r *binaryReader) object(_ string, fields func()) error {
+	fields()
+	return nil
+}
+
+func (r *binaryReader) list(_ string, _ int, element func() bool) error {
+	length, err := r.length()
+	repeat(length, element)
+	return err
+}

@@ -1,0 +1,95 @@
+package features
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/fmsql/fmsql/internal/jsonvalue"
+	"github.com/fmsql/fmsql/value"
+	"github.com/tidwall/gjson"
+)
+
+// term is one key of a Set or Bag.
+type term struct {
+	key    int32
+	weight float32
+}
+
+// appendTerms reads a JSON array or object. Any other value is a set of one.
+func appendTerms(dst []term, v value.Value, number func(value.Value) int32) ([]term, error) {
+	text := strings.TrimSpace(v.Text())
+	if v.Kind != value.Text || text == "" || (text[0] != '[' && text[0] != '{') {
+		return appendKnown(dst, number(v), 1), nil
+	}
+	collection, valid := jsonvalue.Parse(text)
+	if !valid {
+		return dst, fmt.Errorf("%s is not valid JSON", v.Quoted())
+	}
+	for name, element := range collection.ForEach {
+		key, weight, err := readMember(name, element)
+		if err != nil {
+			return dst, err
+		}
+		if weight != 0 {
+			dst = appendKnown(dst, number(key), weight)
+		}
+	}
+	return dst, nil
+}
+
+func appendKnown(dst []term, key int32, weight float32) []term {
+	if key == Unknown {
+		return dst
+	}
+	return append(dst, term{key, weight})
+}
+
+// readMember reads an array's element, or an object's member. {"colour":"red"} is the key "colour=red".
+func readMember(name, element gjson.Result) (key value.Value, weight float32, err error) {
+	if name.Type == gjson.String && element.Type == gjson.Number {
+		return weighted(name.Str, element.Num)
+	}
+	cell, err := jsonvalue.Cell(element)
+	if err != nil || name.Type != gjson.String {
+		return cell, 1, err
+	}
+	if number, isNumber := cell.Number(); isNumber || cell.IsMissing() {
+		return weighted(name.Str, number.Float())
+	}
+	return value.String(name.Str + "=" + cell.Text()), 1, nil
+}
+
+func weighted(name string, weight float64) (value.Value, float32, error) {
+	const heaviest = 1e30 // leaves room to add up weights as float32
+	if math.Abs(weight) > heaviest {
+		return value.Value{}, 0, fmt.Errorf("the weight of %q is infinite or beyond %g", name, heaviest)
+	}
+	return value.String(name), float32(weight), nil
+}
+
+// mergeTerms sorts terms in place, and joins those that repeat.
+func mergeTerms(terms []term, role Role) []term {
+	slices.SortFunc(terms, func(a, b term) int { return cmp.Compare(a.key, b.key) })
+	merged := terms[:0]
+	for _, t := range terms {
+		if n := len(merged); n > 0 && merged[n-1].key == t.key {
+			merged[n-1].weight += t.weight
+		} else {
+			merged = append(merged, t)
+		}
+		if role == Set {
+			merged[len(merged)-1].weight = 1
+		}
+	}
+	return merged
+}
+
+func splitTerms(keys []int32, weights []float32, terms []term) ([]int32, []float32) {
+	for _, t := range terms {
+		keys, weights = append(keys, t.key), append(weights, t.weight)
+	}
+	return keys, weights
+}

@@ -1,0 +1,138 @@
+package features
+
+import (
+	"math"
+
+	"github.com/fmsql/fmsql/models/codec"
+)
+
+// Side holds the features of users or of items. Row i of Data belongs to key i, and is all missing if the source
+// did not have that key.
+type Side struct {
+	Schema Schema
+	Data   *Data
+}
+
+// NewSide gathers rows under their owners, the key numbers below keys. Where an owner has several rows, as in a
+// table of movies and genres, its keys become a set and its measures are averaged.
+func NewSide(schema Schema, data *Data, owners []int32, keys int) *Side {
+	starts, order := GroupBy(owners, keys)
+	side := &Side{Schema: schema, Data: &Data{Rows: keys, Columns: make([]Encoded, len(schema))}}
+	for i := range schema {
+		from, to := &data.Columns[i], &side.Data.Columns[i]
+		switch schema[i].Role {
+		case Measure:
+			to.Numbers = make([]float64, keys)
+			for key := range keys {
+				to.Numbers[key] = meanOfKnown(from.Numbers, order[starts[key]:starts[key+1]])
+			}
+		case Key, Set, Bag:
+			to.Starts = make([]int64, 1, keys+1)
+			var terms []term
+			for key := range keys {
+				terms = terms[:0]
+				for _, row := range order[starts[key]:starts[key+1]] {
+					terms = from.appendTermsOf(terms, row)
+				}
+				to.appendRow(terms)
+			}
+			to.settle(&schema[i])
+		}
+	}
+	return side
+}
+
+// settle merges the gathered terms, and keeps a Key a key if no owner has two.
+func (e *Encoded) settle(in *Input) {
+	if in.Role != Key {
+		e.mergeRows(in.Role)
+		return
+	}
+	e.mergeRows(Set)
+	keys := make([]int32, len(e.Starts)-1)
+	for row := range keys {
+		switch terms, _ := e.Collection(row); len(terms) {
+		case 0:
+			keys[row] = Unknown
+		case 1:
+			keys[row] = terms[0]
+		default:
+			in.Role = Set
+			return
+		}
+	}
+	*e = Encoded{Keys: keys}
+}
+
+func meanOfKnown(numbers []float64, rows []int32) float64 {
+	var sum, count float64
+	for _, row := range rows {
+		if !math.IsNaN(numbers[row]) {
+			sum += numbers[row]
+			count++
+		}
+	}
+	return sum / count
+}
+
+// GroupBy orders row numbers by key: key k has the rows order[starts[k]:starts[k+1]], ascending. Rows whose key is
+// Unknown are left out.
+func GroupBy(keys []int32, count int) (starts, order []int32) {
+	starts = make([]int32, count+2)
+	for _, key := range keys {
+		if key != Unknown {
+			starts[key+2]++
+		}
+	}
+	for key := range count {
+		starts[key+2] += starts[key+1]
+	}
+	order = make([]int32, starts[count+1])
+	for row, key := range keys {
+		if key != Unknown {
+			order[starts[key+1]] = int32(row)
+			starts[key+1]++
+		}
+	}
+	return starts[:count+1], order
+}
+
+// Grown returns the side features with all-missing rows for keys that were added. A nil Side stays nil.
+func (s *Side) Grown(keys int) *Side {
+	if s == nil || s.Data.Rows == keys {
+		return s
+	}
+	rows := make([]int32, keys)
+	for key := range rows {
+		rows[key] = int32(key)
+		if key >= s.Data.Rows {
+			rows[key] = Unknown
+		}
+	}
+	return &Side{Schema: s.Schema, Data: s.Data.Select(rows)}
+}
+
+// Has reports whether anything is known of a key. It is false for a nil Side.
+func (s *Side) Has(key int32) bool {
+	if s == nil || key == Unknown {
+		return false
+	}
+	for i := range s.Data.Columns {
+		e := &s.Data.Columns[i]
+		if (e.Keys != nil && e.Keys[key] != Unknown) || (e.Numbers != nil && !math.IsNaN(e.Numbers[key])) ||
+			(e.Starts != nil && e.Starts[key] < e.Starts[key+1]) {
+			return true
+		}
+	}
+	return false
+}
+
+// Code stores the side features, or reads them and checks that they cover so many keys.
+func (s *Side) Code(c *codec.Coder, keys int) {
+	if c.Reading() {
+		s.Data = &Data{}
+	}
+	s.Schema.Code(c, "inputs")
+	s.Data.Code(c, s.Schema)
+	c.Require(s.Data.Rows == keys, "its side features do not match its keys")
+}

@@ -1,0 +1,145 @@
+// Package features turns rows into what models learn from: it gives each column a role, numbers its keys, and
+// scales its measures.
+package features
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fmsql/fmsql/internal/suggest"
+	"github.com/fmsql/fmsql/value"
+)
+
+// Columns grow by blocks, so that a long table is never copied.
+const (
+	blockShift = 16
+	blockRows  = 1 << blockShift
+)
+
+// Table holds rows as they were read, column by column.
+type Table struct {
+	Columns []*Column
+	Rows    int
+}
+
+// Column is one column of a Table.
+type Column struct {
+	Name   string
+	blocks []block
+	texts  []value.Value // the distinct texts and blobs
+	known  [value.Blob + 1]map[string]uint64
+}
+
+type block struct {
+	kinds []value.Kind
+	bits  []uint64 // a number, or an index into texts
+}
+
+// NewTable returns an empty table.
+func NewTable(names ...string) *Table {
+	t := &Table{}
+	for _, name := range names {
+		t.Columns = append(t.Columns, &Column{Name: name})
+	}
+	return t
+}
+
+// Append copies a row into the table.
+func (t *Table) Append(row ...value.Value) {
+	if t.Rows%blockRows == 0 {
+		capacity := min(t.Rows, blockRows)
+		for _, c := range t.Columns {
+			c.blocks = append(c.blocks, block{make([]value.Kind, 0, capacity), make([]uint64, 0, capacity)})
+		}
+	}
+	for i, c := range t.Columns {
+		kind, bits := row[i].Kind, row[i].Bits()
+		if kind >= value.Text {
+			kind, bits = c.intern(row[i])
+		}
+		last := &c.blocks[len(c.blocks)-1]
+		last.kinds = append(last.kinds, kind)
+		last.bits = append(last.bits, bits)
+	}
+	t.Rows++
+}
+
+func (c *Column) intern(cell value.Value) (value.Kind, uint64) {
+	if cell.IsMissing() {
+		return value.Null, 0
+	}
+	index, found := c.known[cell.Kind][cell.Text()]
+	if !found {
+		if c.known[cell.Kind] == nil {
+			c.known[cell.Kind] = map[string]uint64{}
+		}
+		cell, index = cell.Clone(), uint64(len(c.texts))
+		c.known[cell.Kind][cell.Text()] = index
+		c.texts = append(c.texts, cell)
+	}
+	return cell.Kind, index
+}
+
+// Names lists the columns.
+func (t *Table) Names() []string {
+	names := make([]string, len(t.Columns))
+	for i, c := range t.Columns {
+		names[i] = c.Name
+	}
+	return names
+}
+
+// Column finds a column by name.
+func (t *Table) Column(name string) (*Column, error) {
+	i, err := FindColumn(t.Names(), name)
+	if err != nil {
+		return nil, err
+	}
+	return t.Columns[i], nil
+}
+
+// FindColumn returns the place of a name among a source's columns. As in SQL, letter case does not matter.
+func FindColumn(columns []string, name string) (int, error) {
+	i := IndexFold(columns, name)
+	switch {
+	case i < 0:
+		return 0, fmt.Errorf("the source has no column %q%s", name, suggest.Hint(name, columns))
+	case IndexFold(columns[i+1:], name) >= 0:
+		return 0, fmt.Errorf("the source has two columns named %q; rename one with AS", name)
+	}
+	return i, nil
+}
+
+// IndexFold is the place of name in names, whatever its letter case, or -1.
+func IndexFold(names []string, name string) int {
+	return slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
+}
+
+func (c *Column) raw(row int32) (value.Kind, uint64) {
+	b := &c.blocks[row>>blockShift]
+	return b.kinds[row&(blockRows-1)], b.bits[row&(blockRows-1)]
+}
+
+// At returns a cell. Empty text comes back as NULL.
+func (c *Column) At(row int32) value.Value {
+	kind, bits := c.raw(row)
+	if kind >= value.Text {
+		return c.texts[bits]
+	}
+	return value.FromParts(kind, bits, "")
+}
+
+// AllRows numbers the rows of the table, for the functions that take a selection.
+func (t *Table) AllRows() []int32 {
+	rows := make([]int32, t.Rows)
+	for i := range rows {
+		rows[i] = int32(i)
+	}
+	return rows
+}
+
+// ErrorAt says where in the column something went wrong.
+func (c *Column) ErrorAt(row int32, cause error) error {
+	return fmt.Errorf("column %q, row %d: %w", c.Name, row+1, cause)
+}
