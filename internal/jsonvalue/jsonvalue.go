@@ -107,3 +107,6 @@ type Value value.Value
 
 // MarshalJSON implements json.Marshaler.
 func (v Value) MarshalJSON() ([]byte, error) { return Append(nil, value.Value(v)), nil }
+
+// AppendName writes the name of an object's member.
+func AppendName(dst []byte, name string) []byte { return gjson.AppendJSONString(dst, name) }

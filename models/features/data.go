@@ -1,7 +1,9 @@
 package features
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/fmsql/fmsql/models/codec"
 )
@@ -109,4 +111,25 @@ func (e *Encoded) fits(in *Input, rows int) bool {
 	default:
 		return stored == 0
 	}
+}
+
+// Compare orders two rows by their inputs from the given one on. Zero means that those are all equal.
+func (d *Data) Compare(a, b int32, from int) int {
+	for i := from; i < len(d.Columns); i++ {
+		order := 0
+		switch e := &d.Columns[i]; {
+		case e.Keys != nil:
+			order = cmp.Compare(e.Keys[a], e.Keys[b])
+		case e.Numbers != nil:
+			order = cmp.Compare(e.Numbers[a], e.Numbers[b])
+		case e.Starts != nil:
+			termsA, weightsA := e.Collection(int(a))
+			termsB, weightsB := e.Collection(int(b))
+			order = cmp.Or(slices.Compare(termsA, termsB), slices.Compare(weightsA, weightsB))
+		}
+		if order != 0 {
+			return order
+		}
+	}
+	return 0
 }

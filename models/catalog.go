@@ -1,0 +1,132 @@
+package models
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+
+	"github.com/fmsql/fmsql/models/codec"
+	"github.com/fmsql/fmsql/models/features"
+)
+
+// maxPalette is how many different values are stored as one byte each.
+const maxPalette = 256
+
+// Catalog is a recommender's record of its users and items, and of who saw what.
+type Catalog struct {
+	// Users and Items are the keys of the first two inputs. They include those known by side features alone.
+	Users, Items *features.Dictionary
+	// UserSide and ItemSide are nil without side features.
+	UserSide, ItemSide *features.Side
+	// Popularity counts the users of each item.
+	Popularity []float32
+
+	// Each pair is packed as the step from the user's previous item, then the value's place in the palette (no byte
+	// if it has one entry, the value itself if it has none). That keeps a model small, and so quick to open.
+	starts  []int64
+	packed  []byte
+	palette []float32
+}
+
+// Rated is an item in someone's history.
+type Rated struct {
+	Item int32
+	// Value is the mean rating or, for bare interactions, the summed weight.
+	Value float32
+}
+
+func (c *Catalog) pack(pairs *Pairs) {
+	c.palette = paletteOf(pairs.Values)
+	c.Popularity = make([]float32, c.Items.Len())
+	c.starts = make([]int64, 1, len(pairs.Starts))
+	packed := make([]byte, 0, len(pairs.Items)*9/4)
+	for user := range int32(len(pairs.Starts) - 1) {
+		items, values := pairs.Of(user)
+		previous := int32(0)
+		for i, item := range items {
+			c.Popularity[item]++
+			packed, previous = binary.AppendUvarint(packed, uint64(item-previous)), item
+			switch len(c.palette) {
+			case 0:
+				packed = binary.LittleEndian.AppendUint32(packed, math.Float32bits(values[i]))
+			case 1:
+			default:
+				packed = append(packed, byte(slices.Index(c.palette, values[i])))
+			}
+		}
+		c.starts = append(c.starts, int64(len(packed)))
+	}
+	c.packed = packed
+}
+
+func paletteOf(values []float32) (palette []float32) {
+	for _, v := range values {
+		if !slices.Contains(palette, v) {
+			if palette = append(palette, v); len(palette) > maxPalette {
+				return nil
+			}
+		}
+	}
+	return palette
+}
+
+// HasHistory reports whether a user, who may be Unknown, has seen anything.
+func (c *Catalog) HasHistory(user int32) bool {
+	return user != features.Unknown && c.starts[user] < c.starts[user+1]
+}
+
+// AppendHistory appends what a user has seen, by ascending item. An Unknown user has seen nothing.
+func (c *Catalog) AppendHistory(dst []Rated, user int32) []Rated {
+	if user == features.Unknown {
+		return dst
+	}
+	// Checking here, rather than on opening, keeps that quick. A crafted history simply ends early.
+	packed, item, first := c.packed[c.starts[user]:c.starts[user+1]], uint64(0), len(dst)
+	for len(packed) > 0 {
+		step, size := binary.Uvarint(packed)
+		if size <= 0 || step >= uint64(len(c.Popularity))-item || (step == 0 && len(dst) > first) {
+			break
+		}
+		item, packed = item+step, packed[size:]
+		rated := Rated{Item: int32(item)}
+		switch {
+		case len(c.palette) == 1:
+			rated.Value = c.palette[0]
+		case len(c.palette) == 0 && len(packed) >= 4:
+			rated.Value, packed = math.Float32frombits(binary.LittleEndian.Uint32(packed)), packed[4:]
+		case len(packed) > 0 && int(packed[0]) < len(c.palette):
+			rated.Value, packed = c.palette[packed[0]], packed[1:]
+		default:
+			return dst
+		}
+		dst = append(dst, rated)
+	}
+	return dst
+}
+
+// Unpack returns every user's history. It takes time and memory in proportion to the ratings.
+func (c *Catalog) Unpack() *Pairs { return collectPairs(c.Users.Len(), c.AppendHistory) }
+
+func collectPairs(users int, appendHistory func([]Rated, int32) []Rated) *Pairs {
+	pairs := &Pairs{Starts: make([]int32, 1, users+1)}
+	var history []Rated
+	for user := range int32(users) {
+		history = appendHistory(history[:0], user)
+		for _, rated := range history {
+			pairs.Items, pairs.Values = append(pairs.Items, rated.Item), append(pairs.Values, rated.Value)
+		}
+		pairs.Starts = append(pairs.Starts, int32(len(pairs.Items)))
+	}
+	return pairs
+}
+
+func (c *Catalog) code(coder *codec.Coder) {
+	codec.Numbers(coder, "popularity", &c.Popularity)
+	codec.Numbers(coder, "history_starts", &c.starts)
+	codec.Numbers(coder, "histories", &c.packed)
+	codec.Numbers(coder, "palette", &c.palette)
+	coder.Require(len(c.Popularity) == c.Items.Len() && codec.Partitions(c.starts, c.Users.Len(), len(c.packed)),
+		"its histories do not match its users and items")
+	codec.Optional(coder, "user_features", &c.UserSide, func(s *features.Side) { s.Code(coder, c.Users.Len()) })
+	codec.Optional(coder, "item_features", &c.ItemSide, func(s *features.Side) { s.Code(coder, c.Items.Len()) })
+}

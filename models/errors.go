@@ -1,0 +1,24 @@
+package models
+
+import (
+	"errors"
+	"fmt"
+)
+
+// ErrUnsupported marks a verb that does not apply to a model.
+var ErrUnsupported = errors.New("this verb does not apply")
+
+// Unsupported says that a model cannot do something. The reason names a verb that does apply.
+func Unsupported(model Model, reason string) error {
+	d := model.Describe()
+	return fmt.Errorf("%w: this %s model for %s %s", ErrUnsupported, d.Family, d.Task, reason)
+}
+
+// AsRecommender returns the model as a Recommender, or says that it is none.
+func AsRecommender(model Model) (Recommender, error) {
+	if recommender, is := model.(Recommender); is && model.Describe().Catalog != nil {
+		return recommender, nil
+	}
+	return nil, Unsupported(model, `has no users and items; score rows with ml_predict, or train a recommender `+
+		`with the options "user" and "item"`)
+}

@@ -1,0 +1,116 @@
+package models
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/fmsql/fmsql/internal/jsonvalue"
+	"github.com/fmsql/fmsql/internal/suggest"
+	"github.com/fmsql/fmsql/value"
+	"github.com/tidwall/gjson"
+)
+
+// optionReaders says how to read each key of an options object.
+type optionReaders map[string]func(name string, given gjson.Result) error
+
+// read parses a JSON object. Blank text is an empty one, and a null option is as good as none.
+func (readers optionReaders) read(text string) error {
+	if strings.TrimSpace(text) == "" {
+		return nil
+	}
+	object, _ := jsonvalue.Parse(text)
+	if !object.IsObject() {
+		return fmt.Errorf(`options must be a JSON object, with names and text in double quotes, not %s`,
+			value.String(text).Quoted())
+	}
+	var seen []string
+	for key, given := range object.ForEach {
+		reader := readers[key.Str]
+		switch {
+		case reader == nil:
+			return fmt.Errorf("unknown option %s%s", value.String(key.Str).Quoted(),
+				suggest.Hint(key.Str, slices.Sorted(maps.Keys(readers))))
+		case slices.Contains(seen, key.Str):
+			return fmt.Errorf("option %q is given twice", key.Str)
+		case given.Type != gjson.Null:
+			if err := reader(key.Str, given); err != nil {
+				return err
+			}
+		}
+		seen = append(seen, key.Str)
+	}
+	return nil
+}
+
+func mustBe(name, kind string, given gjson.Result) error {
+	return fmt.Errorf("option %q must be %s, not %s", name, kind, jsonvalue.Input(given).Quoted())
+}
+
+func readText(dst *string) func(string, gjson.Result) error {
+	return func(name string, given gjson.Result) error {
+		if *dst = given.Str; given.Str == "" {
+			return mustBe(name, "a text", given)
+		}
+		return nil
+	}
+}
+
+func readCell(dst *value.Value) func(string, gjson.Result) error {
+	return func(name string, given gjson.Result) (err error) {
+		if *dst, err = jsonvalue.Cell(given); err != nil {
+			return fmt.Errorf("option %q: %w", name, err)
+		}
+		return nil
+	}
+}
+
+func readFlag(dst *bool) func(string, gjson.Result) error {
+	return func(name string, given gjson.Result) error {
+		if *dst = given.Bool(); !slices.Contains([]string{"true", "false", "1", "0"}, given.Raw) {
+			return mustBe(name, "true or false", given)
+		}
+		return nil
+	}
+}
+
+// readSetting checks one value, and hands it to set.
+func readSetting(setting Setting, set func(value.Value)) func(string, gjson.Result) error {
+	return func(name string, given gjson.Result) error {
+		setting.Name = name
+		checked, err := setting.check(jsonvalue.Input(given))
+		if err == nil {
+			set(checked)
+		}
+		return err
+	}
+}
+
+// readCells reads a list, or one value as a list of one. The result is never nil.
+func readCells(dst *[]value.Value) func(string, gjson.Result) error {
+	return func(name string, given gjson.Result) error {
+		elements := jsonvalue.Nested(given).Array()
+		*dst = make([]value.Value, len(elements))
+		for i, element := range elements {
+			if err := readCell(&(*dst)[i])(name, element); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
+// readNames reads a list of columns, or one. The result is never nil.
+func readNames(dst *[]string) func(string, gjson.Result) error {
+	return func(name string, given gjson.Result) error {
+		*dst = []string{}
+		for _, element := range jsonvalue.Nested(given).Array() {
+			if element.Type != gjson.String {
+				return mustBe(name, "a list of column names", given)
+			}
+			*dst = append(*dst, element.Str)
+		}
+		return nil
+	}
+}

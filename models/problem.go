@@ -1,0 +1,98 @@
+package models
+
+import (
+	"context"
+	"slices"
+
+	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/value"
+)
+
+// Problem is what a family trains on. The family adds its settings, notes and curve to the description.
+//
+// In a recommender, rows are ordered by user and then by item, and repeats are joined: ratings of one item in one
+// context average, and the weights of interactions add up (the family damps them). Without context, row i is pair i.
+type Problem struct {
+	*Description
+	// Data has a column for each of Inputs.
+	Data *features.Data
+	// Y holds the targets of Regression and Recommendation, and Classes the label numbers of Classification.
+	Y       []float64
+	Classes []int32
+	// Weights are above zero, or nil if all are 1.
+	Weights []float32
+	// Pairs is the catalog's record of who saw what, unpacked. The catalog also has the side features.
+	Pairs *Pairs
+
+	Seed    uint64
+	Threads int
+	// Progress is never nil, and may be called from any goroutine.
+	Progress Progress
+
+	given []Choice
+	tfidf []string
+}
+
+// Progress is told how far a stage of long work has come. total is 0 where it is not known.
+type Progress func(stage string, done, total int)
+
+// TFIDF says whether the user asked for an input to be weighted by TF-IDF, and whether they said at all.
+func (p *Problem) TFIDF(input string) (wanted, given bool) {
+	return features.IndexFold(p.tfidf, input) >= 0, p.tfidf != nil
+}
+
+// problem encodes some of the usable rows.
+func (p *plan) problem(ctx context.Context, rows []int32, given []Choice) (*Problem, error) {
+	o := p.options
+	problem := &Problem{
+		Description: &Description{
+			Family: o.family.Name, Task: p.task, Rows: len(rows), Skipped: p.table.Rows - len(p.rows),
+			Options: o.json, Settings: slices.Clone(given), Notes: slices.Clone(p.notes),
+		},
+		Seed: uint64(o.seed), Threads: o.threads, Progress: p.progress, given: given, tfidf: o.tfidf,
+	}
+	problem.Record("seed", value.Int(o.seed))
+	var err error
+	if problem.Inputs, problem.Data, err = features.Fit(ctx, p.inputs, rows, o.threads); err != nil {
+		return nil, err
+	}
+	if err := p.fitTarget(problem, rows); err != nil {
+		return nil, err
+	}
+	if p.weight != nil {
+		problem.Weight, problem.Weights = p.weight.Name, features.Gather(p.weights, rows, 1)
+	}
+	if p.task.Recommends() {
+		if err := p.fitCatalog(ctx, problem); err != nil {
+			return nil, err
+		}
+	}
+	return problem, ctx.Err()
+}
+
+func (p *plan) fitTarget(problem *Problem, rows []int32) (err error) {
+	if p.task == Ranking {
+		return nil
+	}
+	problem.Target.Name = p.target.Name
+	if p.task == Classification {
+		problem.Classes, err = problem.Target.fitLabels(p.target, rows, p.options.positive)
+	} else {
+		problem.Y, err = problem.Target.fitNumbers(p.target, rows)
+	}
+	return err
+}
+
+func (p *plan) fitCatalog(ctx context.Context, problem *Problem) (err error) {
+	catalog := &Catalog{Users: problem.Inputs[UserInput].Keys, Items: problem.Inputs[ItemInput].Keys}
+	if catalog.UserSide, err = p.users.fit(ctx, problem, UserInput); err != nil {
+		return err
+	}
+	if catalog.ItemSide, err = p.items.fit(ctx, problem, ItemInput); err != nil {
+		return err
+	}
+	problem.joinRepeats()
+	problem.Catalog, problem.Pairs = catalog, problem.pairs()
+	catalog.pack(problem.Pairs)
+	return nil
+}

@@ -1,0 +1,154 @@
+package models
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/fmsql/fmsql/internal/jsonvalue"
+	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/value"
+	"github.com/tidwall/gjson"
+)
+
+// Query holds the options of a recommendation, resolved against one model.
+type Query struct {
+	visitor     Visitor
+	among       []int32 // ascending and distinct; nil for all items
+	includeSeen bool
+}
+
+// ParseQuery reads the options of a recommendation; blank text means the defaults.
+func ParseQuery(d *Description, text string) (*Query, error) {
+	q := &Query{}
+	readers := q.filterReaders(d)
+	readers["history"] = func(_ string, given gjson.Result) (err error) {
+		q.visitor.History, err = readHistory(d, jsonvalue.Nested(given))
+		return err
+	}
+	readers["profile"] = func(name string, given gjson.Result) (err error) {
+		if d.Catalog.UserSide == nil {
+			return errors.New(`option "profile" needs a model that was trained with the option "users"`)
+		}
+		q.visitor.Profile, err = readInputs(name, d.Catalog.UserSide.Schema, given)
+		return err
+	}
+	readers["context"] = func(name string, given gjson.Result) (err error) {
+		if len(d.Inputs) == FirstContextInput {
+			return errors.New(`option "context" needs a model that was trained with the option "context"`)
+		}
+		q.visitor.Context, err = readInputs(name, d.Inputs[FirstContextInput:], given)
+		return err
+	}
+	if err := readers.read(text); err != nil {
+		return nil, err
+	}
+	if q.visitor.Context == nil {
+		q.visitor.Context = missingCells(len(d.Inputs) - FirstContextInput)
+	}
+	return q, nil
+}
+
+// filterReaders read the options that say which items may be recommended.
+func (q *Query) filterReaders(d *Description) optionReaders {
+	return optionReaders{
+		"include_seen": readFlag(&q.includeSeen),
+		"among": func(name string, given gjson.Result) error {
+			var keys []value.Value
+			if err := readCells(&keys)(name, given); err != nil {
+				return err
+			}
+			q.among = make([]int32, 0, len(keys))
+			for _, key := range keys {
+				if item := d.Catalog.Items.Find(key); item != features.Unknown {
+					q.among = append(q.among, item)
+				}
+			}
+			slices.Sort(q.among)
+			q.among = slices.Compact(q.among)
+			return nil
+		},
+	}
+}
+
+func missingCells(n int) []features.Cell {
+	return slices.Repeat([]features.Cell{{Key: features.Unknown, Number: math.NaN()}}, n)
+}
+
+// readInputs encodes a profile or a context. It returns nil if that holds nothing that the model knows.
+func readInputs(option string, schema features.Schema, given gjson.Result) ([]features.Cell, error) {
+	row, cells := make([]value.Value, len(schema)), missingCells(len(schema))
+	var err error
+	if given = jsonvalue.Nested(given); given.Type != gjson.JSON && len(schema) == 1 {
+		row[0] = jsonvalue.Input(given)
+	} else {
+		err = fillInputs(schema, given, row)
+	}
+	if err = cmp.Or(err, schema.Encode(row, cells)); err != nil {
+		return nil, fmt.Errorf("option %q: %w", option, err)
+	}
+	known := func(c features.Cell) bool {
+		return c.Key != features.Unknown || !math.IsNaN(c.Number) || len(c.Terms) > 0
+	}
+	if !slices.ContainsFunc(cells, known) {
+		return nil, nil
+	}
+	return cells, nil
+}
+
+// readHistory reads an array of items, which count as liked, or an object of items and their ratings.
+func readHistory(d *Description, given gjson.Result) ([]Rated, error) {
+	if given.Type != gjson.JSON {
+		return nil, mustBe("history", "an array of items, or an object of items and ratings", given)
+	}
+	var history []Rated
+	for name, element := range given.ForEach {
+		key, err := jsonvalue.Cell(element)
+		number := math.NaN()
+		if err == nil && given.IsObject() {
+			number, err = features.ReadMeasure(key, false)
+			key = value.String(name.Str)
+		}
+		if err != nil {
+			return nil, fmt.Errorf(`option "history": %w`, err)
+		}
+		if item := d.Catalog.Items.Find(key); item != features.Unknown && (d.Task != Ranking || !(number <= 0)) {
+			history = append(history, Rated{item, d.historyValue(number)})
+		}
+	}
+	slices.SortStableFunc(history, func(a, b Rated) int { return cmp.Compare(a.Item, b.Item) })
+	return joinHistory(history, d.Task), nil
+}
+
+// historyValue is the rating or the weight of an item in a history; without a number, it counts as liked.
+func (d *Description) historyValue(number float64) float32 {
+	switch {
+	case d.Task == Ranking && math.IsNaN(number):
+		return 1
+	case d.Task == Ranking:
+		return float32(min(number, maxWeight))
+	case math.IsNaN(number):
+		return float32((d.Target.Liked() + d.Target.High) / 2)
+	}
+	return float32(d.Target.Clamp(number))
+}
+
+// joinHistory makes one entry of each item in a sorted history, in place: ratings average, and weights add up.
+func joinHistory(history []Rated, task Task) []Rated {
+	joined, repeats := history[:0], float32(1)
+	for _, rated := range history {
+		last := len(joined) - 1
+		switch {
+		case last < 0 || joined[last].Item != rated.Item:
+			joined, repeats = append(joined, rated), 1
+		case task == Ranking:
+			joined[last].Value += rated.Value
+		default:
+			repeats++
+			joined[last].Value += (rated.Value - joined[last].Value) / repeats
+		}
+	}
+	return joined
+}
