@@ -25,3 +25,27 @@ func axpyAVX512(alpha float32, x, y []float32)
 
 // The assembly jumps to the twin, so their types must agree.
 var _ func(alpha float32, x, y []float32) = axpyPortable
+
+//go:noescape
+func dot64(a, b []float64) float64
+
+//go:noescape
+func dot64AVX2(a, b []float64) float64
+
+//go:noescape
+func dot64AVX512(a, b []float64) float64
+
+// The assembly jumps to the twin, so their types must agree.
+var _ func(a, b []float64) float64 = dot64Portable
+
+//go:noescape
+func axpy64(alpha float64, x, y []float64)
+
+//go:noescape
+func axpy64AVX2(alpha float64, x, y []float64)
+
+//go:noescape
+func axpy64AVX512(alpha float64, x, y []float64)
+
+// The assembly jumps to the twin, so their types must agree.
+var _ func(alpha float64, x, y []float64) = axpy64Portable

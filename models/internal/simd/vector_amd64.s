@@ -259,6 +259,306 @@ swept20:
 	VZEROUPPER
 	RET
 
+// func dot64AVX2(a []float64, b []float64) float64
+// Requires: AVX, FMA3
+TEXT ·dot64AVX2(SB), NOSPLIT, $0-56
+	MOVQ   a_base+0(FP), AX
+	MOVQ   b_base+24(FP), CX
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	MOVQ   a_len+8(FP), DX
+	CMPQ   DX, $0x00000020
+	JL     done22
+
+again21:
+	VMOVUPS     (AX), Y8
+	VMOVUPS     (CX), Y9
+	VFMADD231PD Y8, Y9, Y0
+	VMOVUPS     32(AX), Y8
+	VMOVUPS     32(CX), Y9
+	VFMADD231PD Y8, Y9, Y1
+	VMOVUPS     64(AX), Y8
+	VMOVUPS     64(CX), Y9
+	VFMADD231PD Y8, Y9, Y2
+	VMOVUPS     96(AX), Y8
+	VMOVUPS     96(CX), Y9
+	VFMADD231PD Y8, Y9, Y3
+	VMOVUPS     128(AX), Y8
+	VMOVUPS     128(CX), Y9
+	VFMADD231PD Y8, Y9, Y4
+	VMOVUPS     160(AX), Y8
+	VMOVUPS     160(CX), Y9
+	VFMADD231PD Y8, Y9, Y5
+	VMOVUPS     192(AX), Y8
+	VMOVUPS     192(CX), Y9
+	VFMADD231PD Y8, Y9, Y6
+	VMOVUPS     224(AX), Y8
+	VMOVUPS     224(CX), Y9
+	VFMADD231PD Y8, Y9, Y7
+	ADDQ        $0x00000100, AX
+	ADDQ        $0x00000100, CX
+	SUBQ        $0x00000020, DX
+	CMPQ        DX, $0x00000020
+	JGE         again21
+
+done22:
+	CMPQ DX, $0x00000004
+	JL   done24
+
+again23:
+	VMOVUPS     (AX), Y8
+	VMOVUPS     (CX), Y9
+	VFMADD231PD Y8, Y9, Y0
+	ADDQ        $0x00000020, AX
+	ADDQ        $0x00000020, CX
+	SUBQ        $0x00000004, DX
+	CMPQ        DX, $0x00000004
+	JGE         again23
+
+done24:
+	TESTQ       DX, DX
+	JE          swept25
+	LEAQ        laneMasks<>+0(SB), BX
+	NEGQ        DX
+	VMOVUPS     32(BX)(DX*8), Y8
+	VMASKMOVPS  (AX), Y8, Y9
+	VMASKMOVPS  (CX), Y8, Y8
+	VFMADD231PD Y9, Y8, Y0
+
+swept25:
+	VADDPD       Y4, Y0, Y0
+	VADDPD       Y5, Y1, Y1
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, ret+48(FP)
+	VZEROUPPER
+	RET
+
+// func dot64AVX512(a []float64, b []float64) float64
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2
+TEXT ·dot64AVX512(SB), NOSPLIT, $0-56
+	MOVQ   a_base+0(FP), AX
+	MOVQ   b_base+24(FP), CX
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	MOVQ   a_len+8(FP), DX
+	CMPQ   DX, $0x00000020
+	JL     done27
+
+again26:
+	VMOVUPS     (AX), Z4
+	VMOVUPS     (CX), Z5
+	VFMADD231PD Z4, Z5, Z0
+	VMOVUPS     64(AX), Z4
+	VMOVUPS     64(CX), Z5
+	VFMADD231PD Z4, Z5, Z1
+	VMOVUPS     128(AX), Z4
+	VMOVUPS     128(CX), Z5
+	VFMADD231PD Z4, Z5, Z2
+	VMOVUPS     192(AX), Z4
+	VMOVUPS     192(CX), Z5
+	VFMADD231PD Z4, Z5, Z3
+	ADDQ        $0x00000100, AX
+	ADDQ        $0x00000100, CX
+	SUBQ        $0x00000020, DX
+	CMPQ        DX, $0x00000020
+	JGE         again26
+
+done27:
+	CMPQ DX, $0x00000008
+	JL   done29
+
+again28:
+	VMOVUPS     (AX), Z4
+	VMOVUPS     (CX), Z5
+	VFMADD231PD Z4, Z5, Z0
+	ADDQ        $0x00000040, AX
+	ADDQ        $0x00000040, CX
+	SUBQ        $0x00000008, DX
+	CMPQ        DX, $0x00000008
+	JGE         again28
+
+done29:
+	TESTQ       DX, DX
+	JE          swept30
+	MOVQ        $-1, BX
+	BZHIQ       DX, BX, BX
+	KMOVW       BX, K1
+	VMOVUPD.Z   (AX), K1, Z4
+	VMOVUPD.Z   (CX), K1, Z5
+	VFMADD231PD Z4, Z5, Z0
+
+swept30:
+	VADDPD        Z2, Z0, Z0
+	VADDPD        Z3, Z1, Z1
+	VADDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y1, Y0, Y0
+	VEXTRACTF32X4 $0x01, Y0, X1
+	VADDPD        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, ret+48(FP)
+	VZEROUPPER
+	RET
+
+// func axpy64AVX2(alpha float64, x []float64, y []float64)
+// Requires: AVX, FMA3
+TEXT ·axpy64AVX2(SB), NOSPLIT, $0-56
+	MOVQ         x_base+8(FP), AX
+	MOVQ         y_base+32(FP), CX
+	VBROADCASTSD alpha+0(FP), Y0
+	MOVQ         x_len+16(FP), DX
+	CMPQ         DX, $0x00000020
+	JL           done32
+
+again31:
+	VMOVUPS     (CX), Y1
+	VMOVUPS     (AX), Y2
+	VFMADD231PD Y2, Y0, Y1
+	VMOVUPS     Y1, (CX)
+	VMOVUPS     32(CX), Y1
+	VMOVUPS     32(AX), Y2
+	VFMADD231PD Y2, Y0, Y1
+	VMOVUPS     Y1, 32(CX)
+	VMOVUPS     64(CX), Y1
+	VMOVUPS     64(AX), Y2
+	VFMADD231PD Y2, Y0, Y1
+	VMOVUPS     Y1, 64(CX)
+	VMOVUPS     96(CX), Y1
+	VMOVUPS     96(AX), Y2
+	VFMADD231PD Y2, Y0, Y1
+	VMOVUPS     Y1, 96(CX)
+	VMOVUPS     128(CX), Y1
+	VMOVUPS     128(AX), Y2
+	VFMADD231PD Y2, Y0, Y1
+	VMOVUPS     Y1, 128(CX)
+	VMOVUPS     160(CX), Y1
+	VMOVUPS     160(AX), Y2
+	VFMADD231PD Y2, Y0, Y1
+	VMOVUPS     Y1, 160(CX)
+	VMOVUPS     192(CX), Y1
+	VMOVUPS     192(AX), Y2
+	VFMADD231PD Y2, Y0, Y1
+	VMOVUPS     Y1, 192(CX)
+	VMOVUPS     224(CX), Y1
+	VMOVUPS     224(AX), Y2
+	VFMADD231PD Y2, Y0, Y1
+	VMOVUPS     Y1, 224(CX)
+	ADDQ        $0x00000100, AX
+	ADDQ        $0x00000100, CX
+	SUBQ        $0x00000020, DX
+	CMPQ        DX, $0x00000020
+	JGE         again31
+
+done32:
+	CMPQ DX, $0x00000004
+	JL   done34
+
+again33:
+	VMOVUPS     (CX), Y1
+	VMOVUPS     (AX), Y2
+	VFMADD231PD Y2, Y0, Y1
+	VMOVUPS     Y1, (CX)
+	ADDQ        $0x00000020, AX
+	ADDQ        $0x00000020, CX
+	SUBQ        $0x00000004, DX
+	CMPQ        DX, $0x00000004
+	JGE         again33
+
+done34:
+	TESTQ       DX, DX
+	JE          swept35
+	LEAQ        laneMasks<>+0(SB), BX
+	NEGQ        DX
+	VMOVUPS     32(BX)(DX*8), Y1
+	VMASKMOVPS  (CX), Y1, Y2
+	VMASKMOVPS  (AX), Y1, Y3
+	VFMADD231PD Y3, Y0, Y2
+	VMASKMOVPS  Y2, Y1, (CX)
+
+swept35:
+	VZEROUPPER
+	RET
+
+// func axpy64AVX512(alpha float64, x []float64, y []float64)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·axpy64AVX512(SB), NOSPLIT, $0-56
+	MOVQ         x_base+8(FP), AX
+	MOVQ         y_base+32(FP), CX
+	VBROADCASTSD alpha+0(FP), Z0
+	MOVQ         x_len+16(FP), DX
+	CMPQ         DX, $0x00000020
+	JL           done37
+
+again36:
+	VMOVUPS     (CX), Z1
+	VMOVUPS     (AX), Z2
+	VFMADD231PD Z2, Z0, Z1
+	VMOVUPS     Z1, (CX)
+	VMOVUPS     64(CX), Z1
+	VMOVUPS     64(AX), Z2
+	VFMADD231PD Z2, Z0, Z1
+	VMOVUPS     Z1, 64(CX)
+	VMOVUPS     128(CX), Z1
+	VMOVUPS     128(AX), Z2
+	VFMADD231PD Z2, Z0, Z1
+	VMOVUPS     Z1, 128(CX)
+	VMOVUPS     192(CX), Z1
+	VMOVUPS     192(AX), Z2
+	VFMADD231PD Z2, Z0, Z1
+	VMOVUPS     Z1, 192(CX)
+	ADDQ        $0x00000100, AX
+	ADDQ        $0x00000100, CX
+	SUBQ        $0x00000020, DX
+	CMPQ        DX, $0x00000020
+	JGE         again36
+
+done37:
+	CMPQ DX, $0x00000008
+	JL   done39
+
+again38:
+	VMOVUPS     (CX), Z1
+	VMOVUPS     (AX), Z2
+	VFMADD231PD Z2, Z0, Z1
+	VMOVUPS     Z1, (CX)
+	ADDQ        $0x00000040, AX
+	ADDQ        $0x00000040, CX
+	SUBQ        $0x00000008, DX
+	CMPQ        DX, $0x00000008
+	JGE         again38
+
+done39:
+	TESTQ       DX, DX
+	JE          swept40
+	MOVQ        $-1, BX
+	BZHIQ       DX, BX, BX
+	KMOVW       BX, K1
+	VMOVUPD.Z   (CX), K1, Z1
+	VMOVUPD.Z   (AX), K1, Z2
+	VFMADD231PD Z2, Z0, Z1
+	VMOVUPD     Z1, K1, (CX)
+
+swept40:
+	VZEROUPPER
+	RET
+
 TEXT ·dot(SB), NOSPLIT, $0-52
 	CMPB ·level(SB), $0x01
 	JA   avx512
@@ -282,3 +582,27 @@ avx2:
 
 avx512:
 	JMP ·axpyAVX512(SB)
+
+TEXT ·dot64(SB), NOSPLIT, $0-56
+	CMPB ·level(SB), $0x01
+	JA   avx512
+	JE   avx2
+	JMP  ·dot64Portable(SB)
+
+avx2:
+	JMP ·dot64AVX2(SB)
+
+avx512:
+	JMP ·dot64AVX512(SB)
+
+TEXT ·axpy64(SB), NOSPLIT, $0-56
+	CMPB ·level(SB), $0x01
+	JA   avx512
+	JE   avx2
+	JMP  ·axpy64Portable(SB)
+
+avx2:
+	JMP ·axpy64AVX2(SB)
+
+avx512:
+	JMP ·axpy64AVX512(SB)

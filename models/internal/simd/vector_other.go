@@ -11,3 +11,11 @@ func dot(a, b []float32) float32 {
 func axpy(alpha float32, x, y []float32) {
 	axpyPortable(alpha, x, y)
 }
+
+func dot64(a, b []float64) float64 {
+	return dot64Portable(a, b)
+}
+
+func axpy64(alpha float64, x, y []float64) {
+	axpy64Portable(alpha, x, y)
+}

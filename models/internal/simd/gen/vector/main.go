@@ -1,4 +1,4 @@
-// Command vector generates the kernels on pairs of float32 vectors.
+// Command vector generates the kernels on pairs of vectors.
 package main
 
 import (
@@ -11,7 +11,13 @@ func main() {
 	kernel.Generate("vector",
 		kernel.Kernel{Name: "dot", Signature: "func(a, b []float32) float32", Body: dot},
 		kernel.Kernel{Name: "axpy", Signature: "func(alpha float32, x, y []float32)", Body: axpy},
+		kernel.Kernel{Name: "dot64", Signature: "func(a, b []float64) float64", Body: double(dot)},
+		kernel.Kernel{Name: "axpy64", Signature: "func(alpha float64, x, y []float64)", Body: double(axpy)},
 	)
+}
+
+func double(body func(kernel.Vec)) func(kernel.Vec) {
+	return func(v kernel.Vec) { body(v.Float64()) }
 }
 
 func dot(v kernel.Vec) {

@@ -1,0 +1,16 @@
+package simd_test
+
+import (
+	"testing"
+
+	"github.com/fmsql/fmsql/models/internal/simd"
+)
+
+func BenchmarkSubtractOuter(b *testing.B) {
+	const tiles = 4
+	c, x, y := make([]float32, simd.TileArea), normalVector(1, tiles*simd.TileArea), normalVector(2, tiles*simd.TileArea)
+	for b.Loop() {
+		simd.SubtractOuter(c, x, y)
+	}
+	b.ReportMetric(2*tiles*simd.Tile*simd.TileArea*float64(b.N)/float64(b.Elapsed()), "GFLOPS")
+}
