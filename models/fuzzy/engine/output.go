@@ -1,0 +1,178 @@
+package engine
+
+import (
+	"math"
+	"slices"
+
+	"github.com/fmsql/fmsql/models/fuzzy/rules"
+)
+
+// output is the plan for defuzzifying one output.
+type output struct {
+	*rules.Output
+	firstTotal int
+	act, accu  rules.Norm // of its conclusions
+	mixed      bool       // they differ from block to block
+	merges     bool       // the conclusions on a term can be taken as one, with their total strength
+	crisp      bool
+	varies     bool
+	extent     rules.Interval
+	tolerance  float64 // heights this close count as the same maximum
+
+	places    []float64 // of a crisp output: its fixed singletons, ascending and distinct, then the varying ones
+	placesOf  [][]int32 // for each term
+	landscape *landscape
+}
+
+func (o *output) use(drawn activation) {
+	o.mixed = o.mixed || (o.act != rules.Unstated && (o.act != drawn.act || o.accu != drawn.accu))
+	o.act, o.accu = drawn.act, drawn.accu
+}
+
+func (o *output) weighted() bool {
+	return o.Method == rules.WeightedAverage || o.Method == rules.WeightedSum
+}
+
+func (o *output) prepare(tolerance float64) {
+	o.tolerance, o.crisp = tolerance, true
+	for i := range o.Terms {
+		o.crisp = o.crisp && o.Terms[i].Shape.Crisp()
+		o.varies = o.varies || o.Terms[i].Varies()
+	}
+	o.extent, _ = o.Extent()
+	o.merges = !o.mixed && !o.weighted() && (o.accu == rules.Maximum || (o.accu == rules.Sum && o.act == rules.Product))
+	switch {
+	case o.weighted() || o.Type == rules.Label:
+	case o.crisp:
+		o.placeSingletons()
+	case !o.varies:
+		o.landscape = &landscape{output: o, terms: o.Terms, extent: o.extent}
+	}
+}
+
+// placeSingletons gives the singletons at one value one place, where their conclusions accumulate.
+func (o *output) placeSingletons() {
+	for i := range o.Terms {
+		if term := &o.Terms[i]; len(term.Bound) == 0 {
+			o.places = term.Knots(o.places)
+		}
+	}
+	slices.Sort(o.places)
+	o.places = slices.Compact(o.places)
+	fixed := len(o.places)
+	o.placesOf = make([][]int32, len(o.Terms))
+	for i, term := range o.Terms {
+		for point := range max(1, len(term.Params)/2) {
+			place := len(o.places)
+			if len(term.Bound) == 0 && term.Formula == nil {
+				place, _ = slices.BinarySearch(o.places[:fixed], term.Params[2*point])
+			} else {
+				o.places = append(o.places, 0)
+			}
+			o.placesOf[i] = append(o.placesOf[i], int32(place))
+		}
+	}
+}
+
+func (r *Run) defuzzify(index int) float64 {
+	o, drawn := &r.outputs[index], r.drawn[index]
+	if o.merges {
+		for term, total := range r.Totals(index) {
+			if total > 0 {
+				drawn = append(drawn, activation{total, int32(term), o.act, o.accu})
+			}
+		}
+		r.drawn[index] = drawn
+	}
+	answer, found := 0.0, false
+	switch {
+	case len(drawn) == 0:
+	case o.Type == rules.Label:
+		winner := r.Winner(index)
+		answer, found = r.valueOf(o, activation{strength: r.Totals(index)[winner], term: int32(winner)}), true
+	case o.weighted():
+		answer, found = r.weigh(o, drawn), true
+	case o.crisp:
+		answer, found = r.amongSingletons(o, drawn)
+	case o.varies:
+		answer, found = r.onVaryingTerms(o, drawn)
+	default:
+		answer, found = o.landscape.defuzzify(drawn, &r.canvas)
+	}
+	if !found {
+		return o.Default
+	}
+	return answer
+}
+
+// resolve returns an output's term with fixed parameters, or nil if one is missing.
+func (r *Run) resolve(term *rules.Term) *rules.Term {
+	switch {
+	case len(term.Bound) == 0:
+		return term
+	case r.bind(term, &r.bound):
+		return &r.bound
+	default:
+		return nil
+	}
+}
+
+func (r *Run) valueOf(o *output, drawn activation) float64 {
+	switch term := r.resolve(&o.Terms[drawn.term]); {
+	case term == nil:
+		return math.NaN()
+	case term.Formula != nil:
+		return term.Formula.Evaluate(drawn.strength, &r.values)
+	case term.Shape == rules.Singletons:
+		return term.Params[0]
+	default:
+		return term.Inverse(drawn.strength, o.extent)
+	}
+}
+
+func (r *Run) weigh(o *output, drawn []activation) float64 {
+	var sum, weights float64
+	for _, d := range drawn {
+		sum += d.strength * r.valueOf(o, d)
+		weights += d.strength
+	}
+	if o.Method == rules.WeightedSum {
+		return sum
+	}
+	return sum / weights
+}
+
+func (r *Run) amongSingletons(o *output, drawn []activation) (float64, bool) {
+	points := r.canvas.blankPoints(o.places)
+	for _, d := range drawn {
+		term := r.resolve(&o.Terms[d.term])
+		if term == nil {
+			return math.NaN(), true
+		}
+		for i, place := range o.placesOf[d.term] {
+			point, height := &points[place], 1.0
+			if term.Formula != nil {
+				point.x = term.Formula.Evaluate(d.strength, &r.values)
+			} else {
+				point.x, height = term.Params[2*i], term.Params[2*i+1]
+			}
+			point.y = d.accu.Apply(point.y, d.act.Apply(d.strength, height))
+		}
+	}
+	return o.choosePoint(points)
+}
+
+// onVaryingTerms surveys the output anew, with the terms that this row gives it.
+func (r *Run) onVaryingTerms(o *output, drawn []activation) (float64, bool) {
+	variable := rules.Variable{Range: o.Range, Terms: make([]rules.Term, len(o.Terms))}
+	for i := range o.Terms {
+		if !r.bind(&o.Terms[i], &variable.Terms[i]) {
+			return math.NaN(), true
+		}
+	}
+	extent, known := variable.Extent()
+	if !known {
+		return 0, false
+	}
+	return (&landscape{output: o, terms: variable.Terms, extent: extent, values: &r.values}).defuzzify(drawn, &r.canvas)
+}

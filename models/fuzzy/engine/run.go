@@ -1,0 +1,212 @@
+package engine
+
+import (
+	"math"
+
+	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/fuzzy/rules"
+)
+
+// Run evaluates one row at a time: Set or Read its inputs, Fire, then ask for outputs. It allocates nothing once
+// it is warm, unless an output's terms vary.
+type Run struct {
+	*Engine
+	values    rules.Values
+	named     []int // for each input, the term that it names, or byNumber
+	degrees   []float64
+	strengths []float64      // of the rules
+	drawn     [][]activation // on each output
+	answered  int            // how many outputs are in values
+	bound     rules.Term     // scratch for a term with its parameters filled in
+	canvas    canvas
+	cell      features.Cell // scratch for an argument's members
+}
+
+const byNumber = -2
+
+// NewRun returns a Run with every input missing.
+func (e *Engine) NewRun() *Run {
+	inputs, outputs := len(e.inputs), len(e.outputs)
+	numbers := make([]float64, inputs+outputs+e.degrees+len(e.rules))
+	r := &Run{
+		Engine: e, named: make([]int, inputs), drawn: make([][]activation, outputs),
+		values:  rules.Values{Inputs: numbers[:inputs], Outputs: numbers[inputs:][:outputs]},
+		degrees: numbers[inputs+outputs:][:e.degrees], strengths: numbers[inputs+outputs+e.degrees:],
+	}
+	for i := range inputs {
+		r.Set(i, math.NaN())
+	}
+	return r
+}
+
+// Set gives an input a number, or NaN if it is missing.
+func (r *Run) Set(input int, x float64) { r.values.Inputs[input], r.named[input] = x, byNumber }
+
+// SetTerm makes an input belong to one of its terms, and to no other. A singleton also gives it its number.
+func (r *Run) SetTerm(input, term int) {
+	r.values.Inputs[input], r.named[input] = math.NaN(), term
+	if t := &r.base.Inputs[input].Terms[term]; t.Shape == rules.Singletons {
+		r.values.Inputs[input] = t.Params[0]
+	}
+}
+
+// Fire runs the rules on the inputs.
+func (r *Run) Fire() {
+	for i := range r.inputs {
+		r.fuzzify(i)
+	}
+	for i := range r.outputs {
+		clear(r.Totals(i))
+		r.drawn[i] = r.drawn[i][:0]
+	}
+	clear(r.strengths)
+	r.answered = 0
+	degrees, threshold := r.degrees, r.base.Threshold
+	for i := 0; i < len(r.rules); i++ {
+		this, degree := &r.rules[i], 1.0
+		if len(this.all) > 0 {
+			if degree = degrees[this.all[0]]; degree == 0 {
+				i = this.nextGroup - 1
+				continue
+			}
+			degree = conjoin(this.and, degree, this.all[1:], degrees)
+		}
+		for j := 0; j < len(this.rest) && degree > 0; j++ {
+			degree = this.and.Apply(degree, r.degree(this, &this.rest[j]))
+		}
+		if strength := degree * this.weight; strength > threshold {
+			r.strengths[i] = strength
+			r.conclude(this, strength)
+		}
+	}
+}
+
+func conjoin(and rules.Norm, degree float64, slots []int32, degrees []float64) float64 {
+	for _, slot := range slots {
+		switch next := degrees[slot]; {
+		case next == 0:
+			return 0
+		case and == rules.Product:
+			degree *= next
+		case and == rules.Minimum:
+			degree = min(degree, next)
+		default:
+			degree = and.Apply(degree, next)
+		}
+	}
+	return degree
+}
+
+func (r *Run) fuzzify(input int) {
+	x, named, readings := r.values.Inputs[input], r.named[input], r.inputs[input].readings
+	for i := range readings {
+		reading := &readings[i]
+		var degree float64
+		switch {
+		case named != byNumber:
+			if reading.position == named || reading.term == nil {
+				degree = 1
+			}
+		case math.IsNaN(x):
+			degree = x
+		case reading.plain:
+			degree = reading.term.Height * reading.term.Shape.Membership(reading.term.Params, x)
+		case reading.term == nil:
+			degree = 1
+		default:
+			if degree = math.NaN(); r.bind(reading.term, &r.bound) {
+				degree = min(1, max(0, r.bound.MembershipGiven(x, &r.values)))
+			}
+		}
+		if math.IsNaN(degree) {
+			degree = reading.ifMissing
+		} else if len(reading.hedges) > 0 {
+			degree = rules.Hedged(reading.hedges, degree)
+		}
+		r.degrees[reading.slot] = degree
+	}
+}
+
+// bind copies a term with its variable parameters filled in. It is false if one of them is missing.
+func (r *Run) bind(term, into *rules.Term) bool {
+	params := append(into.Params[:0], term.Params...)
+	*into = *term
+	into.Params, into.Bound = params, nil
+	for _, binding := range term.Bound {
+		if params[binding.Param] = r.values.Of(binding.Variable); math.IsNaN(params[binding.Param]) {
+			return false
+		}
+	}
+	return true
+}
+
+func (r *Run) degree(of *rule, c *condition) float64 {
+	switch c.connective {
+	case rules.Is:
+		return rules.Hedged(c.hedges, r.degrees[c.slot])
+	case rules.Not:
+		return 1 - r.degree(of, &c.parts[0])
+	case rules.And:
+		return r.join(of, of.and, 1, c.parts)
+	default:
+		return r.join(of, of.or, 0, c.parts)
+	}
+}
+
+func (r *Run) join(of *rule, norm rules.Norm, degree float64, parts []condition) float64 {
+	for i := range parts {
+		if next := r.degree(of, &parts[i]); i == 0 {
+			degree = next
+		} else {
+			degree = norm.Apply(degree, next)
+		}
+	}
+	return degree
+}
+
+func (r *Run) conclude(fired *rule, strength float64) {
+	for i := range fired.then {
+		then := &fired.then[i]
+		strength = rules.Hedged(then.hedges, strength)
+		drawn := then.activation
+		if drawn.strength *= strength; !(drawn.strength > 0) {
+			continue
+		}
+		if total := &r.degrees[then.total]; *total == 0 && drawn.strength <= 1 || drawn.accu == rules.Sum {
+			*total += drawn.strength
+		} else {
+			*total = drawn.accu.Apply(*total, drawn.strength)
+		}
+		if then.listed {
+			r.drawn[then.output] = append(r.drawn[then.output], drawn)
+		}
+	}
+}
+
+// Strengths holds each rule's strength, counting through the blocks; 0 if it did not fire.
+func (r *Run) Strengths() []float64 { return r.strengths }
+
+// Totals holds the strength that has accumulated on each term of an output.
+func (r *Run) Totals(output int) []float64 {
+	return r.degrees[r.outputs[output].firstTotal:][:len(r.outputs[output].Terms)]
+}
+
+// Winner is the output's term with the greatest total, the first of equals, or -1 if no rule concluded on it.
+func (r *Run) Winner(output int) int {
+	winner, greatest := -1, 0.0
+	for term, total := range r.Totals(output) {
+		if total > greatest {
+			winner, greatest = term, total
+		}
+	}
+	return winner
+}
+
+// Number defuzzifies an output. It is NaN where the answer is NULL.
+func (r *Run) Number(output int) float64 {
+	// The terms of an output may read those before it.
+	for ; r.answered <= output; r.answered++ {
+		r.values.Outputs[r.answered] = r.defuzzify(r.answered)
+	}
+	return r.values.Outputs[output]
+}

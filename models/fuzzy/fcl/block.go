@@ -1,0 +1,221 @@
+package fcl
+
+import (
+	"math"
+	"strings"
+
+	"github.com/fmsql/fmsql/models/fuzzy/rules"
+)
+
+// scope holds the names of one function block.
+type scope struct {
+	name      string
+	names     rules.Names // positions in variables
+	variables []*variable
+	members   map[rules.Member]*variable
+	inputs    []rules.Ref // the arguments that it declares, for Linear terms
+}
+
+// variable is what is known of an input or output while its function block is read.
+type variable struct {
+	ref    rules.Ref
+	terms  rules.Names
+	where  token   // its DEFUZZIFY, or else its declaration
+	termAt []token // of an output
+}
+
+var sections = []string{"VAR_INPUT", "VAR_OUTPUT", "FUZZIFY", "DEFUZZIFY", "RULEBLOCK", "END_FUNCTION_BLOCK"}
+
+// declareArguments finds the inputs of every function block first, so that members come after them all.
+func (p *parser) declareArguments() {
+	p.inputs, p.outputs = map[string]int{}, map[string]bool{}
+	declaring := false
+	for i, t := range p.tokens[:len(p.tokens)-1] {
+		switch next := p.tokens[i+1]; {
+		case t.isAny("VAR_INPUT", "END_VAR"):
+			declaring = t.is("VAR_INPUT")
+		case declaring && t.isName() && next.isAny(":", ","):
+			if _, known := p.inputs[t.text]; !known {
+				p.inputs[t.text] = len(p.Base.Inputs)
+				p.Base.Inputs = append(p.Base.Inputs, rules.Input{Variable: rules.Variable{Name: t.text}})
+			}
+		}
+	}
+}
+
+func (p *parser) functionBlock() {
+	p.expect("FUNCTION_BLOCK")
+	p.scope = &scope{members: map[rules.Member]*variable{}}
+	p.scope.name = p.title(func(n int) bool { return p.ahead(n).isAny(sections...) })
+	if p.Base.Name == "" {
+		p.Base.Name = p.scope.name
+	}
+	// Rules are read last, since they may stand before the terms that they name.
+	var ruleBlocks []int
+	for {
+		switch section := p.expect(sections...); section {
+		case "VAR_INPUT", "VAR_OUTPUT":
+			p.declarations(section == "VAR_OUTPUT")
+		case "FUZZIFY":
+			p.fuzzify()
+		case "DEFUZZIFY":
+			p.defuzzify()
+		case "RULEBLOCK":
+			ruleBlocks = append(ruleBlocks, p.at)
+			p.skipRuleBlock()
+		default:
+			p.finish(ruleBlocks)
+			return
+		}
+	}
+}
+
+func (p *parser) skipRuleBlock() {
+	start := p.at
+	for !p.accept("END_RULEBLOCK") {
+		if t := p.next(); t.kind == end || t.isAny(sections...) {
+			p.at = start
+			p.ruleBlock() // which names the mistake
+			return
+		}
+	}
+}
+
+func (p *parser) finish(ruleBlocks []int) {
+	after, firstBlock := p.at, len(p.Base.Blocks)
+	for _, p.at = range ruleBlocks {
+		p.ruleBlock()
+	}
+	p.at = after
+	accumulates := false
+	for _, block := range p.Base.Blocks[firstBlock:] {
+		accumulates = accumulates || block.Accumulation != rules.Unstated
+	}
+	for _, v := range p.scope.variables {
+		if v.ref.Output {
+			p.settleOutput(v, accumulates)
+		}
+	}
+}
+
+// title reads the optional name of a block, which fuzzylite writes with any characters up to the end of the line.
+func (p *parser) title(startsContent func(ahead int) bool) string {
+	first, length := p.peek(), 0
+	if first.opensLine && first.isName() && !startsContent(0) && startsContent(1) {
+		length++
+	}
+	for !p.ahead(length).opensLine && !startsContent(length) {
+		length++
+	}
+	last := p.ahead(max(0, length-1))
+	p.at += length
+	switch length {
+	case 0:
+		return ""
+	case 1:
+		return first.text
+	default:
+		return strings.Clone(p.text[first.offset : int(last.offset)+len(last.text)])
+	}
+}
+
+func (p *parser) declarations(outputs bool) {
+	for !p.accept("END_VAR") {
+		if p.peek().isName() && !p.ahead(1).isAny(":", ",") && (p.ahead(1).opensLine || p.peek().isAny(sections...)) {
+			p.expect("END_VAR")
+		}
+		names := []token{p.name("a variable, or END_VAR")}
+		for p.accept(",") {
+			names = append(names, p.name("a variable"))
+		}
+		p.expect(":")
+		kind := keyword(p, typeNames)
+		p.expect(";")
+		var within *rules.Interval
+		if p.peek().is("RANGE") && p.ahead(1).is(":=") {
+			p.at++
+			within = p.interval()
+		}
+		for _, name := range names {
+			p.Base.Variable(p.declare(name, outputs, kind)).Range = within
+		}
+	}
+}
+
+func (p *parser) declare(name token, output bool, kind rules.Type) rules.Ref {
+	if !p.scope.names.Add(name.text, len(p.scope.variables)) {
+		p.fail(name, "the variable %s is declared twice", name)
+	}
+	ref := rules.Ref{Index: p.inputs[name.text]}
+	if output {
+		ref = rules.Ref{Output: true, Index: len(p.Base.Outputs)}
+		if ref.Index == maxOutputs {
+			p.fail(name, "there are more than %d outputs", maxOutputs)
+		}
+		unique := name.text
+		for p.outputs[unique] {
+			unique = p.scope.name + "." + unique
+		}
+		p.outputs[unique] = true
+		p.Base.Outputs = append(p.Base.Outputs,
+			rules.Output{Variable: rules.Variable{Name: unique}, Type: kind, Default: math.NaN()})
+	} else {
+		p.scope.inputs = append(p.scope.inputs, ref)
+	}
+	p.scope.variables = append(p.scope.variables, &variable{ref: ref, where: name})
+	return ref
+}
+
+// variable reads the name of a declared variable, or a member of an input: name[key].
+func (p *parser) variable() *variable {
+	name := p.name("a variable")
+	position, found := p.scope.names.Find(name.text)
+	if !found {
+		p.unknown(name, "a declared variable", p.scope.names.List)
+	}
+	v := p.scope.variables[position]
+	if v.ref.Output || !p.accept("[") {
+		return v
+	}
+	member := rules.Member{Argument: v.ref.Index, Key: p.name("a key").text}
+	p.expect("]")
+	if p.scope.members[member] == nil {
+		p.scope.members[member] = &variable{ref: rules.Ref{Index: len(p.Base.Inputs)}}
+		p.Base.Inputs = append(p.Base.Inputs, rules.Input{
+			Variable: rules.Variable{Name: name.text + "[" + member.Key + "]"}, Member: &member})
+	}
+	return p.scope.members[member]
+}
+
+// interval reads the rest of a RANGE. One that is not finite says nothing.
+func (p *parser) interval() *rules.Interval {
+	p.assignment()
+	opening := p.peek()
+	p.expect("(")
+	low := p.number()
+	p.expect("..")
+	high := p.number()
+	p.expect(")")
+	p.expect(";")
+	if low > high {
+		p.fail(opening, "expected a range from low to high, found %v .. %v", low, high)
+	}
+	if width := high - low; math.IsNaN(width) || math.IsInf(width, 0) {
+		return nil
+	}
+	return &rules.Interval{Low: low, High: high}
+}
+
+func (p *parser) fuzzify() {
+	v := p.variable()
+	for {
+		switch p.expect("TERM", "RANGE", "END_FUZZIFY") {
+		case "TERM":
+			p.term(v)
+		case "RANGE":
+			p.Base.Variable(v.ref).Range = p.interval()
+		default:
+			return
+		}
+	}
+}

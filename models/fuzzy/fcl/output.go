@@ -1,0 +1,134 @@
+package fcl
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/fmsql/fmsql/models/fuzzy/rules"
+)
+
+func (p *parser) defuzzify() {
+	name := p.peek()
+	v := p.variable()
+	if !v.ref.Output {
+		p.fail(name, "expected an output, found the input %s; an input takes FUZZIFY", name)
+	}
+	v.where = name
+	output := &p.Base.Outputs[v.ref.Index]
+	for {
+		switch p.expect("TERM", "METHOD", "DEFAULT", "RANGE", "ACCU", "END_DEFUZZIFY") {
+		case "TERM":
+			p.term(v)
+		case "METHOD":
+			p.colon()
+			output.Method = keyword(p, methodNames)
+			p.expect(";")
+		case "DEFAULT":
+			output.Default = p.defaultValue()
+		case "RANGE":
+			output.Range = p.interval()
+		case "ACCU":
+			output.Accumulation = p.norm(orNames)
+		default:
+			return
+		}
+	}
+}
+
+func (p *parser) norm(names []meaning[rules.Norm]) rules.Norm {
+	p.colon()
+	norm := keyword(p, names)
+	p.expect(";")
+	return norm
+}
+
+func (p *parser) defaultValue() float64 {
+	p.assignment()
+	value := math.NaN()
+	if !p.peek().is("NC") {
+		value = p.number()
+	}
+	if p.peek().is("NC") || p.accept("|") {
+		p.expect("NC")
+		p.note("NC keeps no earlier answer, since rows have no order: where no rule fires, the answer is the " +
+			"DEFAULT's number, or NULL")
+	}
+	p.accept(";")
+	return value
+}
+
+// settleOutput reads the output's method in the light of its terms, and refuses what has no meaning.
+// accumulates tells whether a rule block names an ACCU.
+func (p *parser) settleOutput(v *variable, accumulates bool) {
+	output := &p.Base.Outputs[v.ref.Index]
+	if output.Accumulation == rules.Unstated {
+		output.Accumulation = rules.Sum
+	}
+	weighted := output.Method == rules.WeightedAverage || output.Method == rules.WeightedSum
+	crisp, shaped := -1, -1
+	for i := range output.Terms {
+		term := &output.Terms[i]
+		if term.Shape == rules.Curve && (weighted || !readsX(term.Formula)) {
+			term.Shape = rules.Computed
+		}
+		if term.Shape.Crisp() {
+			crisp = i
+		} else {
+			shaped = i
+		}
+	}
+	switch {
+	case output.Type == rules.Label:
+	case weighted && shaped >= 0:
+		p.checkTsukamoto(v, output)
+	case output.Method == rules.WeightedAverage && accumulates:
+		output.Method = rules.Centroid // jFuzzyLogic's COGS heeds ACCU, and fuzzylite's does not
+	case crisp >= 0 && shaped >= 0:
+		p.fail(v.termAt[crisp], "expected a shape like that of %q, found the single value %q, which has no area",
+			output.Terms[shaped].Name, output.Terms[crisp].Name)
+	case shaped >= 0:
+		p.checkArea(v, output)
+	}
+	if output.Method == rules.MeanMax && p.Dialect == Fuzzylite {
+		output.Method = rules.FirstPlateau
+	}
+}
+
+func (p *parser) checkTsukamoto(v *variable, output *rules.Output) {
+	for i, term := range output.Terms {
+		switch term.Shape {
+		case rules.Ramp, rules.Sigmoid, rules.SShape, rules.ZShape, rules.Concave, rules.Singletons, rules.Computed:
+		default:
+			if p.Dialect == Standard {
+				p.fail(v.termAt[i], "expected a single value for COGS, found the shape %q; use METHOD : COG", term.Name)
+			}
+			p.note(fmt.Sprintf("%s has COGS with a term that is neither a value nor monotonic; as in fuzzylite, its "+
+				"value is its membership at the rule's strength, and METHOD : COG may be meant", output.Name))
+		}
+	}
+}
+
+func (p *parser) checkArea(v *variable, output *rules.Output) {
+	varies, knots := false, 0
+	for i := range output.Terms {
+		knots += len(output.Terms[i].Knots(nil))
+		varies = varies || len(output.Terms[i].Bound) > 0
+	}
+	// The engine tabulates every term at every knot, and at some hundreds of points between.
+	if p.tabulated += len(output.Terms) * (knots + 100); p.tabulated > maxTabulated {
+		p.fail(v.where, "with %s the outputs are too detailed: the sum of terms × (points + 100) is limited to %d",
+			v.where, maxTabulated)
+	}
+	if _, known := output.Extent(); !known && !varies {
+		p.fail(v.where, "expected a finite RANGE for %s, since its terms do not show one", v.where)
+	}
+}
+
+func readsX(f *rules.Formula) bool {
+	for i := range f.Args {
+		if readsX(&f.Args[i]) {
+			return true
+		}
+	}
+	return f.Op == rules.X
+}

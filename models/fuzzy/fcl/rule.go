@@ -1,0 +1,202 @@
+package fcl
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/fmsql/fmsql/models/fuzzy/rules"
+)
+
+// ruleBlock reads what follows RULEBLOCK.
+func (p *parser) ruleBlock() {
+	block := rules.Block{Name: p.title(p.startsRuleBlockItem)}
+	for {
+		switch p.expect("RULE", "AND", "OR", "ACT", "ACCU", "END_RULEBLOCK") {
+		case "RULE":
+			block.Rules = append(block.Rules, p.rule())
+		case "AND":
+			block.And = p.norm(andNames)
+		case "OR":
+			block.Or = p.norm(orNames)
+		case "ACT":
+			block.Activation = p.norm(andNames)
+		case "ACCU":
+			block.Accumulation = p.norm(orNames)
+		default:
+			if block.And == rules.Unstated {
+				block.And = p.partner(cmp.Or(block.Or, rules.Maximum))
+			}
+			block.Or = cmp.Or(block.Or, p.partner(block.And))
+			block.Activation = cmp.Or(block.Activation, rules.Minimum)
+			p.Base.Blocks = append(p.Base.Blocks, block)
+			return
+		}
+	}
+}
+
+// partner is the operator that a block gets if it states only the other one.
+func (p *parser) partner(stated rules.Norm) rules.Norm {
+	switch {
+	case p.Dialect == Standard && stated == rules.HamacherProduct:
+		return rules.EinsteinSum
+	case p.Dialect == Standard && stated == rules.EinsteinSum:
+		return rules.HamacherProduct
+	default:
+		return stated.Dual()
+	}
+}
+
+func (p *parser) startsRuleBlockItem(n int) bool {
+	t := p.ahead(n)
+	return t.is("END_RULEBLOCK") || (t.is("RULE") && p.ahead(n+2).is(":")) ||
+		(t.isAny("AND", "OR", "ACT", "ACCU") && p.ahead(n+1).isAny(":", ":="))
+}
+
+func (p *parser) rule() rules.Rule {
+	rule := rules.Rule{Name: p.name("the rule").text, Weight: 1}
+	p.expect(":")
+	p.expect("IF")
+	rule.If = p.disjunction()
+	p.expect("AND", "OR", "THEN")
+	weighted := 0
+	for more := true; more; more = p.accept(",") || (!p.startsRuleBlockItem(0) && p.accept("AND")) {
+		conclusion := p.conclusion()
+		if p.accept("WITH") {
+			conclusion.Weight = p.weight()
+			weighted = cmp.Or(weighted, len(rule.Then)+1)
+		}
+		rule.Then = append(rule.Then, conclusion)
+	}
+	// The standard weighs each conclusion; both tools allow one WITH, at the end, and weigh the whole rule by it.
+	if last := &rule.Then[len(rule.Then)-1]; weighted == len(rule.Then) {
+		rule.Weight, last.Weight = last.Weight, 1
+	}
+	if !p.startsRuleBlockItem(0) && (!p.peek().opensLine || p.peek().is(";")) {
+		p.expect(";", ",", "AND", "WITH")
+	}
+	return rule
+}
+
+func (p *parser) weight() float64 {
+	t := p.peek()
+	weight := p.number()
+	if !(weight >= 0) || math.IsInf(weight, 0) {
+		p.fail(t, "expected a weight of 0 or more, found %v", weight)
+	}
+	return weight
+}
+
+func (p *parser) conclusion() rules.Conclusion {
+	name := p.peek()
+	v := p.variable()
+	if !v.ref.Output {
+		p.fail(name, "expected an output after THEN, found the input %s", name)
+	}
+	p.expect("IS")
+	hedges := p.hedges(v)
+	return rules.Conclusion{Output: v.ref.Index, Hedges: hedges, Term: p.termOf(v), Weight: 1}
+}
+
+func (p *parser) disjunction() rules.Condition {
+	var parts []rules.Condition
+	for more := true; more; more = p.accept("OR") {
+		part, joined := p.conjunction()
+		if joined && len(parts) > 0 && p.Dialect == Standard {
+			p.note("in \"a OR b AND c\", AND binds first, as the standard says; jFuzzyLogic reads from left to right")
+		}
+		parts = append(parts, part)
+	}
+	return join(rules.Or, parts)
+}
+
+func (p *parser) conjunction() (condition rules.Condition, joined bool) {
+	parts := []rules.Condition{p.condition()}
+	for p.accept("AND") {
+		parts = append(parts, p.condition())
+	}
+	return join(rules.And, parts), len(parts) > 1
+}
+
+func join(connective rules.Connective, parts []rules.Condition) rules.Condition {
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	return rules.Condition{Connective: connective, Parts: parts}
+}
+
+func (p *parser) condition() rules.Condition {
+	defer func(depth int) { p.depth = depth }(p.depth)
+	p.deeper()
+	if !p.ahead(1).is("IS") {
+		switch {
+		case p.accept("NOT"):
+			return rules.Condition{Connective: rules.Not, Parts: []rules.Condition{p.condition()}}
+		case p.accept("TRUE"):
+			return rules.Condition{Connective: rules.And}
+		}
+	}
+	if p.accept("(") {
+		inner := p.disjunction()
+		p.expect("AND", "OR", ")")
+		return inner
+	}
+	v := p.variable()
+	if !v.ref.Output && p.peek().isAny("AND", "OR", "THEN", ")") {
+		return rules.Condition{Variable: v.ref, Term: p.truthTerm(v)}
+	}
+	p.expect("IS")
+	condition := rules.Condition{Variable: v.ref, Hedges: p.hedges(v), Term: rules.AnyTerm}
+	if _, isTerm := v.terms.Find("any"); isTerm || !p.accept("any") {
+		condition.Term = p.termOf(v)
+	}
+	return condition
+}
+
+// truthTerm makes the term for a condition that is only a variable, whose value is then the degree.
+func (p *parser) truthTerm(v *variable) int {
+	const name = "(true)"
+	owner := p.Base.Variable(v.ref)
+	if v.terms.Add(name, len(owner.Terms)) {
+		owner.Terms = append(owner.Terms, rules.NewTerm(name, rules.Ramp, 0, 1))
+	}
+	position, _ := v.terms.Find(name)
+	return position
+}
+
+// hedges reads the words before a term. A term may itself be named like a hedge.
+func (p *parser) hedges(v *variable) (hedges []rules.Hedge) {
+	for {
+		hedge := slices.IndexFunc(rules.HedgeNames[:], p.peek().is)
+		if hedge < 0 {
+			return hedges
+		}
+		after := p.ahead(1)
+		last := !after.isName() || after.isAny("AND", "OR", "THEN", "WITH") || p.startsRuleBlockItem(1)
+		if _, isTerm := v.terms.Find(p.peek().text); isTerm && last {
+			return hedges
+		}
+		if len(hedges) == MaxNesting {
+			p.fail(p.peek(), "this has more than %d hedges", MaxNesting)
+		}
+		hedges = append(hedges, rules.Hedge(hedge))
+		p.at++
+	}
+}
+
+func (p *parser) termOf(v *variable) int {
+	t := p.next()
+	position, found := v.terms.Find(t.text)
+	if found && t.isName() {
+		return position
+	}
+	name, known := p.Base.Variable(v.ref).Name, v.terms.List
+	if len(known) == 0 {
+		p.fail(t, "expected a term of %s, found %s; %s has no terms", name, t, name)
+	}
+	if _, termFollows := v.terms.Find(p.peek().text); termFollows {
+		p.unknown(t, "a hedge", rules.HedgeNames[:])
+	}
+	p.unknown(t, "a term of "+name, known)
+	return 0
+}

@@ -1,0 +1,150 @@
+package fcl
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+type tokenKind uint8
+
+const (
+	end    tokenKind = iota
+	word             // a keyword, name or unsigned number
+	quoted           // a name in double quotes, without them
+	symbol
+)
+
+type token struct {
+	text   string
+	offset int32
+	kind   tokenKind
+	// opensLine is set on the first token of a line.
+	opensLine bool
+}
+
+// is matches a keyword in any case, or a symbol.
+func (t token) is(text string) bool {
+	return t.kind != quoted && len(t.text) == len(text) && strings.EqualFold(t.text, text)
+}
+
+func (t token) isAny(texts ...string) bool {
+	for _, text := range texts {
+		if t.is(text) {
+			return true
+		}
+	}
+	return false
+}
+
+func (t token) isName() bool { return t.kind == word || t.kind == quoted }
+
+func (t token) number() (float64, bool) {
+	switch {
+	case t.is("nan"):
+		return math.NaN(), true
+	case t.is("inf"):
+		return math.Inf(1), true
+	case t.kind != word || strings.Trim(t.text, "0123456789.eE+-") != "":
+		return 0, false
+	}
+	x, err := strconv.ParseFloat(t.text, 64)
+	return x, err == nil
+}
+
+func (t token) String() string {
+	const longest = 60
+	if t.kind == end {
+		return "the end of the text"
+	}
+	return fmt.Sprintf("%.*q", longest, t.text)
+}
+
+// scan cuts the text into tokens, without its comments. The last token is the end.
+func (p *parser) scan() {
+	opensLine := true
+	for at := 0; at < len(p.text); {
+		rest := p.text[at:]
+		r, size := utf8.DecodeRuneInString(rest)
+		next := token{offset: int32(at), opensLine: opensLine}
+		switch {
+		case unicode.IsSpace(r) || r == '\uFEFF':
+			opensLine = opensLine || r == '\n' || r == '\r'
+		case r == '#' || strings.HasPrefix(rest, "//"):
+			if size = strings.IndexAny(rest, "\r\n"); size < 0 {
+				size = len(rest)
+			}
+		case strings.HasPrefix(rest, "/*"):
+			size = p.commentLength(next, rest, "*/")
+		case strings.HasPrefix(rest, "(*"):
+			size = p.commentLength(next, rest, "*)")
+		case r == '"':
+			size = p.quotedLength(next, rest)
+			next.kind, next.text = quoted, strings.ReplaceAll(rest[1:size-1], `""`, `"`)
+		case strings.HasPrefix(rest, ":=") || strings.HasPrefix(rest, ".."):
+			size = 2
+			next.kind, next.text = symbol, rest[:size]
+		case inWord(r):
+			size = wordLength(rest)
+			next.kind, next.text = word, rest[:size]
+		default:
+			next.kind, next.text = symbol, rest[:size]
+		}
+		if next.kind != end {
+			p.tokens, opensLine = append(p.tokens, next), false
+		}
+		at += size
+	}
+	p.tokens = append(p.tokens, token{offset: int32(len(p.text)), opensLine: true})
+}
+
+func (p *parser) commentLength(start token, rest, closer string) int {
+	length := strings.Index(rest[2:], closer)
+	if length < 0 {
+		p.fail(start, "expected %q to end this comment", closer)
+	}
+	return length + 4
+}
+
+func (p *parser) quotedLength(start token, rest string) int {
+	for length := 1; ; length++ {
+		closer := strings.IndexByte(rest[length:], '"')
+		if closer < 0 {
+			p.fail(start, "expected a second double quote to end this name")
+		}
+		if length += closer + 1; !strings.HasPrefix(rest[length:], `"`) {
+			return length
+		}
+	}
+}
+
+// inWord counts a byte that is not UTF-8 as a letter, for files saved in an older encoding.
+func inWord(r rune) bool {
+	return r == '_' || r == '.' || r == utf8.RuneError || unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark)
+}
+
+func wordLength(rest string) int {
+	for i, r := range rest {
+		if (r == '+' || r == '-') && isExponentSign(rest, i) {
+			continue
+		}
+		if !inWord(r) || strings.HasPrefix(rest[i:], "..") {
+			return i
+		}
+	}
+	return len(rest)
+}
+
+func isExponentSign(rest string, i int) bool {
+	return i > 1 && rest[i-1]|0x20 == 'e' && strings.Trim(rest[:i-1], "0123456789.") == ""
+}
+
+// position counts lines, and characters in the line, from 1.
+func (p *parser) position(t token) (line, column int) {
+	before := strings.NewReplacer("\r\n", "\n", "\r", "\n", "\uFEFF", "").Replace(p.text[:t.offset])
+	lineStart := strings.LastIndexByte(before, '\n') + 1
+	return strings.Count(before, "\n") + 1, utf8.RuneCountInString(before[lineStart:]) + 1
+}
