@@ -20,9 +20,12 @@ import (
 type Metric struct {
 	Name            string
 	Value, Baseline float64
+	IsCount         bool
 }
 
-func count(name string, n int) Metric { return Metric{name, float64(n), math.NaN()} }
+func count(name string, n int) Metric { return Metric{name, float64(n), math.NaN(), true} }
+
+func measure(name string, ours, baseline float64) Metric { return Metric{name, ours, baseline, false} }
 
 type evaluation struct {
 	query   Query
@@ -156,7 +159,9 @@ func (t *test) numbers(ctx context.Context) ([]Metric, error) {
 		}
 	})
 	ours := metrics.Regression(truth, predicted)
-	return []Metric{{"rmse", ours.RMSE, baseline.RMSE}, {"mae", ours.MAE, baseline.MAE}, {"r2", ours.R2, baseline.R2}}, err
+	return []Metric{
+		measure("rmse", ours.RMSE, baseline.RMSE), measure("mae", ours.MAE, baseline.MAE), measure("r2", ours.R2, baseline.R2),
+	}, err
 }
 
 func (t *test) classes(ctx context.Context) ([]Metric, error) {
@@ -174,8 +179,8 @@ func (t *test) classes(ctx context.Context) ([]Metric, error) {
 	ours := metrics.Classification(truth, of, target.Positive)
 	baseline := metrics.Classification(truth, func(int) []float64 { return target.Shares }, target.Positive)
 	return []Metric{
-		{"accuracy", ours.Accuracy, baseline.Accuracy}, {"auc", ours.AUC, baseline.AUC},
-		{"logloss", ours.LogLoss, baseline.LogLoss}, {"precision", ours.Precision, baseline.Precision},
-		{"recall", ours.Recall, baseline.Recall}, {"f1", ours.F1, baseline.F1},
+		measure("accuracy", ours.Accuracy, baseline.Accuracy), measure("auc", ours.AUC, baseline.AUC),
+		measure("logloss", ours.LogLoss, baseline.LogLoss), measure("precision", ours.Precision, baseline.Precision),
+		measure("recall", ours.Recall, baseline.Recall), measure("f1", ours.F1, baseline.F1),
 	}, nil
 }

@@ -174,7 +174,7 @@ func (t *topTest) summarize(lists []listScore) []Metric {
 	}
 	var figures []Metric
 	for i, name := range []string{"precision", "recall", "ndcg", "map", "coverage"} {
-		figure := Metric{fmt.Sprintf("%s@%d", name, t.k), means[0][i], means[1][i]}
+		figure := measure(fmt.Sprintf("%s@%d", name, t.k), means[0][i], means[1][i])
 		if len(lists) == 0 {
 			figure.Value, figure.Baseline = math.NaN(), math.NaN()
 		}

@@ -75,8 +75,11 @@ func (l *List) Top(n int) []topk.Entry {
 
 // At returns the entry at a place, counted from 0, and whether the ranking is that long.
 func (l *List) At(place int) (topk.Entry, bool) {
-	if top := l.Top(max(place+1, firstStretch)); place < len(top) {
-		return top[place], true
+	if place >= len(l.entries) {
+		l.Top(max(place+1, firstStretch))
+	}
+	if place < len(l.entries) {
+		return l.entries[place], true
 	}
 	return topk.Entry{}, false
 }

@@ -155,3 +155,11 @@ func decimalShape(s string) (whole, ok bool) {
 	}
 	return whole, ok
 }
+
+// CloneAll appends clones of the cells to dst.
+func CloneAll(dst, cells []Value) []Value {
+	for _, cell := range cells {
+		dst = append(dst, cell.Clone())
+	}
+	return dst
+}

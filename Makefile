@@ -1,0 +1,31 @@
+.PHONY: demo build extension test test-integration lint generate bench clean
+
+LIBRARY := dist/fmsql.$(if $(filter darwin,$(shell go env GOOS)),dylib,$(if $(filter windows,$(shell go env GOOS)),dll,so))
+
+demo: build
+	dist/fmsql demo
+
+build:
+	go build -o dist/fmsql ./cmd/fmsql
+
+# The library links no SQLite: it calls its host's, through the header that comes with the driver.
+extension:
+	go mod download github.com/mattn/go-sqlite3
+	CGO_CFLAGS="$$(go env CGO_CFLAGS) -I$$(go list -m -f '{{.Dir}}' github.com/mattn/go-sqlite3)" \
+		go build -tags fmsql_loadable -buildmode=c-shared -o $(LIBRARY) ./sqlext/loadable
+
+test:
+	go test ./...
+
+lint:
+	go vet -tags integration ./...
+	golangci-lint run --build-tags integration
+
+generate:
+	go generate ./...
+
+bench:
+	go run ./bench
+
+clean:
+	rm -rf dist

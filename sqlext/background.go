@@ -1,0 +1,63 @@
+package sqlext
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"github.com/fmsql/fmsql/models"
+	"github.com/fmsql/fmsql/sqlext/internal/bridge"
+)
+
+const pollInterval = 40 * time.Millisecond
+
+// Progress says how far long work on a model has come.
+type Progress struct {
+	Model, Stage string
+	// Total is 0 where it is not known.
+	Done, Total int
+}
+
+var progressHook atomic.Pointer[func(Progress)]
+
+// OnProgress has report called, some 25 times a second, while any connection in the process trains a model.
+// It runs inside the statement, so it must not use that connection. nil turns it off.
+func OnProgress(report func(Progress)) { progressHook.Store(&report) }
+
+func reportProgress(progress *Progress) {
+	if report := progressHook.Load(); report != nil && *report != nil && progress != nil {
+		(*report)(*progress)
+	}
+}
+
+// inBackground runs work on another goroutine, while this one watches for an interrupt and reports progress.
+// work must not use the connection.
+func inBackground(conn *bridge.Conn, model string, work func(context.Context, models.Progress) error) error {
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	var latest atomic.Pointer[Progress]
+	done := make(chan error, 1)
+	go func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				done <- bridge.PanicError(cause)
+			}
+		}()
+		done <- work(ctx, func(stage string, done, total int) { latest.Store(&Progress{model, stage, done, total}) })
+	}()
+	ticker := time.NewTicker(pollInterval)
+	defer ticker.Stop()
+	for {
+		select {
+		case err := <-done:
+			return err
+		case <-ticker.C:
+			// Any statement fails once the connection is interrupted; older SQLites have no other way to ask.
+			// The work is then left to notice by itself, so that the caller never waits for a long step.
+			if err := conn.Exec("SELECT 1"); bridge.HasCode(err, bridge.Interrupted) {
+				return err
+			}
+			reportProgress(latest.Load())
+		}
+	}
+}

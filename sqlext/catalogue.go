@@ -1,0 +1,17 @@
+package sqlext
+
+import (
+	"github.com/fmsql/fmsql/sqlext/internal/bridge"
+	"github.com/fmsql/fmsql/sqlext/internal/store"
+	"github.com/fmsql/fmsql/value"
+)
+
+var _ = table(Function{
+	Signature: "ml_models",
+	Columns:   store.Columns,
+	Text: "Lists the models in every attached database. `inputs` is a JSON array in argument order, `options` and " +
+		"`summary` are JSON objects, and `trained_at` is in Unix seconds.",
+	Example: "SELECT name, family, task, inputs FROM ml_models WHERE name = 'taste';",
+}, bridge.Table{Access: bridge.Reads, NewCursor: bridge.Rows(func(call *bridge.Call, _ *bridge.Request) ([]value.Value, error) {
+	return store.List(call.Conn)
+})})

@@ -1,0 +1,44 @@
+package sqlext
+
+import (
+	"github.com/fmsql/fmsql/models"
+	"github.com/fmsql/fmsql/sqlext/internal/bridge"
+	"github.com/fmsql/fmsql/value"
+)
+
+var _ = table(Function{
+	Signature: "ml_explain(name, inputs)",
+	Columns:   []string{"kind", "reason", "weight", "item"},
+	Text: "Gives the parts of one score. `inputs` is a JSON array by position, or an object by name. A factorization " +
+		"machine gives its bias, inputs and pairs, which add up to `ml_score` (before any probability link), and for a " +
+		"recommender the user's own items that count most. Fuzzy models give the rules that fired, in words, with their " +
+		"strength. An LS-SVM gives the inputs and the training rows that count most. Items are named by the `title` or " +
+		"`name` in a table whose primary key has the name of the model's item column.",
+	Example: "SELECT kind, reason FROM ml_explain('taste', json_array(1, 10)) LIMIT 3;",
+}, bridge.Table{Access: bridge.Reads, NewCursor: bridge.Rows(explain)})
+
+func explain(call *bridge.Call, request *bridge.Request) (cells []value.Value, err error) {
+	m, err := lookUp(call, request.Args[0])
+	if err != nil {
+		return nil, err
+	}
+	explainer, can := m.Model.(models.Explainer)
+	if !can {
+		return nil, m.wrap(models.Unsupported(m.Model, "cannot explain a score; ml_score gives it whole"))
+	}
+	inputs, err := m.jsonInputs(request.Args[1])
+	if err != nil {
+		return nil, err
+	}
+	reasons, err := explainer.Explain(inputs, m.namer(call.Conn))
+	for _, r := range reasons {
+		cells = append(cells, value.String(r.Kind), value.String(r.Text), value.Float(r.Weight), r.Item.Clone())
+	}
+	return cells, m.wrap(err)
+}
+
+// jsonInputs reads the model's inputs from one argument, a JSON array or object.
+func (m *openModel) jsonInputs(given value.Value) ([]value.Value, error) {
+	inputs := make([]value.Value, len(m.description.Inputs))
+	return inputs, m.wrap(m.description.ParseInputs(given.Clone().String(), inputs))
+}

@@ -1,0 +1,102 @@
+// What Go and C share. Go calls only fmsql_ functions, because a loadable library reaches SQLite through macros.
+#ifndef FMSQL_BRIDGE_H
+#define FMSQL_BRIDGE_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+#include "sqlite.h"
+
+enum { FMSQL_NULL, FMSQL_INTEGER, FMSQL_REAL, FMSQL_TEXT, FMSQL_BLOB };
+enum { FMSQL_PURE, FMSQL_READS, FMSQL_DIRECT };
+enum { FMSQL_SHORT_TEXT = 1024, FMSQL_MAX_ARGUMENTS = 8, FMSQL_LOOKUP = 1 << FMSQL_MAX_ARGUMENTS };
+
+// A cell has the layout of Go's value.Value. In a packed cell, text is an offset into the bytes that come with it.
+typedef struct {
+  uint8_t kind;
+  uint64_t bits;
+  uintptr_t text;
+  size_t size;
+} fmsql_cell;
+
+// A buffer of cells and their text.
+typedef struct {
+  fmsql_cell *cells;
+  char *text;
+  size_t count, capacity, text_size, text_capacity;
+} fmsql_rows;
+
+// One call of a scalar function. Go leaves text that fits in short_text, and other text in memory from malloc.
+typedef struct {
+  uintptr_t function, memo;
+  fmsql_cell *arguments;
+  int count, error;
+  fmsql_cell result;
+  char short_text[FMSQL_SHORT_TEXT];
+} fmsql_frame;
+
+// The shape of a table-valued function. Its arguments are hidden columns, after the others.
+typedef struct {
+  uintptr_t function;
+  char *declaration;
+  int columns, arguments, required, access, ranked, lookup;
+} fmsql_shape;
+
+typedef struct {
+  sqlite3_vtab_cursor base;
+  uintptr_t state;
+  fmsql_rows batch;
+  size_t at; // the current row's first cell
+  int last_batch;
+  sqlite3_int64 row;
+  sqlite3_value *arguments[FMSQL_MAX_ARGUMENTS];
+} fmsql_cursor;
+
+// cells.c
+void fmsql_read_cell(sqlite3_value *, fmsql_cell *);
+void fmsql_set_result(sqlite3_context *, const fmsql_cell *, const char *text, sqlite3_destructor_type);
+int fmsql_rows_reserve(fmsql_rows *, size_t cells, size_t text);
+void fmsql_rows_free(fmsql_rows *);
+
+// entry.c
+extern int fmsql_forked;
+extern const char fmsql_fork_message[];
+int fmsql_install(void);
+void fmsql_release(void *handle);
+
+// scalar.c, table.c
+int fmsql_define_scalar(sqlite3 *, const char *name, int access, uintptr_t function);
+int fmsql_define_table(sqlite3 *, const char *name, fmsql_shape);
+int fmsql_cursor_fill(fmsql_cursor *, const fmsql_cell *, size_t count, const char *text, size_t size, int last);
+void fmsql_cursor_fail(fmsql_cursor *, const char *message);
+
+// statement.c
+int fmsql_prepare(sqlite3 *, const char *sql, int size, sqlite3_stmt **, int *used);
+int fmsql_bind(sqlite3_stmt *, const fmsql_cell *, int count, const char *text);
+int fmsql_run_batch(sqlite3_stmt *, const fmsql_cell *, size_t count, int stride, const char *text);
+int fmsql_step_batch(sqlite3_stmt *, fmsql_rows *, int most, int *rows);
+int fmsql_finalize(sqlite3_stmt *);
+int fmsql_column_count(sqlite3_stmt *);
+const char *fmsql_column_name(sqlite3_stmt *, int);
+int fmsql_parameter_count(sqlite3_stmt *);
+const char *fmsql_parameter_name(sqlite3_stmt *, int);
+
+// connection.c
+int fmsql_open(const char *path, int read_only, sqlite3 **);
+int fmsql_close(sqlite3 *);
+void fmsql_interrupt(sqlite3 *);
+const char *fmsql_message(sqlite3 *);
+int fmsql_error_offset(sqlite3 *);
+int fmsql_length_limit(sqlite3 *);
+int fmsql_autocommit(sqlite3 *);
+int fmsql_read_only(sqlite3 *, const char *schema);
+const char *fmsql_filename(sqlite3 *, const char *schema);
+sqlite3_int64 fmsql_last_rowid(sqlite3 *);
+void fmsql_set_last_rowid(sqlite3 *, sqlite3_int64);
+int fmsql_read_blob(sqlite3 *, const char *schema, const char *table, const char *column, sqlite3_int64 row,
+                    void *dst, size_t room, size_t *size);
+int fmsql_complete(const char *sql);
+const char *fmsql_keyword(int, int *size);
+
+#endif

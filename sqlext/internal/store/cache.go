@@ -1,0 +1,133 @@
+package store
+
+import (
+	"maps"
+	"slices"
+	"sync"
+	"weak"
+
+	"github.com/fmsql/fmsql/models"
+	"github.com/fmsql/fmsql/sqlext/internal/bridge"
+)
+
+// The cache keeps this much of models that no statement is using, and always the last one used.
+const (
+	cacheBytes  = 512 << 20
+	cacheModels = 1024
+)
+
+// Loaded is a decoded model. The cache shares it for as long as anyone holds it.
+type Loaded struct {
+	Model models.Model
+	bytes int
+}
+
+// cacheKey has the file beside the content, so that one database cannot plant a model under another's digest.
+type cacheKey struct{ file, digest string }
+
+func keyOf(conn *bridge.Conn, e entry) cacheKey {
+	file, _ := conn.Filename(e.Schema)
+	return cacheKey{file, e.digest}
+}
+
+type cache struct {
+	mutex sync.Mutex
+	slots map[cacheKey]*cacheSlot
+	clock int64
+}
+
+type cacheSlot struct {
+	loading sync.Mutex
+	// The cache's mutex guards the rest.
+	users int
+	name  string
+	used  int64
+	kept  *Loaded              // nil once evicted
+	alive weak.Pointer[Loaded] // finds an evicted model that a statement still holds
+}
+
+var shared cache
+
+// get returns the one decoded copy of a model, calling read if there is none.
+func (c *cache) get(key cacheKey, name string, read func() ([]byte, error)) (*Loaded, error) {
+	slot := c.enter(key)
+	defer c.leave(slot)
+	slot.loading.Lock()
+	defer slot.loading.Unlock()
+	if loaded := c.reuse(slot); loaded != nil {
+		return loaded, nil
+	}
+	data, err := read()
+	if err != nil {
+		return nil, err
+	}
+	model, err := models.Unmarshal(data)
+	if err != nil {
+		return nil, err
+	}
+	loaded := &Loaded{Model: model, bytes: len(data)}
+	c.admit(key, slot, name, loaded)
+	return loaded, nil
+}
+
+func (c *cache) enter(key cacheKey) *cacheSlot {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.slots == nil {
+		c.slots = map[cacheKey]*cacheSlot{}
+	}
+	if c.slots[key] == nil {
+		c.slots[key] = &cacheSlot{}
+	}
+	slot := c.slots[key]
+	c.clock++
+	slot.users, slot.used = slot.users+1, c.clock
+	return slot
+}
+
+func (c *cache) leave(slot *cacheSlot) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	slot.users--
+}
+
+func (c *cache) reuse(slot *cacheSlot) *Loaded {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	return slot.alive.Value()
+}
+
+// admit keeps a model. It evicts the model's earlier versions, and then the least recently used beyond the bounds.
+func (c *cache) admit(key cacheKey, slot *cacheSlot, name string, loaded *Loaded) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	slot.name, slot.kept, slot.alive = name, loaded, weak.Make(loaded)
+	newestFirst := slices.SortedFunc(maps.Keys(c.slots), func(a, b cacheKey) int {
+		return int(c.slots[b].used - c.slots[a].used)
+	})
+	bytes, count := loaded.bytes, 1
+	for _, otherKey := range newestFirst {
+		other := c.slots[otherKey]
+		if other.kept != nil && other != slot {
+			// Databases in memory share the empty file name, so one name there may be many models.
+			replaced := key.file != "" && otherKey.file == key.file && other.name == name
+			if replaced || bytes+other.kept.bytes > cacheBytes || count == cacheModels {
+				other.kept = nil
+			} else {
+				bytes, count = bytes+other.kept.bytes, count+1
+			}
+		}
+		if other.users == 0 && other.kept == nil && other.alive.Value() == nil {
+			delete(c.slots, otherKey)
+		}
+	}
+}
+
+// evict lets go of a model that was replaced or dropped.
+func (c *cache) evict(key cacheKey) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if slot := c.slots[key]; slot != nil {
+		slot.kept = nil
+	}
+}

@@ -1,0 +1,174 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/fmsql/fmsql/internal/sqltext"
+	"github.com/fmsql/fmsql/internal/suggest"
+	"github.com/fmsql/fmsql/models/codec"
+	"github.com/fmsql/fmsql/sqlext/internal/bridge"
+	"github.com/fmsql/fmsql/value"
+)
+
+// ErrNoModel marks a name that no model has.
+var ErrNoModel = errors.New("no such model")
+
+// Columns are those of each row that List gives.
+var Columns = []string{"schema", "name", "family", "task", "inputs", "rows", "bytes", "trained_at", "options", "summary"}
+
+// prepare compiles a query of one database's store. The statement is nil if nothing was ever stored there.
+func prepare(conn *bridge.Conn, schema, query string, args ...value.Value) (*bridge.Stmt, error) {
+	stmt, _, err := conn.Prepare(query)
+	switch {
+	case err == nil:
+		if err = stmt.Bind(args...); err != nil {
+			return nil, errors.Join(err, stmt.Close())
+		}
+		return stmt, nil
+	case !bridge.HasCode(err, bridge.Failed):
+		return nil, err
+	}
+	if _, newer := schemaVersion(conn, schema); errors.Is(newer, codec.ErrNewer) {
+		return nil, newer
+	}
+	if strings.HasPrefix(err.Error(), "no such table") && strings.HasSuffix(err.Error(), "fmsql_models") {
+		return nil, nil
+	}
+	return nil, fmt.Errorf("%w: the tables fmsql_models and fmsql_chunks of %q are not as fmsql made them: %w",
+		codec.ErrDamaged, schema, err)
+}
+
+// List returns the cells of a row for each model in every attached database.
+func List(conn *bridge.Conn) (cells []value.Value, err error) {
+	schemas, err := conn.Schemas()
+	if err != nil {
+		return nil, err
+	}
+	for _, schema := range schemas {
+		query := "SELECT ?, " + strings.Join(Columns[1:], ", ") + " FROM " + catalogue(schema) + " ORDER BY name"
+		stmt, err := prepare(conn, schema, query, value.String(schema))
+		if stmt != nil {
+			err = errors.Join(stmt.Each(func(row []value.Value) error {
+				cells = value.CloneAll(cells, row)
+				return nil
+			}), stmt.Close())
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return cells, nil
+}
+
+// entry is a model's row in the catalogue.
+type entry struct {
+	Name
+	digest string
+	bytes  int64
+}
+
+// find calls use with a model's row while the query for it is still open, so that all that use reads is of one moment.
+func find(conn *bridge.Conn, name Name, use func(entry) error) (found bool, err error) {
+	if found, err = findIn(conn, name.InMain(), use); found || err != nil || name.Schema != "" {
+		return found, err
+	}
+	schemas, err := conn.Schemas()
+	for i := 1; i < len(schemas) && !found && err == nil; i++ {
+		found, err = findIn(conn, Name{schemas[i], name.Model}, use)
+	}
+	return found, err
+}
+
+func findIn(conn *bridge.Conn, name Name, use func(entry) error) (bool, error) {
+	query := "SELECT digest, bytes FROM " + catalogue(name.Schema) + " WHERE name = ?"
+	stmt, err := prepare(conn, name.Schema, query, value.String(name.Model))
+	if stmt == nil {
+		return false, err
+	}
+	defer stmt.Close()
+	row, err := stmt.Next()
+	if row == nil {
+		return false, err
+	}
+	return true, use(entry{name, row[0].Clone().Text(), row[1].Int()})
+}
+
+// Locate says which database holds a model, without opening it.
+func Locate(conn *bridge.Conn, name Name) (at Name, found bool, err error) {
+	found, err = find(conn, name, func(e entry) error {
+		at = e.Name
+		return nil
+	})
+	return at, found, err
+}
+
+// Load returns the model that the connection sees now, and where it was found.
+func Load(conn *bridge.Conn, name Name) (loaded *Loaded, at Name, err error) {
+	found, err := find(conn, name, func(e entry) (err error) {
+		at = e.Name
+		if loaded, err = shared.get(keyOf(conn, e), e.Model, func() ([]byte, error) { return readChunks(conn, e) }); err != nil {
+			return fmt.Errorf("open model %q: %w", name, err)
+		}
+		return nil
+	})
+	if err == nil && !found {
+		err = noModel(conn, name)
+	}
+	return loaded, at, err
+}
+
+func noModel(conn *bridge.Conn, name Name) error {
+	cells, _ := List(conn) // only for the hint
+	var known []string
+	for i := 0; i < len(cells); i += len(Columns) {
+		known = append(known, Name{cells[i].Text(), cells[i+1].Text()}.String())
+	}
+	hint := "; the database has none yet, and fm_train makes one"
+	if len(known) > 0 {
+		hint = suggest.Hint(name.String(), known)
+	}
+	return fmt.Errorf("%w: %q%s", ErrNoModel, name, hint)
+}
+
+func readChunks(conn *bridge.Conn, e entry) ([]byte, error) {
+	room, err := databaseSize(conn, e.Schema)
+	if err != nil {
+		return nil, err
+	}
+	if e.bytes < 0 || e.bytes > room {
+		return nil, fmt.Errorf("%w: it claims %d bytes, in a database of %d", codec.ErrDamaged, e.bytes, room)
+	}
+	query := "SELECT rowid FROM " + chunks(e.Schema) + " WHERE digest = ? ORDER BY position"
+	stmt, err := prepare(conn, e.Schema, query, value.String(e.digest))
+	if stmt == nil {
+		return nil, err
+	}
+	defer stmt.Close()
+	var data []byte
+	filled := 0
+	err = stmt.Each(func(row []value.Value) error {
+		if data == nil {
+			data = make([]byte, e.bytes)
+		}
+		size, err := conn.ReadBlob(e.Schema, "fmsql_chunks", "data", row[0].Int(), data[filled:])
+		if filled += size; filled > len(data) || bridge.HasCode(err, bridge.Failed) {
+			return fmt.Errorf("%w: one of its chunks is too long, or no blob", codec.ErrDamaged)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return data[:filled], nil
+}
+
+func databaseSize(conn *bridge.Conn, schema string) (int64, error) {
+	size, pragma := int64(1), "PRAGMA "+sqltext.Identifier(schema)
+	err := conn.Query(pragma+".page_count; "+pragma+".page_size", nil, func(row []value.Value) error {
+		size *= row[0].Int()
+		return nil
+	})
+	return size, err
+}

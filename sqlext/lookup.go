@@ -1,0 +1,105 @@
+package sqlext
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/fmsql/fmsql/models"
+	"github.com/fmsql/fmsql/sqlext/internal/bridge"
+	"github.com/fmsql/fmsql/sqlext/internal/store"
+	"github.com/fmsql/fmsql/value"
+)
+
+// connection is what the functions keep for each connection.
+type connection struct {
+	// writes counts changes to models, after which a running statement looks them up again.
+	writes int
+	// sources counts the sources that are being stepped, from which nothing may write.
+	sources int
+}
+
+// statement is the models that one statement has looked up, so that it sees one version of each.
+type statement struct {
+	connection *connection
+	writes     int
+	last       *openModel
+	byName     map[string]*openModel
+}
+
+// openModel is a model, with one statement's means of scoring it.
+type openModel struct {
+	models.Model
+	name        string
+	loaded      *store.Loaded
+	description *models.Description
+	scorer      models.Scorer
+	row         []value.Value
+	result      models.Result
+	titleQuery  string
+	titles      map[value.Value]string
+}
+
+// lookUp returns the model that the statement knows by a name.
+func lookUp(call *bridge.Call, name value.Value) (*openModel, error) {
+	s := bridge.Memo[statement](call)
+	if s.connection == nil || s.writes != s.connection.writes {
+		conn := bridge.Local[connection](call.Conn)
+		*s = statement{connection: conn, writes: conn.writes}
+	}
+	if s.last != nil && s.last.name == name.Text() {
+		return s.last, nil
+	}
+	if m := s.byName[name.Text()]; m != nil {
+		s.last = m
+		return m, nil
+	}
+	parsed, err := store.ParseName(call.Conn, name)
+	if err != nil {
+		return nil, err
+	}
+	loaded, _, err := store.Load(call.Conn, parsed)
+	if err != nil {
+		return nil, err
+	}
+	m := &openModel{Model: loaded.Model, name: strings.Clone(name.Text()), loaded: loaded, description: loaded.Model.Describe()}
+	if s.last != nil {
+		if s.byName == nil {
+			s.byName = map[string]*openModel{s.last.name: s.last}
+		}
+		s.byName[m.name] = m
+	}
+	s.last = m
+	return m, nil
+}
+
+// inputs gives one value for each of the model's inputs, from arguments by position or one object by name.
+func (m *openModel) inputs(args []value.Value) ([]value.Value, error) {
+	if len(args) == len(m.description.Inputs) {
+		return args, nil
+	}
+	if m.row == nil {
+		m.row = make([]value.Value, len(m.description.Inputs))
+	}
+	inputs, err := m.description.Arrange(args, m.row)
+	return inputs, m.wrap(err)
+}
+
+// score leaves the answer for the arguments in m.result.
+func (m *openModel) score(args []value.Value, want models.Want) error {
+	inputs, err := m.inputs(args)
+	if err != nil {
+		return err
+	}
+	if m.scorer == nil {
+		m.scorer = m.NewScorer()
+	}
+	return m.wrap(m.scorer.Score(inputs, want, &m.result))
+}
+
+// wrap names the model in an error, if there is one.
+func (m *openModel) wrap(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("model %q: %w", m.name, err)
+}

@@ -1,0 +1,83 @@
+package sqlext
+
+import (
+	"github.com/fmsql/fmsql/models"
+	"github.com/fmsql/fmsql/sqlext/internal/bridge"
+	"github.com/fmsql/fmsql/value"
+)
+
+var _ = table(Function{
+	Signature: "ml_recommend(name, user [, k [, options]])",
+	Columns:   []string{"rank", "item", "score", "prediction", "basis"},
+	Text: "Yields the items that a user has not seen, best first. It is exact and lazy: without `k`, filters and " +
+		"joins with `ORDER BY rank LIMIT n` fill n rows if n exist. With `k` it stops after k rows for each user, so " +
+		"`FROM users AS u, ml_recommend('taste', u.user_id, 10)` is the batch job. `basis` is `history`, `profile` or, " +
+		"where nothing is known of the user, `popular`.\n\n" +
+		"| Option | Meaning |\n|---|---|\n" +
+		"| `among` | An array of the items to rank, applied before `k`. An empty one gives no rows. |\n" +
+		"| `history` | An array of liked items, or an object of item to rating. It is used at once, with no write, on " +
+		"top of what is known of `user`, which may be NULL. Its items count as seen. |\n" +
+		"| `profile` | An object of a new user's side features. |\n" +
+		"| `context` | An object of the model's inputs besides the user and the item. |\n" +
+		"| `include_seen` | `true` also ranks what the user has seen. |\n\n" +
+		"Items that the model does not know are passed over. A nested array or object may come as JSON text.",
+	Example: "SELECT r.rank, m.title, round(r.prediction, 1) AS stars\n" +
+		"FROM ml_recommend('taste', 1) AS r JOIN movies AS m ON m.movie_id = r.item\n" +
+		"WHERE m.year >= 1995 ORDER BY r.rank LIMIT 3;",
+}, bridge.Table{
+	Access: bridge.Reads, Ranked: true, Lookup: "item", NewCursor: func() bridge.Cursor { return &recommendedRows{} },
+})
+
+const predictionColumn = 3
+
+// recommendedRows keeps its ranking while the arguments repeat, as they do in the inner loop of a join.
+type recommendedRows struct {
+	rankedRows
+	recommendations models.Recommendations
+	predicts        bool
+
+	model   models.Recommender
+	options value.Value
+	query   *models.Query
+	user    int32
+	ranked  bool
+}
+
+func (c *recommendedRows) Start(call *bridge.Call, request *bridge.Request) error {
+	m, err := lookUp(call, request.Args[0])
+	if err != nil {
+		return err
+	}
+	if err := c.rank(m, request.Args); err != nil {
+		return m.wrap(err)
+	}
+	c.predicts = request.Reads(predictionColumn)
+	return c.start(&c.recommendations.List, m.description.Catalog.Items, request.Args[2], request)
+}
+
+func (c *recommendedRows) rank(m *openModel, args []value.Value) error {
+	model, err := models.AsRecommender(m.Model)
+	if err != nil {
+		return err
+	}
+	if c.query == nil || model != c.model || args[3] != c.options {
+		c.model, c.options, c.ranked = model, args[3].Clone(), false
+		if c.query, err = models.ParseQuery(m.description, optionsArgument(args, 3)); err != nil {
+			return err
+		}
+	}
+	if user := m.description.Catalog.Users.Find(args[1]); !c.ranked || user != c.user {
+		err = c.recommendations.Start(model, user, c.query)
+		c.user, c.ranked = user, err == nil
+	}
+	return err
+}
+
+func (c *recommendedRows) Next(row []value.Value) (bool, error) {
+	entry, found := c.next(row)
+	if found && c.predicts {
+		row[predictionColumn] = value.Float(c.recommendations.Taste.Prediction(entry.Item))
+	}
+	row[predictionColumn+1] = value.String(string(c.recommendations.Basis))
+	return found, nil
+}

@@ -1,0 +1,155 @@
+package sqlext
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/fmsql/fmsql/internal/sqltext"
+	"github.com/fmsql/fmsql/internal/suggest"
+	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/sqlext/internal/bridge"
+	"github.com/fmsql/fmsql/value"
+)
+
+const (
+	// maxCells bounds the rows times the columns of a source that is held in memory.
+	maxCells = 1_000_000_000
+	// rowsPerReport spaces the progress reports while a source is read.
+	rowsPerReport = 1 << 18
+)
+
+var (
+	errSourceWrites = errors.New("the source must be a table, a view or one read-only query, and this statement may write")
+	errTwoSources   = errors.New("the source holds two statements; give one read-only query")
+)
+
+// sourceSyntax tells the forms of a source apart.
+var sourceSyntax = sync.OnceValue(func() (syntax struct{ firstWord, blank, quotedName *regexp.Regexp }) {
+	const (
+		space = `(?:\s|--[^\n]*|/\*.*?(?:\*/|$))`
+		name  = `(?:[\pL\pN_$]+|"(?:[^"]|"")*"|\[[^\]]*\]|\x60[^\x60]*\x60)`
+	)
+	syntax.firstWord = regexp.MustCompile(`(?s)^(?:` + space + `|\()*(\w*)`)
+	syntax.blank = regexp.MustCompile(`(?s)^(?:` + space + `|;)*`)
+	syntax.quotedName = regexp.MustCompile(`^\s*` + name + `(?:\.` + name + `)?\s*$`)
+	return syntax
+})
+
+// source is the rows of a table, a view or a query that a user named.
+type source struct {
+	*bridge.Stmt
+	connection *connection
+}
+
+func openSource(conn *bridge.Conn, given value.Value) (*source, error) {
+	text, err := textArgument("the source", given)
+	if err != nil {
+		return nil, err
+	}
+	stmt, _, err := conn.Prepare("SELECT * FROM " + sqltext.Identifier(text))
+	if err != nil && (err.Error() == "no such table: "+text || strings.ContainsRune(text, 0)) {
+		stmt, err = prepareSource(conn, text)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("read the source: %w", err)
+	}
+	return &source{stmt, bridge.Local[connection](conn)}, nil
+}
+
+// prepareSource compiles nothing that is not known to be a query, since merely compiling a PRAGMA can change things.
+func prepareSource(conn *bridge.Conn, text string) (*bridge.Stmt, error) {
+	syntax := sourceSyntax()
+	switch word := strings.ToUpper(syntax.firstWord.FindStringSubmatch(text)[1]); {
+	case word == "SELECT" || word == "WITH" || word == "VALUES":
+		return prepareQuery(conn, text)
+	case slices.Contains(strings.Fields("ALTER ANALYZE ATTACH BEGIN COMMIT CREATE DELETE DETACH DROP END EXPLAIN INSERT "+
+		"PRAGMA REINDEX RELEASE REPLACE ROLLBACK SAVEPOINT UPDATE VACUUM"), word):
+		return nil, errSourceWrites
+	case syntax.quotedName.MatchString(text):
+		stmt, _, err := conn.Prepare("SELECT * FROM " + text)
+		return stmt, withTableHint(conn, err)
+	case strings.Contains(text, ";"):
+		return nil, errTwoSources
+	}
+	return nil, withTableHint(conn, errors.New("no such table: "+text))
+}
+
+func prepareQuery(conn *bridge.Conn, text string) (*bridge.Stmt, error) {
+	if strings.HasPrefix(strings.TrimSpace(text), "(") {
+		text = "SELECT * FROM " + text
+	}
+	stmt, tail, err := conn.Prepare(text)
+	if err != nil {
+		return nil, withTableHint(conn, err)
+	}
+	// Only a query that just reads can be a subquery.
+	query := strings.TrimRight(text[:len(text)-len(tail)], "; \t\r\n")
+	subquery, _, err := conn.Prepare("SELECT 1 FROM (" + query + "\n)")
+	switch {
+	case len(sourceSyntax().blank.FindString(tail)) < len(tail):
+		err = errTwoSources
+	case bridge.HasCode(err, bridge.Failed):
+		err = errSourceWrites
+	case len(stmt.Parameters()) > 0:
+		err = errors.New("a source cannot have parameters; write their values into its text")
+	}
+	if err = errors.Join(err, subquery.Close()); err != nil {
+		return nil, errors.Join(err, stmt.Close())
+	}
+	return stmt, nil
+}
+
+func withTableHint(conn *bridge.Conn, err error) error {
+	if err == nil || !strings.HasPrefix(err.Error(), "no such table: ") {
+		return err
+	}
+	var known []string
+	listing := conn.Query(`SELECT name FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT GLOB 'fmsql_*'`, nil,
+		func(row []value.Value) error {
+			known = append(known, row[0].Clone().Text())
+			return nil
+		})
+	return errors.Join(fmt.Errorf("%w%s", err, suggest.Hint(strings.TrimPrefix(err.Error(), "no such table: "), known)), listing)
+}
+
+// nextBatch returns the cells of the next rows, or nil at the end.
+func (s *source) nextBatch() ([]value.Value, error) {
+	s.connection.sources++
+	defer func() { s.connection.sources-- }()
+	cells, err := s.NextBatch()
+	if err != nil {
+		return nil, fmt.Errorf("read the source: %w", err)
+	}
+	return cells, nil
+}
+
+// readSource copies a source into memory, for work on the named model.
+func readSource(conn *bridge.Conn, given value.Value, model string) (*features.Table, error) {
+	s, err := openSource(conn, given)
+	if err != nil {
+		return nil, err
+	}
+	defer s.Close()
+	var rows *features.Table
+	for {
+		cells, err := s.nextBatch()
+		if rows == nil { // the columns are certain only after the first step, which may compile the query again
+			rows = features.NewTable(s.Columns()...)
+		}
+		if cells == nil {
+			return rows, err
+		}
+		for row := range slices.Chunk(cells, len(rows.Columns)) {
+			if rows.Append(row...); rows.Rows%rowsPerReport == 0 {
+				reportProgress(&Progress{Model: model, Stage: "reading rows", Done: rows.Rows})
+			}
+		}
+		if rows.Rows*len(rows.Columns) > maxCells {
+			return nil, fmt.Errorf("the source has more than %d cells (rows times columns), which is the limit", maxCells)
+		}
+	}
+}
