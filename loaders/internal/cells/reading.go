@@ -1,0 +1,218 @@
+// Package cells finds how the text of a column is meant, and turns it into values.
+//
+// A Reading is one way to read a whole column. A Survey starts with all that could apply, and strikes out those
+// that a cell contradicts.
+package cells
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/fmsql/fmsql/loaders/internal/records"
+	"github.com/fmsql/fmsql/value"
+)
+
+// Type is what a column is known to hold before it is read.
+type Type uint8
+
+// The types.
+const (
+	Any      Type = iota
+	Integer       // whole numbers
+	Real          // numbers
+	Text          // UTF-8
+	NoNumber      // anything but numbers, whose spelling a TEXT column keeps
+	Date          // dates and times, kept as ISO text
+	UnixTime      // dates and times, kept as seconds
+	Bytes         // text whose encoding the caller sees to
+	Verbatim      // UTF-8 in which empty text is not NULL
+)
+
+type kind uint8
+
+const (
+	empty kind = iota
+	blank      // nothing but signs of a missing value
+	integer
+	fractional
+	percentage
+	code
+	boolean
+	date
+	serial
+	text
+)
+
+// Reading is one way to read a column.
+type Reading struct {
+	kind     kind
+	as       Type
+	decimal  byte   // 0 until a cell has shown which
+	order    string // empty until a cell has shown which
+	currency string
+	// declared means that the column is known to hold numbers, so 007 is no code.
+	declared bool
+
+	missing            int64
+	missingSign        string
+	hasZone, shortYear bool
+}
+
+// Read returns the value of a cell, or false if the cell contradicts the reading.
+func (r *Reading) Read(cell string) (value.Value, bool) {
+	if r.kind == integer || r.kind == fractional {
+		if n, ok := plainInteger(cell); ok && r.kind == integer {
+			return value.Int(n), true
+		} else if ok && n <= largestExact {
+			return value.Float(float64(n)), true
+		}
+	}
+	if (cell == "" && r.as != Verbatim) || cell == records.Null {
+		return value.Value{}, true
+	}
+	if v, ok := r.readFilled(cell); ok {
+		return v, true
+	}
+	if r.kind == empty || r.kind == text || !IsMissing(cell) {
+		return value.Value{}, false
+	}
+	if r.missing++; r.missing == 1 {
+		r.missingSign = strings.Clone(cell)
+	}
+	return value.Value{}, true
+}
+
+func (r *Reading) readFilled(cell string) (value.Value, bool) {
+	switch r.kind {
+	case empty:
+		return value.Value{}, false
+	case blank:
+		// With no number beside it, NA may be Namibia.
+		return value.String(cell), IsMissing(cell)
+	case integer:
+		return r.integer(cell)
+	case fractional:
+		return r.real(cell)
+	case percentage:
+		return r.percentage(cell)
+	case code:
+		digits := strings.TrimPrefix(cell, "+")
+		return value.String(cell), digits != "" && countDigits(digits) == len(digits)
+	case boolean:
+		cell = strings.ToLower(cell)
+		return value.String(cell), cell == "true" || cell == "false"
+	case date:
+		m, ok := parseDate(cell, r.order)
+		return r.moment(m, cell), ok
+	case serial:
+		days, isNumber := r.bareNumber(cell)
+		m, ok := serialDate(days.Float())
+		return r.moment(m, cell), isNumber && ok
+	default:
+		if r.as == Bytes || isASCII(cell) {
+			return value.String(cell), true
+		}
+		return value.String(norm.NFC.String(cell)), utf8.ValidString(cell)
+	}
+}
+
+func (r *Reading) moment(m moment, cell string) value.Value {
+	r.hasZone = r.hasZone || m.hasZone
+	r.shortYear = r.shortYear || m.shortYear
+	isISO := len(cell) >= 10 && cell[4] == '-' && cell[7] == '-' && cell[5] <= '9' && cell[9] <= '9' &&
+		((len(cell) == 10) || (len(cell) == 19 && cell[10] == ' ' && cell[13] == ':' && cell[16] == ':'))
+	switch {
+	case r.as == UnixTime:
+		return value.Int(m.Unix())
+	case isISO:
+		return value.String(cell)
+	default:
+		return value.String(m.iso())
+	}
+}
+
+func isASCII(cell string) bool {
+	var all byte
+	for i := range len(cell) {
+		all |= cell[i]
+	}
+	return all < utf8.RuneSelf
+}
+
+// IsMissing reports whether a cell is empty, or is a sign that programs and people write for a missing number.
+func IsMissing(cell string) bool {
+	if len(cell) > len("#DIV/0!") {
+		return false
+	}
+	switch strings.ToLower(cell) {
+	case "", "na", "n/a", "n.a.", "<na>", "nan", "nat", "null", "none", "nil", "?", "-", "--", "–", "—",
+		".", `\n`, "#n/a", "#nv", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!":
+		return true
+	default:
+		return cell == records.Null
+	}
+}
+
+// IsTyped reports whether a cell is a number or a date in any spelling, which the name of a column seldom is.
+func IsTyped(cell string) bool {
+	if !strings.ContainsAny(cell, "0123456789") {
+		return false
+	}
+	for _, decimal := range []byte{'.', ','} {
+		reading := Reading{decimal: decimal, currency: currencyOf(cell), declared: true}
+		if _, ok := reading.number(strings.TrimSpace(strings.TrimSuffix(cell, "%"))); ok {
+			return true
+		}
+	}
+	_, isDayFirst := parseDate(cell, dayFirst)
+	_, isMonthFirst := parseDate(cell, monthFirst)
+	return isDayFirst || isMonthFirst
+}
+
+// SQLType is the type to declare the column with.
+func (r *Reading) SQLType() string {
+	switch r.kind {
+	case empty:
+		return "" // Rows that are added later may be of any type.
+	case integer:
+		return "INTEGER"
+	case fractional, percentage:
+		return "REAL"
+	default:
+		return "TEXT"
+	}
+}
+
+// IsEmpty reports whether the column holds nothing.
+func (r *Reading) IsEmpty() bool { return r.kind == empty }
+
+// IsCode reports whether the column holds digits that a number would not keep.
+func (r *Reading) IsCode() bool { return r.kind == code }
+
+// Remark says what was made of the cells read so far, where that is not plain.
+func (r *Reading) Remark() string {
+	var remarks []string
+	add := func(applies bool, remark string) {
+		if applies {
+			remarks = append(remarks, remark)
+		}
+	}
+	add(r.kind <= blank, "no values")
+	add(r.kind == code, "codes, with every digit kept")
+	add(r.kind == boolean, "true or false")
+	add(r.kind == percentage, "percentages, as fractions")
+	add(r.kind <= fractional && r.currency != "", "amounts in "+r.currency)
+	add(r.decimal == ',', "decimal comma")
+	add(r.kind == serial, "dates, from spreadsheet day numbers")
+	add(r.kind == date, "dates")
+	add(r.order == dayFirst, "day first")
+	add(r.order == monthFirst, "month first")
+	add(r.order == yearFirst, "year first")
+	add(r.shortYear, fmt.Sprintf("two-digit years as %d to %d", firstShortYear, firstShortYear+99))
+	add(r.hasZone, "in UTC")
+	add(r.missing > 0, fmt.Sprintf("%d missing, written like %q", r.missing, r.missingSign))
+	return strings.Join(remarks, "; ")
+}

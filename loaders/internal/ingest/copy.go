@@ -1,0 +1,110 @@
+package ingest
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fmsql/fmsql/loaders/internal/sheet"
+	"github.com/fmsql/fmsql/value"
+)
+
+// Shape appends to cells the rows, if any, that one row of a file makes. It runs on the parsing goroutine, and may
+// see the rows of a file more than once.
+type Shape func(cells, row []value.Value) ([]value.Value, error)
+
+// Target is where the rows of a sheet go.
+type Target struct {
+	Table   string
+	Columns []string
+	// Shape is nil if the fields are the columns.
+	Shape Shape
+}
+
+// errContradicted means that a row does not fit the types that the first rows suggested.
+var errContradicted = errors.New("the file changed while it was read")
+
+// Copy inserts the rows of a sheet, and returns the plan by which it read them.
+//
+// It goes by the first rows, so that it usually reads the file once. If a later row contradicts them, it takes
+// back what it wrote, surveys the whole file and starts again. So it may call prepare more than once.
+func (l *Load) Copy(s *sheet.Sheet, fields []sheet.Field, prepare func(*sheet.Plan) (Target, error)) (*sheet.Plan, error) {
+	attempt := transfer{load: l, sheet: s}
+	for everything := false; ; {
+		var err error
+		if attempt.plan, err = s.Survey(l.ctx, fields, everything); err != nil {
+			return nil, err
+		}
+		err = l.tentatively(func() error {
+			if attempt.target, err = prepare(attempt.plan); err != nil {
+				return err
+			}
+			return attempt.run()
+		})
+		refusal, isRefused := errors.AsType[*refusedError](err)
+		switch {
+		case err == nil:
+			l.count(attempt.target.Table, attempt.rows)
+			l.addNotes(slices.Concat(s.Notes, attempt.notes))
+			return attempt.plan, nil
+		case errors.Is(err, errAborted):
+			return nil, err
+		case errors.Is(err, errContradicted) && !attempt.plan.IsFinal:
+			everything = true
+		case isRefused && attempt.singlyFrom == 0:
+			// A batch fails as a whole. To name the line, go again, and from there row by row.
+			attempt.singlyFrom = refusal.line
+		default:
+			return nil, err
+		}
+	}
+}
+
+func (l *Load) addNotes(notes []string) {
+	for _, note := range notes {
+		if !slices.Contains(l.Report.Notes, note) {
+			l.Note("%s", note)
+		}
+	}
+}
+
+// CopyInto is Copy for one of a data set's tables. A row that a keyed table holds already is merged with it.
+func (l *Load) CopyInto(table Table, s *sheet.Sheet, fields []sheet.Field, shape Shape) error {
+	copyRows := func() error {
+		_, err := l.Copy(s, fields, func(*sheet.Plan) (Target, error) {
+			return Target{Table: table.Name, Columns: table.Names(), Shape: shape}, nil
+		})
+		return err
+	}
+	if len(table.Key) == 0 {
+		return copyRows()
+	}
+	return l.merging(table, copyRows)
+}
+
+// Insert adds rows that come from no file to a keyed table, and merges them like CopyInto.
+func (l *Load) Insert(table Table, cells []value.Value) error {
+	if len(cells) == 0 {
+		return nil
+	}
+	l.count(table.Name, int64(len(cells)/len(table.Columns)))
+	return l.merging(table, func() error { return l.Conn.InsertRows(table.Name, table.Names(), cells) })
+}
+
+// refusedError is a constraint that failed in the batch that starts at a line.
+type refusedError struct {
+	error
+	line int
+}
+
+func (t *transfer) insertError(err error, line int) error {
+	message := err.Error()
+	if !strings.Contains(message, "constraint failed") && !strings.Contains(message, "datatype mismatch") {
+		return fmt.Errorf("insert into %s: %w", t.target.Table, err)
+	}
+	if _, key, ok := strings.Cut(message, "UNIQUE constraint failed: "); ok {
+		err = fmt.Errorf("another row has the same %s", key)
+	}
+	return &refusedError{t.sheet.Errorf(line, "%w", err), line}
+}

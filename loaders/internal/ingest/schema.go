@@ -1,0 +1,173 @@
+package ingest
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fmsql/fmsql/loaders"
+	"github.com/fmsql/fmsql/value"
+)
+
+// Table is one of a data set's tables.
+type Table struct {
+	Name string
+	// Columns are definitions, each starting with the column's name.
+	Columns []string
+	// Key lists the columns of the primary key.
+	Key []string
+	// Indexes holds the columns of each index, which is built once the rows are in.
+	Indexes [][]string
+}
+
+// View is one of a data set's views.
+type View struct {
+	Name, Query string
+}
+
+// Names lists the table's columns.
+func (t Table) Names() []string {
+	names := make([]string, len(t.Columns))
+	for i, definition := range t.Columns {
+		names[i], _, _ = strings.Cut(definition, " ")
+	}
+	return names
+}
+
+// Claim makes way for rows in the named table, as the options allow, and reports whether there is a table to use.
+func (l *Load) Claim(name string) (exists bool, err error) {
+	// InsertRows names no schema, so this looks the name up as SQLite will.
+	kinds, err := l.Column(`SELECT type FROM pragma_table_list(?) ORDER BY schema <> 'temp', schema <> 'main'`,
+		value.String(name))
+	switch {
+	case err != nil:
+		return false, fmt.Errorf("read the database: %w", err)
+	case len(kinds) == 0:
+		return false, nil
+	case kinds[0] == "view":
+		return false, fmt.Errorf("load into %s: it is a view; drop it, or load into another database", name)
+	case l.Existing == loaders.Replace:
+		return false, l.Conn.Exec("DROP TABLE " + Quote(name))
+	case l.Existing == loaders.Append:
+		return true, nil
+	}
+	rows, err := l.Column("SELECT 1 FROM " + Quote(name) + " LIMIT 1")
+	if len(rows) > 0 {
+		return false, fmt.Errorf("load into %s: the table already holds rows; pass --replace or --append", name)
+	}
+	return true, err
+}
+
+// Create makes the tables of a data set, or checks those that exist, and runs fill between that and their indexes.
+func (l *Load) Create(tables []Table, views []View, fill func() error) error {
+	for _, table := range tables {
+		if err := l.createTable(table); err != nil {
+			return err
+		}
+		l.Report.Tables = append(l.Report.Tables, loaders.Table{Name: table.Name})
+	}
+	if err := fill(); err != nil {
+		return err
+	}
+	for _, table := range tables {
+		if err := l.index(table); err != nil {
+			return fmt.Errorf("index %s: %w", table.Name, err)
+		}
+	}
+	for _, view := range views {
+		if err := l.createView(view); err != nil {
+			return fmt.Errorf("create the view %s: %w", view.Name, err)
+		}
+	}
+	return nil
+}
+
+func (l *Load) createTable(table Table) error {
+	exists, err := l.Claim(table.Name)
+	if err != nil {
+		return err
+	}
+	if exists {
+		present, err := l.Column("SELECT lower(name) FROM pragma_table_info(?)", value.String(table.Name))
+		for _, name := range table.Names() {
+			if err == nil && !slices.Contains(present, name) {
+				err = fmt.Errorf("load into %s: the table has no column %s; pass --replace to make it anew", table.Name, name)
+			}
+		}
+		return err
+	}
+	definitions, suffix := table.Columns, ""
+	if len(table.Key) > 0 {
+		definitions = append(slices.Clone(definitions), "PRIMARY KEY ("+strings.Join(table.Key, ", ")+")")
+	}
+	if len(table.Key) > 1 {
+		suffix = " WITHOUT ROWID"
+	}
+	return l.Conn.Exec(fmt.Sprintf("CREATE TABLE %s (\n  %s\n)%s", table.Name, strings.Join(definitions, ",\n  "), suffix))
+}
+
+func (l *Load) index(table Table) error {
+	for _, columns := range table.Indexes {
+		l.Notify("indexing "+table.Name, 0, 0)
+		err := l.Conn.Exec(fmt.Sprintf("CREATE INDEX IF NOT EXISTS %s_by_%s ON %s (%s)",
+			table.Name, columns[0], table.Name, strings.Join(columns, ", ")))
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// createView leaves a view or table of the user's with that name alone, unless told to replace.
+func (l *Load) createView(view View) error {
+	definition := "CREATE VIEW " + view.Name + " AS\n" + view.Query
+	present, err := l.Column("SELECT sql FROM sqlite_schema WHERE name = ? COLLATE NOCASE", value.String(view.Name))
+	switch {
+	case err != nil:
+		return err
+	case len(present) == 0:
+		return l.Conn.Exec(definition)
+	case l.Existing == loaders.Replace && strings.HasPrefix(present[0], "CREATE VIEW"):
+		return l.Conn.Exec("DROP VIEW " + view.Name + ";" + definition)
+	case present[0] != definition:
+		l.Note("the database has its own %s, which is kept", view.Name)
+	}
+	return nil
+}
+
+// merging runs fill so that a row whose key is in the table already only fills that row's NULLs. If the two rows
+// disagree, the key's constraint fails as usual.
+func (l *Load) merging(table Table, fill func() error) error {
+	var sameKey, agree, updates []string
+	for _, name := range table.Names() {
+		if slices.Contains(table.Key, name) {
+			sameKey = append(sameKey, fmt.Sprintf("%s = new.%[1]s", name))
+		} else {
+			agree = append(agree, fmt.Sprintf("(%s = new.%[1]s) IS NOT FALSE", name))
+			updates = append(updates, fmt.Sprintf("%s = coalesce(%[1]s, new.%[1]s)", name))
+		}
+	}
+	match := strings.Join(append(sameKey, agree...), " AND ")
+	update := ""
+	if len(updates) > 0 {
+		update = fmt.Sprintf("UPDATE %s SET %s WHERE %s;", table.Name, strings.Join(updates, ", "), match)
+	}
+	err := l.Conn.Exec(fmt.Sprintf(`CREATE TEMP TRIGGER fmsql_merge BEFORE INSERT ON %s
+		WHEN EXISTS (SELECT 1 FROM %[1]s WHERE %s) BEGIN %s SELECT raise(IGNORE); END`, table.Name, match, update))
+	if err != nil {
+		return err
+	}
+	if err := fill(); err != nil {
+		return err
+	}
+	return l.Conn.Exec("DROP TRIGGER temp.fmsql_merge")
+}
+
+// count adds rows to a table's count in the report.
+func (l *Load) count(table string, rows int64) {
+	i := slices.IndexFunc(l.Report.Tables, func(t loaders.Table) bool { return t.Name == table })
+	if i < 0 {
+		i, l.Report.Tables = len(l.Report.Tables), append(l.Report.Tables, loaders.Table{Name: table})
+	}
+	l.Report.Tables[i].Rows += rows
+}

@@ -1,0 +1,90 @@
+// Package ingest writes the rows of sheets to tables, all or nothing.
+package ingest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/fmsql/fmsql/loaders"
+	"github.com/fmsql/fmsql/value"
+)
+
+// Load is one transaction.
+type Load struct {
+	loaders.Options
+	Conn   loaders.Conn
+	Report loaders.Report
+	ctx    context.Context
+}
+
+// Run calls work in a transaction, or in a savepoint of the caller's, and keeps its writes only if it succeeds.
+func Run(ctx context.Context, conn loaders.Conn, options loaders.Options, work func(*Load) error) (loaders.Report, error) {
+	load := &Load{Options: options, Conn: conn, ctx: ctx}
+	finish := func() error {
+		if err := work(load); err != nil {
+			return err
+		}
+		return context.Cause(ctx)
+	}
+	// Taking the write lock first lets SQLite wait for another writer, which it cannot do once it has read.
+	err := conn.Exec("BEGIN IMMEDIATE")
+	switch {
+	case err == nil:
+		err = load.settle(finish(), "COMMIT", "ROLLBACK")
+	case strings.Contains(err.Error(), "within a transaction"):
+		err = load.tentatively(finish)
+	default:
+		err = fmt.Errorf("write to the database: %w", err)
+	}
+	if err != nil {
+		return loaders.Report{}, err
+	}
+	return load.Report, nil
+}
+
+// tentatively undoes the writes of work if it fails.
+func (l *Load) tentatively(work func() error) error {
+	if err := l.Conn.Exec("SAVEPOINT fmsql_load"); err != nil {
+		return err
+	}
+	return l.settle(work(), "RELEASE fmsql_load", "ROLLBACK TO fmsql_load; RELEASE fmsql_load")
+}
+
+// errAborted marks a failure after which SQLite has ended the whole transaction, as it does on a full disk.
+var errAborted = errors.New("the transaction was rolled back")
+
+func (l *Load) settle(err error, keep, undo string) error {
+	if err == nil {
+		if err = l.Conn.Exec(keep); err == nil {
+			return nil
+		}
+		err = fmt.Errorf("write to the database: %w", err)
+	}
+	if l.ctx.Err() != nil {
+		err = context.Cause(l.ctx)
+	}
+	if l.Conn.Exec(undo) != nil && !errors.Is(err, errAborted) {
+		return fmt.Errorf("%w; %w", err, errAborted)
+	}
+	return err
+}
+
+// Note adds a note to the report.
+func (l *Load) Note(format string, args ...any) {
+	l.Report.Notes = append(l.Report.Notes, fmt.Sprintf(format, args...))
+}
+
+// Column returns the first column of a query's result.
+func (l *Load) Column(sql string, args ...value.Value) ([]string, error) {
+	var column []string
+	err := l.Conn.Query(sql, args, func(row []value.Value) error {
+		column = append(column, row[0].Clone().String())
+		return nil
+	})
+	return column, err
+}
+
+// Quote makes a name safe to put in SQL.
+func Quote(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }

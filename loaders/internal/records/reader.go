@@ -1,0 +1,195 @@
+// Package records splits text into rows of fields.
+//
+// encoding/csv would serve one of the four dialects, and allocates for each row. Here a field is a slice of a block
+// of text that is never written again, so it can go to another goroutine without a copy.
+package records
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+const (
+	blockSize = 64 << 10
+	// LongestRow bounds the bytes of one row, and so the memory that a quote without an end can take.
+	LongestRow = 64 << 20
+	// MostFields is above SQLite's limit on columns, so that empty fields at the end of a row do no harm.
+	MostFields = 1 << 15
+	// Null stands for MySQL's \N. It is not UTF-8, so no text can be mistaken for it.
+	Null = "\xff"
+)
+
+// Syntax is how a field can hold the separator.
+type Syntax uint8
+
+// The syntaxes.
+const (
+	Quoted Syntax = iota // in double quotes, as in CSV
+	Bare                 // not at all
+	MySQL                // after a backslash, as SELECT … INTO OUTFILE writes it
+	LibSVM               // a row is a label and index:value pairs, which become one field of JSON
+)
+
+// Dialect is the form of a file.
+type Dialect struct {
+	// Separator is " " for any run of spaces and tabs.
+	Separator string
+	Syntax    Syntax
+	// Newline is '\n', which covers CRLF too, or '\r'.
+	Newline byte
+}
+
+// ErrQuote is behind each complaint about quotes.
+var ErrQuote = errors.New("a quoted field")
+
+// errShort asks for more text: the row goes on past the block.
+var errShort = errors.New("the row has no end")
+
+// Reader reads rows.
+type Reader struct {
+	Dialect
+	// Line is where the row that was read last begins, counted from 1.
+	Line int
+
+	source   io.Reader
+	lines    string       // whole lines that are not yet read
+	pending  bytes.Buffer // what follows them
+	ended    bool
+	finished int // lines
+	fields   []string
+	scratch  []byte
+}
+
+// NewReader reads rows from UTF-8 text.
+func NewReader(source io.Reader, dialect Dialect) *Reader {
+	return &Reader{Dialect: dialect, source: source}
+}
+
+// SkipTo passes over the lines before the given one, whatever they hold.
+func (r *Reader) SkipTo(line int) error {
+	for r.finished+1 < line {
+		if r.lines == "" {
+			if err := r.fill(); err != nil {
+				return err
+			}
+		}
+		r.lines = r.lines[strings.IndexByte(r.lines, r.Newline)+1:]
+		r.finished++
+	}
+	return nil
+}
+
+// Read returns the fields of the next row without their padding, or io.EOF. It reuses the slice, not the text.
+func (r *Reader) Read() ([]string, error) {
+	r.Line = r.finished + 1
+	if r.lines == "" {
+		if err := r.fill(); err != nil {
+			return nil, err
+		}
+	}
+	r.fields = r.fields[:0]
+	end := strings.IndexByte(r.lines, r.Newline)
+	var err error
+	switch line := r.lines[:end]; {
+	case r.Syntax == Quoted && strings.IndexByte(line, '"') >= 0:
+		return r.readAcrossLines(r.splitQuoted)
+	case r.Syntax == MySQL && strings.IndexByte(line, '\\') >= 0:
+		return r.readAcrossLines(r.splitEscaped)
+	case r.Syntax == LibSVM:
+		err = r.splitLibSVM(line)
+	default:
+		r.split(line)
+	}
+	r.lines = r.lines[end+1:]
+	r.finished++
+	return r.fields, err
+}
+
+// readAcrossLines reads a row that may hold line breaks. split returns how many bytes the row takes.
+func (r *Reader) readAcrossLines(split func() (int, error)) ([]string, error) {
+	for {
+		r.fields = r.fields[:0]
+		size, err := split()
+		if err == nil {
+			r.finished += strings.Count(r.lines[:size], string(rune(r.Newline)))
+			r.lines = r.lines[size:]
+			return r.fields, nil
+		}
+		if !errors.Is(err, errShort) {
+			return nil, err
+		}
+		switch err := r.fill(); {
+		case errors.Is(err, io.EOF) && r.Syntax == Quoted:
+			return nil, fmt.Errorf("%w has no closing quote", ErrQuote)
+		case errors.Is(err, io.EOF):
+			return nil, errors.New("the file ends in the middle of a row")
+		case err != nil:
+			return nil, err
+		}
+	}
+}
+
+// fill adds at least one whole line to r.lines. It doubles them, so that a long row is not split over and over.
+func (r *Reader) fill() error {
+	for !r.ended {
+		held := len(r.lines) + r.pending.Len()
+		if held >= LongestRow {
+			return fmt.Errorf("the row is longer than %d MiB", LongestRow>>20)
+		}
+		_, err := io.CopyN(&r.pending, r.source, int64(min(max(blockSize, held), LongestRow-held)))
+		r.ended = errors.Is(err, io.EOF)
+		if err != nil && !r.ended {
+			return err
+		}
+		if text := r.pending.Bytes(); r.ended && len(text) > 0 && text[len(text)-1] != r.Newline {
+			r.pending.WriteByte(r.Newline)
+		}
+		if last := bytes.LastIndexByte(r.pending.Bytes(), r.Newline); last >= 0 {
+			r.lines += string(r.pending.Next(last + 1))
+			return nil
+		}
+	}
+	return io.EOF
+}
+
+func (r *Reader) split(line string) {
+	if r.Separator == " " {
+		for field := range strings.FieldsSeq(line) {
+			r.add(field)
+		}
+		return
+	}
+	first, width := r.Separator[0], len(r.Separator)
+	start := 0
+	for i := 0; i < len(line); i++ {
+		if line[i] == first && (width == 1 || strings.HasPrefix(line[i:], r.Separator)) {
+			r.add(trim(line[start:i]))
+			start = i + width
+			i = start - 1
+		}
+	}
+	r.add(trim(line[start:]))
+}
+
+// add keeps a field. Past MostFields the last place holds any that is filled, so the row still shows as too long.
+func (r *Reader) add(field string) {
+	if len(r.fields) < MostFields {
+		r.fields = append(r.fields, field)
+	} else if field != "" {
+		r.fields[MostFields-1] = field
+	}
+}
+
+func trim(field string) string {
+	if field == "" || (isVisible(field[0]) && isVisible(field[len(field)-1])) {
+		return field
+	}
+	return strings.TrimFunc(field, func(r rune) bool { return unicode.IsSpace(r) || r == 0 || r == '\ufeff' })
+}
+
+func isVisible(c byte) bool { return c > ' ' && c < utf8.RuneSelf }

@@ -1,0 +1,149 @@
+// Package sheet finds the table in a text file as people save it, and reads its rows.
+package sheet
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/fmsql/fmsql/loaders"
+	"github.com/fmsql/fmsql/loaders/internal/files"
+	"github.com/fmsql/fmsql/loaders/internal/records"
+)
+
+// Header says whether a table starts with the names of its columns.
+type Header uint8
+
+// The choices of header.
+const (
+	GuessHeader Header = iota
+	WithHeader
+	NoHeader
+)
+
+// Format is what is known of a file beforehand. The rest is found from its first lines.
+type Format struct {
+	loaders.Options
+	// Native is the dialect in which a data set is published. It applies if the file still has that separator.
+	Native records.Dialect
+	// Names are those that a header is expected to hold. A first row of text without any of them is data.
+	Names []string
+
+	// HasFlags means that the user can give the settings below, so that a message may name them.
+	HasFlags  bool
+	Separator string
+	Header    Header
+	Skip      int
+	NoQuotes  bool
+	Ragged    bool
+}
+
+// Sheet is the table in a file.
+type Sheet struct {
+	File    files.File
+	Format  Format
+	Dialect records.Dialect
+	// Names is the header, with one name for each column, or nil.
+	Names []string
+	// Width counts the columns. It is 0 for a file without any text.
+	Width int
+	// Line is where the table starts.
+	Line int
+	// Notes tell of the lines above the data that were left out, and of guesses.
+	Notes []string
+
+	dataLine int
+	// least is how many fields a row must have: empty columns at the end may be cut off.
+	least int
+}
+
+// Open reads the start of a file, and finds its separator, header and first row.
+func Open(file files.File, format Format) (*Sheet, error) {
+	s := &Sheet{File: file, Format: format}
+	head, err := s.readHead()
+	if err != nil {
+		return nil, err
+	}
+	if strings.Count(head[:min(len(head), 100)], "\x00") > 10 {
+		return nil, s.Errorf(1, "this is not UTF-8 text; if it is UTF-16, pass --encoding utf-16le")
+	}
+	rows := s.findDialect(head)
+	if len(rows.rows) == 0 && rows.err != nil {
+		return nil, s.wrap(rows.errLine, rows.err)
+	}
+	return s, s.findTable(rows)
+}
+
+// readHead returns the first whole lines.
+func (s *Sheet) readHead() (string, error) {
+	const headSize, enoughLines = 128 << 10, 4
+	stream, err := s.File.Open(s.Format.Encoding)
+	if err != nil {
+		return "", err
+	}
+	defer stream.Close()
+	var head strings.Builder
+	for head.Len() < records.LongestRow {
+		_, err := io.CopyN(&head, stream, int64(max(headSize, head.Len())))
+		text := head.String()
+		switch {
+		case errors.Is(err, io.EOF):
+			return text, nil
+		case err != nil:
+			return "", fmt.Errorf("read %s: %w", s.File.Name, err)
+		case max(strings.Count(text, "\n"), strings.Count(text, "\r")) > s.Format.Skip+enoughLines:
+			return text[:strings.LastIndexAny(text, "\r\n")+1], nil
+		}
+	}
+	return head.String(), nil
+}
+
+// Used counts the columns up to the last that has a name or, in the first rows, a value.
+func (s *Sheet) Used() int { return s.least }
+
+// Describe names the form of the file.
+func (s *Sheet) Describe() string {
+	if s.Dialect.Syntax == records.LibSVM {
+		return "libsvm format"
+	}
+	names := map[string]string{",": "comma", ";": "semicolon", "\t": "tab", " ": "space"}
+	separator, ok := names[s.Dialect.Separator]
+	if !ok {
+		separator = fmt.Sprintf("%q", s.Dialect.Separator)
+	}
+	if s.Names == nil {
+		return separator + "-separated, no header"
+	}
+	return fmt.Sprintf("%s-separated, header on line %d", separator, s.Line)
+}
+
+// Errorf makes an error about a line of the file.
+func (s *Sheet) Errorf(line int, format string, args ...any) error {
+	return fmt.Errorf("read %s, line %d: %w", s.File.Name, line, fmt.Errorf(format, args...))
+}
+
+// wrap places an error of the row reader.
+func (s *Sheet) wrap(line int, err error) error {
+	if errors.Is(err, records.ErrQuote) {
+		return s.Errorf(line, "%w%s", err, s.hint("if quotes mean nothing in this file, pass --no-quotes"))
+	}
+	return s.Errorf(line, "%w", err)
+}
+
+func (s *Sheet) hint(text string) string {
+	if !s.Format.HasFlags {
+		return ""
+	}
+	return "; " + text
+}
+
+// Fold reduces a column's name to what matters in it, so that userId, user_id and "User ID" are one.
+func Fold(name string) string {
+	return strings.Map(func(r rune) rune {
+		if strings.ContainsRune(" _-.#", r) {
+			return -1
+		}
+		return r
+	}, strings.ToLower(name))
+}

@@ -1,0 +1,179 @@
+package movielens
+
+import (
+	"context"
+	"crypto/md5"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/fmsql/fmsql/loaders"
+)
+
+// published holds GroupLens's MD5 of each edition's zip. The "latest" editions change, so theirs come with them.
+var published = [...]struct{ name, md5 string }{
+	{"ml-100k", "0e33842e24a9c977be4e0107933c0723"},
+	{"ml-1m", "c4d9eecfca2ab87c1945afe126590906"},
+	{"ml-10m", "ce571fd55effeba0271552578f2648bd"},
+	{"ml-20m", "cd245b17a1ae2cc31bb14903e1204af3"},
+	{"ml-25m", "6b51fb2759a8657d3bfcbfc42b592ada"},
+	{"ml-32m", "d472be332d4daa821edc399621853b57"},
+	{"ml-latest-small", ""},
+	{"ml-latest", ""},
+}
+
+// Editions lists the names that can be downloaded.
+func Editions() []string {
+	var names []string
+	for _, edition := range published {
+		names = append(names, edition.name)
+	}
+	return names
+}
+
+// EditionNamed returns the edition that a name such as "ml-100k" or "1M" stands for.
+func EditionNamed(name string) (edition string, ok bool) {
+	edition = "ml-" + strings.TrimPrefix(strings.ToLower(name), "ml-")
+	return edition, slices.Contains(Editions(), edition)
+}
+
+// Downloader fetches editions, and keeps them.
+type Downloader struct {
+	// Mirror is the address of the folder of zips. The default is GroupLens's.
+	Mirror string
+	// Cache is the folder that keeps them. The default is fmsql in the user's cache folder.
+	Cache string
+	loaders.Options
+}
+
+// Fetch returns the path of an edition's zip. It downloads the zip unless the cache holds a sound copy.
+func (d Downloader) Fetch(ctx context.Context, name string) (string, error) {
+	edition, ok := EditionNamed(name)
+	if !ok {
+		return "", fmt.Errorf("download %s: no such edition; choose from %s", name, strings.Join(Editions(), ", "))
+	}
+	path, err := d.fetch(ctx, edition, published[slices.Index(Editions(), edition)].md5)
+	if err != nil {
+		return "", fmt.Errorf("download %s: %w", edition, err)
+	}
+	return path, nil
+}
+
+func (d Downloader) fetch(ctx context.Context, edition, pinned string) (string, error) {
+	if d.Mirror == "" {
+		d.Mirror = "https://files.grouplens.org/datasets/movielens"
+	}
+	if d.Cache == "" {
+		folder, err := os.UserCacheDir()
+		if err != nil {
+			return "", err
+		}
+		d.Cache = filepath.Join(folder, "fmsql")
+	}
+	path, address := filepath.Join(d.Cache, edition+".zip"), strings.TrimSuffix(d.Mirror, "/")+"/"+edition+".zip"
+	expected := pinned
+	if pinned == "" {
+		kept, _ := os.ReadFile(path + ".md5") // Without it, no copy counts as sound.
+		expected = string(kept)
+	}
+	if sum, err := checksum(path); err == nil && sum == expected {
+		return path, nil
+	}
+	if pinned == "" {
+		var err error
+		if expected, err = d.fetchChecksum(ctx, address+".md5"); err != nil {
+			return "", err
+		}
+	}
+	if err := d.save(ctx, address, path, expected); err != nil {
+		return "", err
+	}
+	return path, os.WriteFile(path+".md5", []byte(expected), 0o644)
+}
+
+func (d Downloader) fetchChecksum(ctx context.Context, address string) (string, error) {
+	const longest = 1 << 10
+	var text strings.Builder
+	if err := d.get(ctx, address, &text, longest); err != nil {
+		return "", err
+	}
+	sum := regexp.MustCompile(`\b[0-9a-f]{32}\b`).FindString(strings.ToLower(text.String()))
+	if sum == "" {
+		return "", fmt.Errorf("%s holds no checksum", address)
+	}
+	return sum, nil
+}
+
+// save puts the file in place only once it is whole and checked.
+func (d Downloader) save(ctx context.Context, address, path, expected string) error {
+	const largest = 2 << 30
+	if err := os.MkdirAll(d.Cache, 0o755); err != nil {
+		return err
+	}
+	partial, err := os.CreateTemp(d.Cache, filepath.Base(path)+".partial-")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(partial.Name())
+	if err := errors.Join(d.get(ctx, address, partial, largest), partial.Close()); err != nil {
+		return err
+	}
+	sum, err := checksum(partial.Name())
+	if err != nil {
+		return err
+	}
+	if sum != expected {
+		return fmt.Errorf("%s has the checksum %s, not the published %s", address, sum, expected)
+	}
+	return os.Rename(partial.Name(), path)
+}
+
+func (d Downloader) get(ctx context.Context, address string, to io.Writer, limit int64) error {
+	const patience, step = time.Minute, 64 << 10
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	watchdog := time.AfterFunc(patience, func() { cancel(errors.New("the server has stalled for a minute")) })
+	defer watchdog.Stop()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return err
+	}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return fmt.Errorf("%w; you can also fetch the zip yourself, and name it as the source", err)
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return fmt.Errorf("%s answers %s", address, response.Status)
+	}
+	for done := int64(0); done <= limit; {
+		n, err := io.CopyN(to, response.Body, step)
+		if done += n; errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return fmt.Errorf("%s broke off after %d bytes: %w", address, done, err)
+		}
+		watchdog.Reset(patience)
+		d.Notify("downloading "+filepath.Base(address), done, max(0, response.ContentLength))
+	}
+	return fmt.Errorf("%s is larger than %d bytes", address, limit)
+}
+
+func checksum(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	hash := md5.New()
+	_, err = io.Copy(hash, file)
+	return hex.EncodeToString(hash.Sum(nil)), err
+}

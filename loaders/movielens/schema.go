@@ -1,0 +1,58 @@
+package movielens
+
+import "github.com/fmsql/fmsql/loaders/internal/ingest"
+
+type schema struct {
+	users, movies, genres, ratings, tags, links ingest.Table
+}
+
+func newSchema() schema {
+	return schema{
+		users: ingest.Table{
+			Name:    "users",
+			Columns: []string{"user_id INTEGER", "age INTEGER", "gender TEXT", "occupation TEXT", "zip_code TEXT"},
+			Key:     []string{"user_id"},
+		},
+		movies: ingest.Table{
+			Name:    "movies",
+			Columns: []string{"movie_id INTEGER", "title TEXT", "year INTEGER"},
+			Key:     []string{"movie_id"},
+		},
+		genres: ingest.Table{
+			Name:    "movie_genres",
+			Columns: []string{"movie_id INTEGER", "genre TEXT"},
+			Key:     []string{"movie_id", "genre"},
+			Indexes: [][]string{{"genre"}},
+		},
+		ratings: ingest.Table{
+			Name: "ratings",
+			Columns: []string{
+				"user_id INTEGER NOT NULL", "movie_id INTEGER NOT NULL", "rating REAL NOT NULL", "rated_at INTEGER",
+			},
+			Indexes: [][]string{{"user_id"}, {"movie_id"}},
+		},
+		tags: ingest.Table{
+			Name:    "tags",
+			Columns: []string{"user_id INTEGER NOT NULL", "movie_id INTEGER NOT NULL", "tag TEXT", "tagged_at INTEGER"},
+			Indexes: [][]string{{"movie_id"}},
+		},
+		links: ingest.Table{
+			Name:    "links",
+			Columns: []string{"movie_id INTEGER", "imdb_id TEXT", "tmdb_id INTEGER"},
+			Key:     []string{"movie_id"},
+		},
+	}
+}
+
+func (s schema) tables() []ingest.Table {
+	return []ingest.Table{s.users, s.movies, s.genres, s.ratings, s.tags, s.links}
+}
+
+func views() []ingest.View {
+	return []ingest.View{
+		{Name: "user_features", Query: `SELECT user_id, age, gender, occupation FROM users`},
+		{Name: "movie_features", Query: `SELECT movie_id, year,
+  (SELECT json_group_array(genre) FROM movie_genres AS g WHERE g.movie_id = m.movie_id) AS genres
+FROM movies AS m`},
+	}
+}

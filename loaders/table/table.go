@@ -1,0 +1,134 @@
+// Package table loads one table from a CSV, TSV or libsvm file, and infers the types of its columns.
+package table
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+	"unicode"
+
+	"github.com/fmsql/fmsql/loaders"
+	"github.com/fmsql/fmsql/loaders/internal/files"
+	"github.com/fmsql/fmsql/loaders/internal/ingest"
+	"github.com/fmsql/fmsql/loaders/internal/sheet"
+)
+
+// Header says whether a file starts with the names of its columns.
+type Header = sheet.Header
+
+// The choices of header.
+const (
+	GuessHeader = sheet.GuessHeader
+	WithHeader  = sheet.WithHeader
+	NoHeader    = sheet.NoHeader
+)
+
+// Options settle what Load would otherwise infer.
+type Options struct {
+	loaders.Options
+	// Name is the table's. The default comes from the file's name.
+	Name string
+	// Columns names the file's columns, in place of any header.
+	Columns []string
+	// Types gives columns the type "integer", "real", "text" or "date".
+	Types map[string]string
+	// Separator is " " for any run of spaces and tabs.
+	Separator string
+	Header    Header
+	// Skip is a number of lines to leave out at the top.
+	Skip int
+	// NoQuotes takes double quotes for text like any other.
+	NoQuotes bool
+	// Ragged fills short rows with NULL.
+	Ragged bool
+	// Stdin is read if the path is "-".
+	Stdin io.Reader
+}
+
+// Load reads the file at path into a table, which it creates unless there is one to add to.
+func Load(ctx context.Context, conn loaders.Conn, path string, options Options) (loaders.Report, error) {
+	if strings.ContainsAny(options.Separator, "\"\r\n") || options.Skip < 0 {
+		return loaders.Report{}, errors.New("load table: the separator cannot be a quote or a line end, nor --skip negative")
+	}
+	if options.Name == "" {
+		options.Name = nameFor(path)
+	}
+	source, err := files.Open(ctx, path, options.Stdin)
+	if err != nil {
+		return loaders.Report{}, err
+	}
+	defer source.Close()
+	if len(source.Files) != 1 {
+		return loaders.Report{}, fmt.Errorf("open %s: it holds %d files; name one file", source.Path, len(source.Files))
+	}
+	return ingest.Run(ctx, conn, options.Options, func(load *ingest.Load) error {
+		return (&loader{Load: load, options: options}).run(source.Files[0])
+	})
+}
+
+// nameFor makes a name that needs no quotes from that of a file: "Orders 2024.csv.gz" gives Orders_2024.
+func nameFor(path string) string {
+	name := filepath.Base(path)
+	if ending := strings.ToLower(filepath.Ext(name)); ending == ".gz" || ending == ".bz2" || ending == ".zip" {
+		name = name[:len(name)-len(ending)]
+	}
+	name = strings.Join(strings.FieldsFunc(strings.TrimSuffix(name, filepath.Ext(name)), func(r rune) bool {
+		return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && r != '_'
+	}), "_")
+	switch {
+	case name == "":
+		return "data"
+	case name[0] <= '9':
+		return "t_" + name
+	default:
+		return name
+	}
+}
+
+type loader struct {
+	*ingest.Load
+	options Options
+	sheet   *sheet.Sheet
+	// existing is the columns of the table that the rows are added to, or nil.
+	existing []column
+	// unnamed marks the fields that have no name in the file, which are dropped if they are empty.
+	unnamed []bool
+	// kept is the places of the fields that go into the table.
+	kept []int
+}
+
+func (l *loader) run(file files.File) error {
+	exists, err := l.Claim(l.options.Name)
+	if err == nil && exists {
+		err = l.readExisting()
+	}
+	if err != nil {
+		return err
+	}
+	format := sheet.Format{
+		Options: l.Options, HasFlags: true, Names: l.options.Columns, Separator: l.options.Separator,
+		Header: l.options.Header, Skip: l.options.Skip, NoQuotes: l.options.NoQuotes, Ragged: l.options.Ragged,
+	}
+	for _, column := range l.existing {
+		format.Names = append(format.Names, column.name)
+	}
+	if l.sheet, err = sheet.Open(file, format); err != nil {
+		return err
+	}
+	if l.sheet.Width == 0 {
+		return fmt.Errorf("read %s: it is empty", file.Name)
+	}
+	fields, err := l.fields()
+	if err != nil {
+		return err
+	}
+	plan, err := l.Copy(l.sheet, fields, l.prepare)
+	if err != nil {
+		return err
+	}
+	l.describe(plan)
+	return nil
+}
