@@ -153,3 +153,13 @@ type Conclusion struct {
 	Term   int
 	Weight float64
 }
+
+// EachTest visits the parts of a condition that are an Is, from left to right.
+func (c *Condition) EachTest(visit func(test *Condition)) {
+	if c.Connective == Is {
+		visit(c)
+	}
+	for i := range c.Parts {
+		c.Parts[i].EachTest(visit)
+	}
+}

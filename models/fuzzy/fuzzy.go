@@ -1,0 +1,78 @@
+// Package fuzzy is the family of fuzzy models: rules that a person writes, trees learned from a table, and a
+// recommender that grows a tree for each user and item. All three run on package engine.
+package fuzzy
+
+import (
+	"context"
+
+	"github.com/fmsql/fmsql/models"
+	"github.com/fmsql/fmsql/models/fuzzy/rules"
+	"github.com/fmsql/fmsql/models/fuzzy/tree"
+	"github.com/fmsql/fmsql/value"
+)
+
+const familyName = "fuzzy"
+
+// Family trains fuzzy trees and recommenders.
+var Family = models.Register(&models.Family{
+	Name: familyName,
+	Settings: []models.Setting{
+		{Name: "preset", Choices: []string{"default", "paper"}},
+		{Name: "split", Choices: []string{"entropy", "ambiguity"}},
+		{Name: "terms", Min: 2, Max: tree.MaxTerms, Whole: true},
+		{Name: "alpha", Min: 0, Max: 0.5},
+		{Name: "beta", Min: 0.5, Max: 1, AboveMin: true},
+		{Name: "gamma", Min: 0, Max: 1e15},
+		{Name: "max_depth", Min: 0, Max: tree.MaxDepth, Whole: true},
+		{Name: "max_rules", Min: 1, Max: tree.MaxRules, Whole: true},
+		{Name: "softness", Min: 0, Max: 0.5},
+	},
+	Train: train,
+	New:   blank,
+})
+
+func train(ctx context.Context, problem *models.Problem) (models.Model, error) {
+	return trainTree(ctx, problem)
+}
+
+func blank(d *models.Description) models.Model {
+	if d.Rows == 0 {
+		return &Written{ruled: ruled{Description: d}}
+	}
+	return &Learned{ruled: ruled{Description: d}}
+}
+
+// Model is what every fuzzy model can say of itself.
+type Model interface {
+	models.Model
+	models.Explainer
+	// Rules lists its rules. inputs may be nil. Otherwise a recommender lists the rules that it grows for them, and
+	// other models the rules that fire.
+	Rules(inputs []value.Value, name models.Namer) ([]Rule, error)
+	// Variables lists the inputs that have terms, then the outputs that do.
+	Variables() (inputs, outputs []rules.Variable)
+	// Outline is its tree in words, or nil for written rules. A recommender gives its demographic tree.
+	Outline() *tree.Outline
+}
+
+// Rule is a rule in words.
+type Rule struct {
+	ID   int // from 1
+	Text string
+	// Confidence is a written rule's weight. Its Support is NaN.
+	Confidence, Support float64
+}
+
+// limits reads the settings that every tree has.
+func limits(problem *models.Problem, defaults tree.Limits) tree.Limits {
+	l := tree.Limits{
+		Alpha: problem.Float("alpha", defaults.Alpha), Beta: problem.Float("beta", defaults.Beta),
+		Gamma: problem.Float("gamma", defaults.Gamma), MaxDepth: problem.Int("max_depth", defaults.MaxDepth),
+	}
+	if problem.Word("split", "entropy") == "ambiguity" {
+		l.Split = tree.Ambiguity
+	}
+	return l
+}
+
+func followsPaper(problem *models.Problem) bool { return problem.Word("preset", "default") == "paper" }

@@ -1,0 +1,233 @@
+package fuzzy_test
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/fmsql/fmsql/models"
+	"github.com/fmsql/fmsql/models/fuzzy"
+	"github.com/fmsql/fmsql/value"
+)
+
+var mixedColumns = []string{"age in years", "colour", "zone_id", "tags", "counts", "noise", "THEN"}
+
+// mixedRows has every kind of input, and awkward names. label turns the hidden number into the target.
+func mixedRows(count int, missing float64, label func(float64) value.Value) (rows []row) {
+	random := rand.New(rand.NewPCG(1, 2))
+	colours := []string{"red", "Red", "not", `sky "blue"`, "зелёный", "01"}
+	for range count {
+		age, colour, zone, tagged, visits := random.Float64()*80, random.IntN(6), random.IntN(4), random.IntN(2), random.IntN(9)
+		hidden := math.Abs(age-40)/20 + float64(colour%2) + float64(zone/3+tagged) + float64(visits)/5
+		cells := row{
+			value.Float(age), value.String(colours[colour]), value.Int(int64(zone)),
+			value.String([]string{`["a b"]`, `["a b","new one"]`}[tagged]),
+			value.String(fmt.Sprintf(`{"visits":%d,"other":1.5}`, visits)), value.String(colours[random.IntN(3)]),
+		}
+		for i := range 3 {
+			if random.Float64() < missing {
+				cells[i] = value.Value{}
+			}
+		}
+		rows = append(rows, append(cells, label(hidden)))
+	}
+	return rows
+}
+
+func among(labels ...value.Value) func(float64) value.Value {
+	return func(x float64) value.Value { return labels[min(len(labels)-1, int(x/6*float64(len(labels))))] }
+}
+
+var mixedTargets = map[string]func(float64) value.Value{
+	"number": value.Float,
+	"whole":  among(value.Int(-1), value.Int(7)),
+	"two":    among(value.String("yes"), value.String("zilch")),
+	"three":  among(value.String("<=50K"), value.String("very"), value.String("a\nb")),
+}
+
+var treeOptions = []string{`{}`, `{"split":"ambiguity"}`, `{"softness":0}`, `{"preset":"paper"}`,
+	`{"preset":"paper","split":"ambiguity","softness":0,"terms":4}`}
+
+func TestExportedAndStoredTreesGiveTheSameAnswers(t *testing.T) {
+	for name, label := range mixedTargets {
+		for _, options := range treeOptions {
+			t.Run(name+options, func(t *testing.T) {
+				model := trainOn(t, mixedRows(400, 0.1, label), options, mixedColumns...)
+				text, _ := model.(models.Exporter).Export("fcl")
+				defined, err := fuzzy.Define(text)
+				if err != nil {
+					t.Fatal(err, text)
+				}
+				for _, other := range []models.Model{defined, reopened(t, defined), reopened(t, model)} {
+					for _, cells := range mixedRows(100, 0, label) {
+						want, got := score(t, model, cells[:6]...), score(t, other, cells[:6]...)
+						if got.Prediction != want.Prediction || !near(got.Score, want.Score, 1e-12) {
+							t.Fatalf("%v gives %v, and the tree %v\n%s", cells, got, want, text)
+						}
+					}
+				}
+				if name == "three" && strings.Contains(options, "ambiguity") {
+					return // no single test lowers the ambiguity of this target
+				}
+				figures := evaluate(t, model, tableOf(mixedRows(900, 0, label)[400:], mixedColumns...))
+				if figures["accuracy"] < figures["baseline accuracy"]+0.1 && figures["r2"] < 0.4 {
+					t.Errorf("it learned little: %v", figures)
+				}
+			})
+		}
+	}
+}
+
+func reopened(t *testing.T, model models.Model) models.Model {
+	t.Helper()
+	stored, err := models.MarshalJSON(model)
+	if err == nil {
+		model, err = models.UnmarshalJSON(stored)
+	}
+	if err == nil {
+		stored, err = models.Marshal(model)
+	}
+	if err == nil {
+		model, err = models.Unmarshal(stored)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return model
+}
+
+func TestRuleStrengthsAddUpToOneEvenOnUnknownInputs(t *testing.T) {
+	rows := mixedRows(600, 0.2, value.Float)
+	model := trainOn(t, rows, "", mixedColumns...)
+	unknown := row{{}, value.String("unseen"), value.Int(99), {}, {}, {}, {}}
+	for _, cells := range append(rows[:50], unknown, make(row, 7)) {
+		reasons, err := model.Explain(cells[:6], nil)
+		sum := 0.0
+		for _, reason := range reasons {
+			sum += reason.Weight
+		}
+		if err != nil || !near(sum, 1, 1e-3) || !score(t, model, cells[:6]...).Prediction.IsNumber() {
+			t.Fatalf("%v: the strengths add up to %v (%v)", cells, sum, err)
+		}
+	}
+}
+
+func TestTreeFindsAThresholdAndSaysItPlainly(t *testing.T) {
+	var rows []row
+	for i := range 300 {
+		rows = append(rows, row{value.Int(int64(i % 100)), value.Int(int64(i * 7 % 13)), value.Bool(i%100 >= 30 && i%100 < 65)})
+	}
+	want := []string{
+		"IF age IS low THEN works IS 0", "IF age IS medium THEN works IS 1", "IF age IS high THEN works IS 0",
+	}
+	model := trainOn(t, rows, `{"max_rules":3}`, "age", "noise", "works")
+	if got := ruleTexts(t, model, nil); !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+// Quinlan's weather data, on which crisp ID3 has one known result.
+const weather = `sunny,hot,high,weak,no
+sunny,hot,high,strong,no
+overcast,hot,high,weak,yes
+rain,mild,high,weak,yes
+rain,cool,normal,weak,yes
+rain,cool,normal,strong,no
+overcast,cool,normal,strong,yes
+sunny,mild,high,weak,no
+sunny,cool,normal,weak,yes
+rain,mild,normal,weak,yes
+sunny,mild,normal,strong,yes
+overcast,mild,high,strong,yes
+overcast,hot,normal,weak,yes
+rain,mild,high,strong,no`
+
+func TestPaperPresetIsID3(t *testing.T) {
+	rules := func(options string) []string {
+		model := trainOn(t, split(weather, ","), options, "outlook", "heat", "humidity", "wind", "play")
+		return slices.Sorted(slices.Values(ruleTexts(t, model, nil)))
+	}
+	want := []string{
+		"IF outlook IS overcast THEN play IS yes",
+		"IF outlook IS rain AND wind IS strong THEN play IS no",
+		"IF outlook IS rain AND wind IS weak THEN play IS yes",
+		"IF outlook IS sunny AND humidity IS high THEN play IS no",
+		"IF outlook IS sunny AND humidity IS normal THEN play IS yes",
+	}
+	if got := rules(`{"preset":"paper"}`); !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+	for limit, count := range map[string]int{`"beta":0.6`: 1, `"gamma":6`: 3, `"gamma":15`: 1, `"max_depth":1`: 3} {
+		if got := rules(`{"preset":"paper",` + limit + `}`); len(got) != count {
+			t.Errorf("%s gives %q", limit, got)
+		}
+	}
+}
+
+func TestLimitsHoldInTheDefaultTree(t *testing.T) {
+	rows := mixedRows(500, 0, mixedTargets["two"])
+	for options, most := range map[string]int{`{"max_depth":2}`: 4, `{"max_rules":5}`: 5, `{"gamma":501}`: 1, `{"max_depth":0}`: 1} {
+		if got := ruleTexts(t, trainOn(t, rows, options, mixedColumns...), nil); len(got) > most {
+			t.Errorf("%s gives %q", options, got)
+		}
+	}
+	inputs, _ := trainOn(t, rows, `{"terms":2}`, mixedColumns...).Variables()
+	if len(inputs[0].Terms) != 2 {
+		t.Errorf("got the terms %v", inputs[0].Terms)
+	}
+}
+
+func TestWeightsCount(t *testing.T) {
+	rows := split("a,1,yes\na,9,no\nb,9,yes\nb,1,no", ",")
+	for _, options := range []string{`{"weight":"w"}`, `{"weight":"w","preset":"paper"}`} {
+		model := trainOn(t, slices.Repeat(rows, 20), options, "x", "w", "y")
+		if a, b := score(t, model, cell("a")), score(t, model, cell("b")); !near(a.Score, 0.1, 0.03) || !near(b.Score, 0.9, 0.03) {
+			t.Errorf("%s gives %v and %v", options, a, b)
+		}
+	}
+}
+
+func TestOddTablesStillGiveAnswers(t *testing.T) {
+	for _, table := range []string{"1,5.5\n1,2", "?,1\n?,2\n1,3", "1e300,1\n-1e300,2\n0,3\n1e-300,4",
+		"1700000000001,1\n1700000000002,2\n1700000000003,3\n1700000000004,4"} {
+		for _, options := range treeOptions {
+			rows := split(table, ",")
+			model := reopened(t, trainOn(t, slices.Repeat(rows, 1+len(rows)/4*20), strings.Replace(
+				`{"task":"regression",`+options[1:], ",}", "}", 1)))
+			for _, cells := range append(rows, row{{}}) {
+				if got := score(t, model, cells[0]).Score; !(got > 0 && got < 6) {
+					t.Errorf("%q with %s gives %v", table, options, got)
+				}
+			}
+		}
+	}
+}
+
+func TestTreeIsTheSameOnAnyNumberOfThreads(t *testing.T) {
+	rows := mixedRows(9000, 0.1, value.Float)
+	one, _ := models.Marshal(trainOn(t, rows, `{"threads":1,"max_rules":12}`, mixedColumns...))
+	three, _ := models.Marshal(trainOn(t, rows, `{"threads":3,"max_rules":12}`, mixedColumns...))
+	if len(one) == 0 || !bytes.Equal(one, three) {
+		t.Error("the models differ")
+	}
+}
+
+func TestTrainingStopsWhenCancelled(t *testing.T) {
+	options, _ := models.ParseOptions(fuzzy.Family, "")
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	problem, err := models.Prepare(ctx, models.Request{Options: options, Table: tableOf(split(weather, ",")), Target: "y"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	cancel()
+	if _, err := fuzzy.Family.Train(ctx, problem); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}

@@ -1,0 +1,140 @@
+package tree
+
+import (
+	"slices"
+
+	"github.com/fmsql/fmsql/models/fuzzy/rules"
+)
+
+// border is the gradual step from one term of a measure to the next. A value is wholly below it up to start, and
+// not at all from end on.
+type border struct {
+	start, end float64
+	from, to   int32   // the bins from, and up to but not including to, are partly below it
+	prior      float64 // how far a missing value is below it
+}
+
+func (b *border) below(x float64) float64 {
+	switch {
+	case x <= b.start:
+		return 1
+	case x >= b.end:
+		return 0
+	default:
+		return (b.end - x) / (b.end - b.start)
+	}
+}
+
+// precedes reports whether the term between two borders would have no negative membership.
+func (b *border) precedes(other *border) bool {
+	return b.start <= other.start && b.end <= other.end && (b.start < other.start || b.end < other.end)
+}
+
+// degree is how far a bin of the attribute is below the border.
+func (b *border) degree(a *attribute, bin int) float64 {
+	if bin == a.missing() {
+		return b.prior
+	}
+	return b.below(a.bins[bin].mean)
+}
+
+// newBorder lies between a bin and the one before it. It reaches as far on both sides as takes in, on the nearer
+// side, the share softness of the values.
+func newBorder(a *attribute, cut int, softness float64) border {
+	middle := a.bins[cut-1].high/2 + a.bins[cut].low/2
+	gap := a.bins[cut].low - middle
+	reach := max(gap, min(middle-a.quantileFrom(cut-1, -1, softness), a.quantileFrom(cut, 1, softness)-middle))
+	b := border{start: roundTo(middle-reach, reach/10), end: roundTo(middle+reach, reach/10)}
+	if softness == 0 || !(b.start < b.end) {
+		b.start = roundTo(middle, gap/10)
+		b.end = b.start
+	}
+	b.locate(a)
+	return b
+}
+
+// locate finds the border's bins and prior.
+func (b *border) locate(a *attribute) {
+	for i, bin := range a.bins {
+		degree := b.below(bin.mean)
+		if b.prior += degree * bin.share; degree == 1 {
+			b.from = int32(i + 1)
+		}
+		if degree > 0 {
+			b.to = int32(i + 1)
+		}
+	}
+}
+
+// quantileFrom walks from a bin until it has passed a share of the values.
+func (a *attribute) quantileFrom(bin, step int, share float64) float64 {
+	for share -= a.bins[bin].share; share > 0 && bin+step >= 0 && bin+step < len(a.bins); share -= a.bins[bin].share {
+		bin += step
+	}
+	return a.bins[bin].mean
+}
+
+// candidateBorders lists the places where a measure may be divided. Wide borders need not lie close together.
+func candidateBorders(a *attribute, softness float64) (borders []border) {
+	if a.isKey {
+		return nil
+	}
+	if a.isFlag {
+		softness = max(softness, negligible)
+	}
+	passed := 1.0
+	for cut := 1; cut < len(a.bins); cut++ {
+		if passed += a.bins[cut-1].share; passed >= softness/6 || cut == len(a.bins)-1 {
+			borders, passed = append(borders, newBorder(a, cut, softness)), 0
+		}
+	}
+	return borders
+}
+
+// MaxTerms is the most terms that a measure can be given.
+const MaxTerms = 9
+
+var termNames = [MaxTerms + 1][]string{
+	2: {"low", "high"},
+	3: {"low", "medium", "high"},
+	4: {"very_low", "low", "high", "very_high"},
+	5: {"very_low", "low", "medium", "high", "very_high"},
+	6: {"very_low", "low", "fairly_low", "fairly_high", "high", "very_high"},
+	7: {"very_low", "low", "fairly_low", "medium", "fairly_high", "high", "very_high"},
+	8: {"lowest", "very_low", "low", "fairly_low", "fairly_high", "high", "very_high", "highest"},
+	9: {"lowest", "very_low", "low", "fairly_low", "medium", "fairly_high", "high", "very_high", "highest"},
+}
+
+// termsBetween names the stretches between ascending borders. Their memberships add up to 1 everywhere.
+func termsBetween(borders []border, isFlag bool) []rules.Term {
+	names := termNames[len(borders)+1]
+	if isFlag {
+		names = []string{"absent", "present"}
+	}
+	terms := make([]rules.Term, len(names))
+	for i, name := range names {
+		var points []float64
+		switch prior := &terms[i].Prior; i {
+		case 0:
+			points, *prior = []float64{borders[0].start, 1, borders[0].end, 0}, borders[0].prior
+		case len(borders):
+			points, *prior = []float64{borders[i-1].start, 0, borders[i-1].end, 1}, 1-borders[i-1].prior
+		default:
+			points, *prior = pointsBetween(&borders[i-1], &borders[i]), borders[i].prior-borders[i-1].prior
+		}
+		terms[i] = rules.Term{Name: name, Params: points, Height: 1, Prior: min(1, max(terms[i].Prior, negligible))}
+	}
+	return terms
+}
+
+func pointsBetween(lower, upper *border) []float64 {
+	if lower.end <= upper.start {
+		points := []float64{lower.start, 0, lower.end, 1, upper.start, 1, upper.end, 0}
+		if lower.end == upper.start {
+			return slices.Delete(points, 2, 4)
+		}
+		return points
+	}
+	rise, fall := roundTo(1-lower.below(upper.start), 1e-4), roundTo(upper.below(lower.end), 1e-4)
+	return []float64{lower.start, 0, upper.start, rise, lower.end, fall, upper.end, 0}
+}

@@ -1,0 +1,85 @@
+package tree
+
+import (
+	"slices"
+
+	"github.com/fmsql/fmsql/models/fuzzy/rules"
+)
+
+// finisher turns what has grown into a Tree.
+type finisher struct {
+	fit
+	list      *inputList
+	describer describer
+}
+
+func (g *grower) finish() Tree {
+	f := finisher{list: newInputList(g.binned), describer: describer{numbers: g.Numbers, weights: g.Weights}}
+	g.fitOutcomes(&f.fit)
+	root := f.node(g.root)
+	return Tree{Inputs: f.list.inputs, And: rules.Product, Root: root}
+}
+
+func (f *finisher) node(b *branch) Node {
+	node := Node{Input: Leaf}
+	f.describe(&node, b)
+	for _, child := range b.children {
+		var borders []border
+		for _, chosen := range f.chosen[child.attribute] {
+			borders = append(borders, f.candidates[child.attribute][chosen])
+		}
+		node.Input = f.list.placeOf(child.attribute, borders)
+		node.Children = append(node.Children, f.node(child))
+		node.Children[len(node.Children)-1].setTerms(&f.attributes[child.attribute], f.leadingTo(child))
+	}
+	return node
+}
+
+// leadingTo marks the keys, or the terms, in a branch's region.
+func (f *finisher) leadingTo(b *branch) []bool {
+	if b.within.keys != nil {
+		return b.within.keys
+	}
+	chosen := f.chosen[b.attribute]
+	leading, end := make([]bool, len(chosen)+1), len(chosen)
+	if b.within.upper >= 0 {
+		end = slices.Index(chosen, b.within.upper)
+	}
+	for term := slices.Index(chosen, b.within.lower) + 1; term <= end; term++ {
+		leading[term] = true
+	}
+	return leading
+}
+
+// membersBelow lists the members of a branch's leaves, in which a row may come several times.
+func membersBelow(b *branch) []member {
+	if b.children == nil {
+		return b.members
+	}
+	return slices.Concat(membersBelow(b.children[0]), membersBelow(b.children[1]))
+}
+
+func (f *finisher) describe(node *Node, b *branch) {
+	members, leaf := membersBelow(b), slices.Index(f.leaves, b)
+	if f.Classes == nil {
+		if f.describer.describeNumber(node, members); leaf >= 0 {
+			node.Outcome[0] = f.describer.round(f.target.centre + f.target.scale*f.outcomes[leaf][0])
+		}
+		return
+	}
+	shares := make([]float64, f.Labels)
+	for _, m := range members {
+		shares[f.Classes[m.row]] += float64(m.degree) * weightOf(f.Weights, m.row)
+	}
+	node.Support = Entropy.size(shares)
+	for class := range shares {
+		shares[class] = roundTo(shares[class]/max(node.Support, negligible), 1e-4)
+	}
+	if node.Outcome = shares; leaf >= 0 {
+		node.Outcome = f.outcomes[leaf]
+		for class, weight := range node.Outcome {
+			node.Outcome[class] = roundTo(weight, min(1e-4, weight/10))
+		}
+	}
+	node.Confidence = shares[node.Class()]
+}

@@ -1,0 +1,247 @@
+package tree
+
+import (
+	"context"
+	"slices"
+
+	"github.com/fmsql/fmsql/models/fuzzy/rules"
+)
+
+// Limits say how a tree chooses its tests, and where it stops.
+type Limits struct {
+	Split    Split
+	Alpha    float64 // a membership below it is 0
+	Beta     float64 // a node is a leaf once one class's share reaches it
+	Gamma    float64 // or once its memberships add up to less
+	MaxDepth int
+}
+
+// Column gives the memberships of rows in the terms of one input.
+type Column interface {
+	// Terms is the number of branches that a test of it has.
+	Terms() int
+	// Degrees fills dst with a row's membership in each, and is false if they are all 0.
+	Degrees(row int32, dst []float64) bool
+}
+
+// ID3 grows a tree by fuzzy ID3, to the letter: a branch for each term, each input at most once on a path, and the
+// minimum as the intersection.
+type ID3 struct {
+	Limits
+	Inputs  []Column
+	Classes Column
+	// Priority, if not nil, multiplies the gain of each input: the weight q.
+	Priority []float64
+	// Weights, if not nil, say how many times each row counts.
+	Weights []float32
+	// Numbers, if not nil, make each outcome their mean, where it would be the confidence in each class.
+	Numbers []float64
+	// Follow, if not nil, says which branches are worth growing. The others end at once.
+	Follow func(input, term int) bool
+	// MaxLeaves, if not 0, bounds the tree, which grows level by level.
+	MaxLeaves int
+
+	classes, terms int
+	degrees        []float64
+	classDegrees   []float64 // of each row, after α
+	masses, sizes  []float64
+}
+
+// member is a row's membership in a node.
+type member struct {
+	row    int32
+	degree float32
+}
+
+type growing struct {
+	node    *Node
+	members []member
+	used    []int
+}
+
+// Grow returns the root of a tree over the rows from 0 to count.
+func (g *ID3) Grow(ctx context.Context, count int) (Node, error) {
+	g.classes = g.Classes.Terms()
+	for _, input := range g.Inputs {
+		g.terms = max(g.terms, input.Terms())
+	}
+	g.degrees, g.sizes = make([]float64, g.terms), make([]float64, g.terms)
+	g.masses, g.classDegrees = make([]float64, g.terms*g.classes), make([]float64, count*g.classes)
+	root, all := Node{}, make([]member, count)
+	for row := range all {
+		all[row] = member{int32(row), 1}
+		g.read(g.Classes, int32(row), g.classDegrees[row*g.classes:][:g.classes])
+	}
+	describer := describer{numbers: g.Numbers, weights: g.Weights}
+	g.describe(&describer, &root, all, nil)
+	leaves := 1
+	for queue := []growing{{&root, all, nil}}; len(queue) > 0; queue = queue[1:] {
+		next := queue[0]
+		queue[0] = growing{}
+		input, err := g.choose(ctx, next)
+		if err != nil {
+			return root, err
+		}
+		if input == Leaf || (g.MaxLeaves > 0 && leaves+g.Inputs[input].Terms()-1 > g.MaxLeaves) {
+			continue
+		}
+		next.node.Input, next.node.Children = input, make([]Node, g.Inputs[input].Terms())
+		leaves += len(next.node.Children) - 1
+		used := append(slices.Clip(next.used), input)
+		for term, members := range g.divide(next.members, input) {
+			child := &next.node.Children[term]
+			child.Terms = []int32{int32(term)}
+			g.describe(&describer, child, members, next.node)
+			if g.Follow == nil || g.Follow(input, term) {
+				queue = append(queue, growing{child, members, used})
+			}
+		}
+	}
+	return root, nil
+}
+
+func (g *ID3) read(column Column, row int32, dst []float64) bool {
+	if !column.Degrees(row, dst) {
+		return false
+	}
+	for i, degree := range dst {
+		if degree < g.Alpha {
+			dst[i] = 0
+		}
+	}
+	return true
+}
+
+// classMasses sets masses to M(D ∩ Cᵢ), and returns M(D).
+func (g *ID3) classMasses(members []member, masses []float64) (size float64) {
+	clear(masses)
+	for _, m := range members {
+		size += g.add(masses, m.row, float64(m.degree))
+	}
+	return size
+}
+
+func (g *ID3) add(masses []float64, row int32, degree float64) float64 {
+	weight := weightOf(g.Weights, row)
+	for class, own := range g.classDegrees[int(row)*g.classes:][:len(masses)] {
+		masses[class] += weight * min(degree, own)
+	}
+	return weight * degree
+}
+
+func weightOf(weights []float32, row int32) float64 {
+	if weights == nil {
+		return 1
+	}
+	return float64(weights[row])
+}
+
+// describe fills in a node. One that no row reaches concludes what its parent does.
+func (g *ID3) describe(d *describer, node *Node, members []member, parent *Node) {
+	masses := make([]float64, g.classes)
+	node.Input, node.Outcome, node.Support = Leaf, masses, g.classMasses(members, masses)
+	switch {
+	case node.Support == 0 && parent != nil:
+		node.Outcome = parent.Outcome
+	case g.Numbers != nil:
+		d.describeNumber(node, members)
+	case node.Support > 0:
+		for class := range masses {
+			masses[class] = roundTo(masses[class]/node.Support, 1e-4)
+		}
+		node.Confidence = slices.Max(masses)
+	}
+}
+
+// choose returns the input with the greatest gain, or Leaf.
+func (g *ID3) choose(ctx context.Context, at growing) (int, error) {
+	whole := make([]float64, g.classes)
+	size := g.classMasses(at.members, whole)
+	if size == 0 || size < g.Gamma || len(at.used) >= g.MaxDepth || slices.Max(whole) >= g.Beta*g.Split.size(whole) {
+		return Leaf, nil
+	}
+	impurity := g.impurity(whole)
+	best, greatest := Leaf, 0.0
+	for input, column := range g.Inputs {
+		if slices.Contains(at.used, input) || column.Terms() < 2 {
+			continue
+		}
+		remaining, known := g.remaining(at.members, column)
+		gain := impurity - remaining
+		if g.Priority != nil {
+			gain *= g.Priority[input]
+		}
+		if known && gain > greatest+negligible {
+			best, greatest = input, gain
+		}
+		if len(at.members) > 1000 && ctx.Err() != nil {
+			break
+		}
+	}
+	return best, ctx.Err()
+}
+
+func (g *ID3) impurity(masses []float64) float64 {
+	return g.Split.cost(masses) / max(g.Split.size(masses), negligible)
+}
+
+// remaining is the mean impurity of an input's branches, each weighed by its size. It is false if they are empty.
+func (g *ID3) remaining(members []member, column Column) (float64, bool) {
+	terms := column.Terms()
+	degrees, sizes, masses := g.degrees[:terms], g.sizes[:terms], g.masses[:terms*g.classes]
+	clear(sizes)
+	clear(masses)
+	for _, m := range members {
+		if !g.read(column, m.row, degrees) {
+			continue
+		}
+		for term, degree := range degrees {
+			if degree > 0 {
+				sizes[term] += g.add(masses[term*g.classes:][:g.classes], m.row, min(degree, float64(m.degree)))
+			}
+		}
+	}
+	var sum, total float64
+	for term, size := range sizes {
+		if size > 0 {
+			sum, total = sum+size*g.impurity(masses[term*g.classes:][:g.classes]), total+size
+		}
+	}
+	return sum / total, total > 0
+}
+
+func (g *ID3) divide(members []member, input int) [][]member {
+	column := g.Inputs[input]
+	degrees, parts := g.degrees[:column.Terms()], make([][]member, column.Terms())
+	for _, m := range members {
+		if !g.read(column, m.row, degrees) {
+			continue
+		}
+		for term, degree := range degrees {
+			if degree > 0 {
+				parts[term] = append(parts[term], member{m.row, min(float32(degree), m.degree)})
+			}
+		}
+	}
+	return parts
+}
+
+// Fuzzified is a Column of numbers, read through terms. NaN is missing, and takes the terms' priors.
+type Fuzzified struct {
+	Numbers []float64
+	Sets    []rules.Term
+}
+
+// Terms implements Column.
+func (f Fuzzified) Terms() int { return len(f.Sets) }
+
+// Degrees implements Column.
+func (f Fuzzified) Degrees(row int32, dst []float64) bool {
+	x := f.Numbers[row]
+	for i := range f.Sets {
+		if dst[i] = f.Sets[i].Prior; x == x {
+			dst[i] = f.Sets[i].Membership(x)
+		}
+	}
+	return true
+}

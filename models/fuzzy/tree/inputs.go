@@ -1,0 +1,102 @@
+package tree
+
+import (
+	"math"
+	"slices"
+
+	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/fuzzy/rules"
+)
+
+// Arguments returns an input without terms for each of a schema's.
+func Arguments(schema features.Schema) []rules.Input {
+	inputs := make([]rules.Input, len(schema))
+	for i := range inputs {
+		inputs[i].Name = schema[i].Name
+	}
+	return inputs
+}
+
+// MemberInput is the input for one key of a set or object.
+func MemberInput(schema features.Schema, argument int, key int32) rules.Input {
+	member := &rules.Member{Argument: argument, Key: schema[argument].Keys.Key(key).String()}
+	return rules.Input{Variable: rules.Variable{Name: schema[argument].Name + "[" + member.Key + "]"}, Member: member}
+}
+
+// KeyTerms gives each key a singleton: at the key if it is a number, and otherwise past all of those.
+func KeyTerms(keys *features.Dictionary) []rules.Term {
+	terms, next := make([]rules.Term, keys.Len()), 1.0
+	for key := range int32(len(terms)) {
+		x := math.NaN()
+		if k := features.Canonical(keys.Key(key)); k.IsNumber() && !math.IsInf(k.Float(), 0) {
+			if x = k.Float(); x < 1e15 {
+				next = max(next, math.Floor(x)+1)
+			}
+		}
+		terms[key] = rules.Singleton(keys.Key(key).String(), x)
+	}
+	for _, term := range terms {
+		if math.IsNaN(term.Params[0]) {
+			term.Params[0], next = next, next+1
+		}
+	}
+	return terms
+}
+
+// inputList gives the attributes that a tree tests their places among its inputs, and their terms.
+type inputList struct {
+	*binned
+	inputs []rules.Input
+	places map[int]int
+}
+
+func newInputList(data *binned) *inputList {
+	return &inputList{data, Arguments(data.Inputs), map[int]int{}}
+}
+
+func (l *inputList) placeOf(attribute int, borders []border) int {
+	if place, known := l.places[attribute]; known {
+		return place
+	}
+	a := &l.attributes[attribute]
+	place := a.input
+	if a.member != features.Unknown {
+		place, l.inputs = len(l.inputs), append(l.inputs, MemberInput(l.Inputs, a.input, a.member))
+	}
+	if in := &l.inputs[place]; a.isKey {
+		in.Terms = KeyTerms(l.Inputs[a.input].Keys)
+		for bin, key := range a.keys {
+			in.Terms[key].Prior = a.bins[bin].share
+		}
+	} else {
+		in.Terms = termsBetween(borders, a.isFlag)
+	}
+	l.places[attribute] = place
+	return place
+}
+
+// setTerms names the bins of a key, or the terms of a measure, that lead to a node, or else the others.
+func (n *Node) setTerms(a *attribute, leading []bool) {
+	var sides [2][]int32
+	for i, leads := range leading {
+		term := int32(i)
+		if a.isKey && i == len(a.keys) {
+			continue
+		} else if a.isKey {
+			term = a.keys[i]
+		}
+		if leads {
+			sides[0] = append(sides[0], term)
+		} else {
+			sides[1] = append(sides[1], term)
+		}
+	}
+	n.Terms, n.Except = sides[0], len(sides[1]) < len(sides[0])
+	if a.isKey && len(leading) > len(a.keys) {
+		n.Except = leading[len(a.keys)] // the rare keys cannot be named
+	}
+	if n.Except {
+		n.Terms = sides[1]
+	}
+	slices.Sort(n.Terms)
+}

@@ -1,0 +1,132 @@
+package tree
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/fmsql/fmsql/internal/parallel"
+)
+
+// Settings say how to grow a tree on a table.
+type Settings struct {
+	Limits
+	Terms    int // the most that a measure may have
+	MaxRules int
+	// Softness is the share of a measure's values that a border takes in on each side: 0 is crisp. NaN has it chosen.
+	Softness float64
+	Seed     uint64
+	Threads  int
+}
+
+// Learned is a tree's inputs and nodes, for the caller to give an output.
+type Learned struct {
+	Tree
+	Softness float64
+}
+
+// fewestValidated is the least number of rows that can be spared for choosing a tree's size.
+const fewestValidated = 40
+
+// Learn grows a tree whose softness and size do best on rows that were held out.
+func Learn(ctx context.Context, sample *Sample, settings Settings) (*Learned, error) {
+	data, err := newBinned(ctx, sample, settings.Threads)
+	if err != nil {
+		return nil, err
+	}
+	g := &grower{binned: data, Settings: settings, target: newTarget(sample, settings.Split), threads: settings.Threads}
+	rows := make([]int32, sample.Data.Rows)
+	for row := range rows {
+		rows[row] = int32(row)
+	}
+	softnesses := []float64{0.02, 0.15, 0.3}
+	if !math.IsNaN(settings.Softness) {
+		softnesses = []float64{settings.Softness}
+	}
+	if g.Softness = softnesses[0]; len(rows) >= fewestValidated {
+		g.Softness, g.MaxRules = g.validate(ctx, slices.Clone(rows), softnesses)
+	}
+	g.candidates = g.candidatesAt(g.Softness)
+	g.start(rows)
+	g.growTo(ctx, g.MaxRules)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	return &Learned{Tree: g.finish(), Softness: g.Softness}, nil
+}
+
+func (g *grower) candidatesAt(softness float64) [][]border {
+	candidates := make([][]border, len(g.attributes))
+	for i := range candidates {
+		candidates[i] = candidateBorders(&g.attributes[i], softness)
+	}
+	return candidates
+}
+
+// validate returns the softness and the number of leaves with the least loss, by five folds on a small sample, and by
+// fewer on a large one.
+func (g *grower) validate(ctx context.Context, rows []int32, softnesses []float64) (softness float64, leaves int) {
+	const parts, enoughHeldOut, mostRows = 5, 800, 100_000
+	rand.New(rand.NewPCG(g.Seed, 0)).Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
+	rows = rows[:min(len(rows), mostRows)]
+	if g.Classes != nil {
+		slices.SortStableFunc(rows, func(a, b int32) int { return int(g.Classes[a] - g.Classes[b]) })
+	}
+	heldOut := make([][]bool, min(parts, 1+enoughHeldOut*parts/len(rows)))
+	for fold := range heldOut {
+		heldOut[fold] = make([]bool, g.Data.Rows)
+		for i := fold; i < len(rows); i += parts {
+			heldOut[fold][rows[i]] = true
+		}
+	}
+	slices.Sort(rows)
+	sizes := []int{1}
+	for last := 1; last < g.MaxRules; last = sizes[len(sizes)-1] {
+		sizes = append(sizes, min(g.MaxRules, max(last+1, last*3/2)))
+	}
+	candidates := make([][][]border, len(softnesses))
+	for i, softness := range softnesses {
+		candidates[i] = g.candidatesAt(softness)
+	}
+	losses := make([][]float64, len(softnesses)*len(heldOut))
+	parallel.For(g.threads, len(losses), 1, func(_, trial, _ int) {
+		fold := grower{binned: g.binned, Settings: g.Settings, target: g.target, threads: 1,
+			candidates: candidates[trial/len(heldOut)], heldOut: heldOut[trial%len(heldOut)]}
+		losses[trial] = fold.lossesAt(ctx, rows, sizes)
+	})
+	least := math.Inf(1)
+	for s, size := range sizes {
+		for i := range softnesses {
+			loss := 0.0
+			for _, fold := range losses[i*len(heldOut):][:len(heldOut)] {
+				loss += fold[s]
+			}
+			// A larger tree has to be clearly better.
+			if loss < least*0.999 || (size == leaves && loss < least) || leaves == 0 {
+				least, softness, leaves = loss, softnesses[i], size
+			}
+		}
+	}
+	return softness, leaves
+}
+
+// lossesAt grows one tree, and measures it on the held-out rows as it passes each size.
+func (g *grower) lossesAt(ctx context.Context, rows []int32, sizes []int) []float64 {
+	var f fit
+	losses := make([]float64, len(sizes))
+	g.start(rows)
+	for i, size := range sizes {
+		if !g.growTo(ctx, size) && i > 0 {
+			losses[i] = losses[i-1]
+			continue
+		}
+		g.fitOutcomes(&f)
+		for _, row := range rows {
+			if g.heldOut[row] {
+				losses[i] += f.loss(row)
+			}
+		}
+	}
+	return losses
+}

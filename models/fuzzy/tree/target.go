@@ -1,0 +1,111 @@
+package tree
+
+import (
+	"math"
+
+	"github.com/fmsql/fmsql/models/features"
+	"gonum.org/v1/gonum/stat"
+)
+
+// target is what each row adds to a node's masses, of which there are width.
+type target struct {
+	split Split
+	width int
+	rows  []targetRow
+	// A number is centred and scaled, and weights are scaled to a mean of 1, so that limits count rows.
+	centre, scale float64
+	weights       []float32
+}
+
+// targetRow adds to two neighbouring masses: a class and nothing, two fuzzy classes, or the size and the sum.
+type targetRow struct {
+	slot          int32
+	first, second float32
+}
+
+func newTarget(sample *Sample, split Split) *target {
+	t := &target{split: split, width: sample.Labels, rows: make([]targetRow, sample.Data.Rows), scale: 1}
+	t.weights = relative(sample.Weights)
+	var classes []border
+	if sample.Classes == nil {
+		if t.centre, t.scale = stat.PopMeanStdDev(sample.Numbers, nil); !(t.scale > 0) {
+			t.scale = 1
+		}
+		if t.width = 2; split == Entropy {
+			t.split = variance
+		} else {
+			classes = fuzzyClasses(sample.Numbers)
+			t.width = len(classes) + 1
+		}
+	}
+	for row := range t.rows {
+		weight := weightOf(t.weights, int32(row))
+		r := targetRow{first: float32(weight)}
+		switch {
+		case sample.Classes != nil:
+			r.slot = sample.Classes[row]
+		case t.split == variance:
+			r.second = float32(weight * (sample.Numbers[row] - t.centre) / t.scale)
+		case len(classes) > 0:
+			for int(r.slot) < len(classes)-1 && sample.Numbers[row] > classes[r.slot].end {
+				r.slot++
+			}
+			below := classes[r.slot].below(sample.Numbers[row])
+			r.first, r.second = float32(weight*below), float32(weight*(1-below))
+		}
+		t.rows[row] = r
+	}
+	return t
+}
+
+func relative(weights []float32) []float32 {
+	if weights == nil {
+		return nil
+	}
+	var sum float64
+	for _, weight := range weights {
+		sum += float64(weight)
+	}
+	scaled := make([]float32, len(weights))
+	for i, weight := range weights {
+		scaled[i] = float32(float64(weight) / sum * float64(len(weights)))
+	}
+	return scaled
+}
+
+// fuzzyClasses divides a numeric target into low, medium and high.
+func fuzzyClasses(numbers []float64) []border {
+	var values []float64
+	for row := range spread(len(numbers), mostSorted) {
+		values = append(values, numbers[row])
+	}
+	a := measure(0, features.Unknown, values, 0, 255)
+	return evenBorders(&a, 3, true)
+}
+
+// evenBorders gives a measure so many terms, each peaking in the middle of an equal share of the values, or fewer if
+// the values are too alike.
+func evenBorders(a *attribute, terms int, fuzzy bool) (borders []border) {
+	resolution := (a.quantileFrom(0, 1, 0.9) - a.quantileFrom(0, 1, 0.1)) / 100
+	peak := func(term int) float64 {
+		return roundTo(a.quantileFrom(0, 1, (float64(term)+0.5)/float64(terms)), resolution)
+	}
+	for term := 1; term < terms; term++ {
+		if b := (border{start: peak(term - 1), end: peak(term)}); b.start < b.end {
+			borders = append(borders, b)
+		}
+	}
+	if last := len(a.bins) - 1; len(borders) == 0 && last > 0 {
+		near := max(1, min(last, a.binFor(peak(0))+1))
+		borders = []border{{start: a.bins[near-1].mean, end: a.bins[near].mean}}
+	}
+	for i := range borders {
+		b := &borders[i]
+		if !fuzzy {
+			b.start = roundTo(b.start/2+b.end/2, math.Abs(b.end-b.start)/100)
+			b.end = b.start
+		}
+		b.locate(a)
+	}
+	return borders
+}

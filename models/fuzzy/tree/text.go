@@ -1,0 +1,86 @@
+package tree
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/fmsql/fmsql/models/fuzzy/rules"
+)
+
+// Outline is a tree in words, for drawing.
+type Outline struct {
+	Condition           string // that leads here; empty at the root
+	Conclusion          string
+	Confidence, Support float64
+	Children            []Outline
+}
+
+// Outline puts the tree in words.
+func (t *Tree) Outline() Outline { return t.outline(&t.Root, "") }
+
+func (t *Tree) outline(node *Node, condition string) Outline {
+	o := Outline{Condition: condition, Conclusion: t.Conclusion(node), Confidence: node.Confidence, Support: node.Support}
+	for i := range node.Children {
+		branch := t.Branch(node.Input, &node.Children[i])
+		o.Children = append(o.Children, t.outline(&node.Children[i], t.conditionText(&branch)))
+	}
+	return o
+}
+
+func (t *Tree) conditionText(c *rules.Condition) string {
+	return (&rules.Base{Inputs: t.Inputs}).ConditionText(c, rules.Plainly)
+}
+
+// Conclusion says what a node concludes.
+func (t *Tree) Conclusion(node *Node) string {
+	if t.Classifies() {
+		return t.Output.Name + " IS " + t.Output.Terms[node.Class()].Name
+	}
+	return t.Output.Name + " IS " + strconv.FormatFloat(node.Outcome[0], 'f', -1, 64)
+}
+
+// RuleText says a path as "IF … THEN …".
+func (t *Tree) RuleText(path Path) string {
+	return "IF " + t.conditionText(&path.If) + " THEN " + t.Conclusion(path.Leaf)
+}
+
+// roundTo keeps the decimal places that tell apart numbers so far from each other, for rules that people can read.
+func roundTo(x, resolution float64) float64 {
+	if x == 0 || !(resolution > 0) {
+		return x
+	}
+	digits := math.Floor(math.Log10(math.Abs(x))) - math.Floor(math.Log10(resolution))
+	if digits < 0 {
+		return 0
+	}
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', int(min(digits, 17)), 64), 64)
+	return rounded
+}
+
+// Dot draws the outline in Graphviz's language.
+func (o *Outline) Dot() string {
+	var text strings.Builder
+	text.WriteString("digraph tree {\n  rankdir=LR;\n  node [shape=box, style=rounded];\n")
+	o.writeDot(&text, new(int))
+	text.WriteString("}\n")
+	return text.String()
+}
+
+func (o *Outline) writeDot(text *strings.Builder, count *int) {
+	own := *count
+	*count++
+	fmt.Fprintf(text, "  n%d [label=%s];\n", own,
+		DotString(fmt.Sprintf("%s\nconfidence %.2f, support %.1f", o.Conclusion, o.Confidence, o.Support)))
+	for i := range o.Children {
+		fmt.Fprintf(text, "  n%d -> n%d [label=%s];\n", own, *count, DotString(o.Children[i].Condition))
+		o.Children[i].writeDot(text, count)
+	}
+}
+
+// DotString quotes text for Graphviz.
+func DotString(text string) string {
+	escapes := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", "", "\x00", "", "&", "&amp;")
+	return `"` + escapes.Replace(strings.ToValidUTF8(text, "\uFFFD")) + `"`
+}

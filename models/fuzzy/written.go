@@ -1,0 +1,174 @@
+package fuzzy
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/fmsql/fmsql/models"
+	"github.com/fmsql/fmsql/models/codec"
+	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/fuzzy/engine"
+	"github.com/fmsql/fmsql/models/fuzzy/fcl"
+	"github.com/fmsql/fmsql/models/fuzzy/rules"
+	"github.com/fmsql/fmsql/models/fuzzy/tree"
+	"github.com/fmsql/fmsql/value"
+)
+
+// Written is a rule base from FCL. It is stored as its text, comments and all. Its description counts no rows.
+type Written struct {
+	ruled
+	text string
+}
+
+// Define reads FCL.
+func Define(text string) (*Written, error) {
+	m := &Written{text: strings.Clone(text)}
+	document, err := m.compile()
+	if err != nil {
+		return nil, err
+	}
+	m.Description = describe(document)
+	return m, nil
+}
+
+func (m *Written) compile() (*fcl.Document, error) {
+	document, err := fcl.Parse(m.text)
+	if err != nil {
+		return nil, err
+	}
+	if inputs := document.Base.Arguments(); inputs > features.MaxInputs {
+		return nil, fmt.Errorf("the rules have %d inputs, and the limit is %d", inputs, features.MaxInputs)
+	}
+	m.engine, m.list = engine.Compile(document.Base), m.listRules
+	m.newReader = func(run *engine.Run) func([]value.Value) error { return run.Read }
+	return document, nil
+}
+
+func describe(document *fcl.Document) *models.Description {
+	base := document.Base
+	d := &models.Description{Family: familyName, Task: models.Regression, Options: "{}", Notes: document.Notes}
+	for _, input := range base.Inputs[:base.Arguments()] {
+		d.Inputs = append(d.Inputs, features.Input{Name: input.Name, Role: features.Measure, Keys: &features.Dictionary{}})
+	}
+	for _, input := range base.Inputs[base.Arguments():] {
+		d.Inputs[input.Member.Argument].Role = features.Bag
+	}
+	d.Target.Mean = math.NaN()
+	var names []string
+	for i := range base.Outputs {
+		if names = append(names, base.Outputs[i].Name); i == 0 {
+			describeTarget(d, &base.Outputs[0])
+		}
+	}
+	count := 0
+	for _, block := range base.Blocks {
+		count += len(block.Rules)
+	}
+	d.Record("dialect", value.String(string(document.Dialect)))
+	d.Record("outputs", value.String(strings.Join(names, ", ")))
+	d.Record("rules", value.Int(int64(count)))
+	return d
+}
+
+// describeTarget makes a classifier of rules whose first output chooses among labels, as an exported tree's does.
+// Of two labels, the positive one has the greater value.
+func describeTarget(d *models.Description, output *rules.Output) {
+	d.Target.Name = output.Name
+	if extent, known := output.Extent(); known {
+		d.Target.Low, d.Target.High = extent.Low, extent.High
+	}
+	var labels features.Dictionary
+	for _, term := range output.Terms {
+		switch {
+		case term.Shape != rules.Singletons || term.Varies():
+			return
+		case output.Type == rules.Label:
+			labels.Add(value.String(term.Name))
+		case output.Type == rules.Integer && output.Method == rules.LeftMax:
+			labels.Add(features.Canonical(value.Float(math.Round(term.Params[0]))))
+		}
+	}
+	if count := labels.Len(); count == len(output.Terms) && count >= 2 && count <= models.MaxLabels {
+		d.Task, d.Target.Labels = models.Classification, labels
+		d.Target.Shares = slices.Repeat([]float64{1 / float64(count)}, count)
+		if count == 2 && output.Terms[1].Params[0] > output.Terms[0].Params[0] {
+			d.Target.Positive = 1
+		}
+	}
+}
+
+// Code implements models.Model.
+func (m *Written) Code(c *codec.Coder) {
+	if c.Text("fcl", &m.text); !c.Reading() || !c.OK() {
+		return
+	}
+	document, err := m.compile()
+	if err != nil {
+		c.Require(false, "its rules cannot be read: "+err.Error())
+		return
+	}
+	own := describe(document)
+	c.Require(own.Task == m.Task && len(own.Inputs) == len(m.Inputs) && own.Target.Labels.Len() == m.Target.Labels.Len(),
+		"its rules do not match its description")
+}
+
+func (m *Written) listRules() (list []Rule) {
+	base := m.Base()
+	for _, block := range base.Blocks {
+		for i := range block.Rules {
+			rule := block.Rules[i]
+			confidence := rule.Weight * rule.Then[0].Weight
+			list = append(list, Rule{len(list) + 1, base.RuleText(&rule, rules.Plainly), confidence, math.NaN()})
+		}
+	}
+	return list
+}
+
+// Outline implements Model.
+func (m *Written) Outline() *tree.Outline { return nil }
+
+// Export implements models.Exporter.
+func (m *Written) Export(format string) (string, error) {
+	if format == "fcl" {
+		return m.text, nil
+	}
+	return ruleGraph(m.Base()), nil
+}
+
+// ruleGraph draws each rule between the variables that it reads and those that it concludes on.
+func ruleGraph(base *rules.Base) string {
+	var text strings.Builder
+	text.WriteString("digraph rules {\n  rankdir=LR;\n")
+	node := func(ref rules.Ref) string {
+		if ref.Output {
+			return fmt.Sprint("output", ref.Index)
+		}
+		return fmt.Sprint("input", ref.Index)
+	}
+	for i, input := range base.Inputs {
+		fmt.Fprintf(&text, "  input%d [label=%s];\n", i, tree.DotString(input.Name))
+	}
+	for i, output := range base.Outputs {
+		fmt.Fprintf(&text, "  output%d [label=%s, peripheries=2];\n", i, tree.DotString(output.Name))
+	}
+	count := 0
+	for _, block := range base.Blocks {
+		for _, rule := range block.Rules {
+			count++
+			fmt.Fprintf(&text, "  rule%d [shape=box, label=%s];\n", count, tree.DotString(base.RuleText(&rule, rules.Plainly)))
+			read := map[rules.Ref]bool{}
+			rule.If.EachTest(func(test *rules.Condition) {
+				if !read[test.Variable] {
+					fmt.Fprintf(&text, "  %s -> rule%d;\n", node(test.Variable), count)
+				}
+				read[test.Variable] = true
+			})
+			for _, then := range rule.Then {
+				fmt.Fprintf(&text, "  rule%d -> output%d;\n", count, then.Output)
+			}
+		}
+	}
+	return text.String() + "}\n"
+}
