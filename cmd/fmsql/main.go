@@ -3,11 +3,17 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/fmsql/fmsql/cmd/fmsql/internal/render"
+	"github.com/fmsql/fmsql/cmd/fmsql/internal/shell"
 )
 
 // subcommands holds a constructor for each subcommand. The file that defines one calls register.
@@ -22,22 +28,46 @@ func register(constructor func() *cobra.Command) struct{} {
 func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) (status int) {
-	root := &cobra.Command{
-		Use:           "fmsql",
-		Short:         "Recommendation, fuzzy rules and classification in SQL",
-		SilenceErrors: true,
-		SilenceUsage:  true,
-	}
+	root := &cobra.Command{Use: "fmsql", SilenceErrors: true, SilenceUsage: true}
 	root.CompletionOptions.DisableDefaultCmd = true
 	for _, constructor := range subcommands {
 		root.AddCommand(constructor())
 	}
+	if slices.Equal(args, []string{"help"}) {
+		args = []string{"-help"}
+	}
+	// The shell reads its own flags, because sqlite3's are long but have one dash.
+	isNamed := func(c *cobra.Command) bool { return c.Name() == args[0] }
+	if len(args) == 0 || args[0] != "help" && !slices.ContainsFunc(root.Commands(), isNamed) {
+		return shell.Main(args, func() string { return usage(root) })
+	}
+
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	root.SetArgs(args)
-	if err := root.ExecuteContext(ctx); err != nil {
-		fmt.Fprintln(os.Stderr, "Error:", err)
-		return 1
+	err := root.ExecuteContext(ctx)
+	if err == nil {
+		return 0
 	}
-	return 0
+	if ctx.Err() != nil {
+		err = errors.New("interrupted")
+	}
+	fmt.Fprintln(os.Stderr, "Error:", render.Tame(err.Error()))
+	return 1
+}
+
+func usage(root *cobra.Command) string {
+	var text strings.Builder
+	text.WriteString(`Recommendation, fuzzy rules and classification in SQL.
+
+Usage:
+  fmsql [FLAG...] [DATABASE [SQL...]]   run SQL, standard input or the editor
+  fmsql COMMAND ...                     see fmsql help COMMAND
+
+Commands:
+`)
+	for _, command := range root.Commands() {
+		fmt.Fprintf(&text, "  %-8s %s\n", command.Name(), command.Short)
+	}
+	return text.String()
 }

@@ -1,0 +1,136 @@
+package render
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mattn/go-runewidth"
+
+	"github.com/fmsql/fmsql/value"
+)
+
+const (
+	ellipsis = "…"
+	// tallest is about how many lines a table may take before its cells are cut short instead of wrapped.
+	tallest = 60
+	// longestCell is more bytes than a table can show of one cell.
+	longestCell = 1 << 14
+)
+
+// fitted shows a result to a person: the first and last rows, in as many columns as the screen holds.
+type fitted struct {
+	frame
+	null    string
+	names   []string
+	maxRows int
+	rows    [][]value.Value // past maxRows, the second half is a ring
+	count   int
+}
+
+func newFitted(w *bufio.Writer, format Format, screen Screen, columns []string) *fitted {
+	return &fitted{
+		frame: frame{border: borderOf(Box), w: w, screen: &screen},
+		null:  cmp.Or(format.Null, "NULL"), names: tameAll(columns), maxRows: format.MaxRows,
+	}
+}
+
+func (f *fitted) Row(row []value.Value) error {
+	at := f.count
+	f.count++
+	if f.maxRows == 0 || at < f.maxRows {
+		f.rows = append(f.rows, make([]value.Value, len(row)))
+	} else {
+		at = f.head() + (at-f.head())%(f.maxRows-f.head())
+	}
+	for i, cell := range row {
+		f.rows[at][i] = cell.Clone()
+	}
+	return nil
+}
+
+// head is how many rows come before the gap.
+func (f *fitted) head() int { return f.maxRows / 2 }
+
+func (f *fitted) Close() error {
+	if f.count == 1 && len(f.names) == 1 && f.drawDocument(f.rows[0][0]) {
+		return f.err()
+	}
+	if f.count > len(f.rows) {
+		ring := f.rows[f.head():]
+		oldest := (f.count - f.head()) % len(ring)
+		copy(ring, slices.Concat(ring[oldest:], ring[:oldest]))
+	}
+	columns, hidden := f.layOut()
+	f.widths = mapped(columns, func(c column) int { return c.width })
+	f.rule(f.top)
+	f.drawRow(columns, 3, func(c column) (string, Style) { return c.name, Bold })
+	f.rule(f.header)
+	for i := range f.rows {
+		if f.count > len(f.rows) && i == f.head() {
+			f.drawRow(columns, 1, func(column) (string, Style) { return "⋮", Dim })
+		}
+		f.drawRow(columns, max(tallest/len(f.rows), 1), func(c column) (string, Style) { return c.cells[i], c.styles[i] })
+	}
+	f.rule(f.bottom)
+	f.drawFooter(hidden)
+	return f.err()
+}
+
+// drawDocument shows a lone summary, or text of several lines, without a box around it.
+func (f *fitted) drawDocument(cell value.Value) bool {
+	if cell.Kind != value.Text {
+		return false
+	}
+	if summary, ok := ParseSummary(cell.Text()); ok {
+		f.drawSummary(summary)
+		return true
+	}
+	if strings.Contains(cell.Text(), "\n") {
+		f.write(strings.TrimSuffix(Tame(cell.Text()), "\n") + "\n")
+		return true
+	}
+	return false
+}
+
+func screenFolder(limit int) folder {
+	return folder{limit: limit, atWords: true, width: runewidth.RuneWidth}
+}
+
+func (f *fitted) drawRow(columns []column, height int, content func(column) (string, Style)) {
+	rests, styles := make([]string, len(columns)), make([]Style, len(columns))
+	for i, c := range columns {
+		rests[i], styles[i] = content(c)
+	}
+	for more := true; more; height-- {
+		more = false
+		for i, c := range columns {
+			fold := screenFolder(c.width)
+			line, rest := fold.cut(rests[i])
+			if height == 1 && rest != "" {
+				line, _ = folder{limit: max(c.width-1, 1), width: fold.width}.cut(rests[i])
+				line, rest = line+ellipsis, ""
+			}
+			f.cell(i, f.screen.Paint(styles[i], line), fold.measure(line), c.align)
+			rests[i], more = rest, more || rest != ""
+		}
+	}
+}
+
+func (f *fitted) drawFooter(hiddenColumns int) {
+	var notes []string
+	switch {
+	case f.count > len(f.rows):
+		notes = append(notes, fmt.Sprintf("%d rows (%d shown; see .maxrows)", f.count, len(f.rows)))
+	case f.count == 0 || f.count > 10:
+		notes = append(notes, fmt.Sprintf("%d rows", f.count))
+	}
+	if hiddenColumns > 0 {
+		notes = append(notes, fmt.Sprintf("%d columns (%d shown; try .mode line)", len(f.names), len(f.names)-hiddenColumns))
+	}
+	if len(notes) > 0 {
+		f.write(f.screen.Paint(Dim, strings.Join(notes, ", ")) + "\n")
+	}
+}

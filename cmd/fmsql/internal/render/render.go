@@ -1,0 +1,82 @@
+// Package render writes query results: byte for byte as sqlite3 does for a program, and to fit the screen for a person.
+package render
+
+import (
+	"bufio"
+
+	"github.com/fmsql/fmsql/value"
+)
+
+// Mode is a layout of results.
+type Mode string
+
+// The modes. Auto fits a table to a terminal, and is List anywhere else.
+const (
+	Auto     Mode = "auto"
+	ASCII    Mode = "ascii"
+	Box      Mode = "box"
+	Column   Mode = "column"
+	CSV      Mode = "csv"
+	HTML     Mode = "html"
+	Insert   Mode = "insert"
+	JSON     Mode = "json"
+	Line     Mode = "line"
+	List     Mode = "list"
+	Markdown Mode = "markdown"
+	Quote    Mode = "quote"
+	Table    Mode = "table"
+)
+
+// IsGrid reports whether the mode lines its columns up, and so reads every row before it writes one.
+func (m Mode) IsGrid() bool { return m == Box || m == Column || m == Markdown || m == Table }
+
+// Format is a mode with its settings.
+type Format struct {
+	Mode      Mode
+	Headers   bool
+	Separator string // between columns
+	Newline   string // after each row
+	Null      string
+	Target    string // Insert: the table, as SQL
+	Widths    []int  // grids: fixed column widths, negative to align right
+	Wrap      int    // grids: the longest line of a cell, or 0
+	WordWrap  bool   // grids: break lines between words
+	Quoted    bool   // grids: show cells as SQL literals
+	MaxRows   int    // Auto: the most rows shown, or 0 for all
+}
+
+// Default is the format that the shell starts with.
+func Default() Format { return Format{Mode: Auto, Separator: "|", Newline: "\n", MaxRows: 40} }
+
+// Screen describes a terminal.
+type Screen struct {
+	Width  int
+	Colour bool
+}
+
+// Printer writes one result. It keeps no reference to a row.
+type Printer interface {
+	Row(row []value.Value) error
+	// Close writes whatever waited for the last row.
+	Close() error
+}
+
+// New returns a printer for a result with the given columns. screen is nil unless w leads to a terminal.
+func New(w *bufio.Writer, format Format, screen *Screen, columns []string) Printer {
+	switch {
+	case screen == nil:
+		return plain(w, format, columns)
+	case format.Mode == Auto:
+		return newFitted(w, format, *screen, columns)
+	default:
+		spellsBlobs := format.Mode == Insert || format.Mode == Quote || format.Mode.IsGrid() && format.Quoted
+		return &tamed{Printer: plain(w, format, tameAll(columns)), spellsBlobs: spellsBlobs}
+	}
+}
+
+func plain(w *bufio.Writer, format Format, columns []string) Printer {
+	if format.Mode.IsGrid() {
+		return newGrid(w, format, columns)
+	}
+	return newStream(w, format, columns)
+}

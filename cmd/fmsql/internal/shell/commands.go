@@ -1,0 +1,196 @@
+package shell
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/fmsql/fmsql/internal/suggest"
+)
+
+// command is a dot command.
+type command struct {
+	name        string
+	arguments   string
+	text        string
+	least, most int // arguments
+	run         action
+}
+
+type action func(ctx context.Context, args []string) error
+
+const many = math.MaxInt
+
+// commands are in the order in which they claim an abbreviation: .mod is .mode, and .t is .tables.
+func (s *shell) commands() []command {
+	return []command{
+		{"help", "[NAME]", "Describe the commands and functions, or one of them", 0, 1, s.help},
+		{"tables", "[PATTERN]", "List tables and views", 0, 1, s.listTables},
+		{"schema", "[--nosys] [PATTERN]", "Show the CREATE statements", 0, 3, s.showSchema},
+		{"indexes", "[TABLE]", "List indexes", 0, 1, s.listIndexes},
+		{"dump", "[--data-only] [--nosys] [PATTERN...]", "Write the database, models too, as SQL", 0, many, s.dump},
+		{"databases", "", "List the attached databases", 0, 0, s.listDatabases},
+		{"mode", "[MODE] [OPTION...]", "Choose the layout of results; see .help mode", 0, many, s.setMode},
+		{"models", "[NAME]", "List the models, or show the summary of one", 0, 1, s.listModels},
+		{"headers", "on|off", "Print column names", 1, 1, switchTo(s.setHeaders)},
+		{"separator", "COLUMN [ROW]", "Set the text between columns, and after rows", 1, 2, s.setSeparators},
+		{"nullvalue", "TEXT", "Set the text of NULL", 1, 1, s.setNull},
+		{"width", "[N...]", "Fix the widths of columns; a negative one aligns right", 0, many, s.setWidths},
+		{"maxrows", "N", "Show at most N rows in auto mode; 0 shows all", 1, 1, s.setMaxRows},
+		{"import", "[--csv] [--skip N] [--schema S] FILE TABLE", "Load a file into a table", 2, many, s.importFile},
+		{"read", "FILE", "Run the SQL and commands in a file", 1, 1, s.read},
+		{"output", "[--bom] [FILE | '|COMMAND']", "Send results there, or back to the screen", 0, many, s.setOutput},
+		{"once", "[--bom] FILE | '|COMMAND'", "Send the next result there", 1, many, s.setOutputOnce},
+		{"open", "[--readonly] [--new] [FILE]", "Close this database and open another", 0, 3, s.reopen},
+		{"backup", "[SCHEMA] FILE", "Copy the database to a new file", 1, 2, s.backUp},
+		{"print", "[TEXT...]", "Print text", 0, many, s.print},
+		{"parameter", "set NAME VALUE | unset NAME | list | clear", "Give :NAME in SQL a value", 1, 3, s.parameter},
+		{"timer", "on|off", "Time each statement", 1, 1, switchTo(func(on bool) { s.timer = on })},
+		{"timeout", "MS", "Wait this long for a locked database", 1, 1, s.setTimeout},
+		{"changes", "on|off", "Count the rows that each statement changes", 1, 1, switchTo(func(on bool) { s.changes = on })},
+		{"exit", "[STATUS]", "Leave with a status", 0, 1, leave},
+		{"echo", "on|off", "Print each input before running it", 1, 1, switchTo(func(on bool) { s.echo = on })},
+		{"bail", "on|off", "Stop a script at its first error", 1, 1, switchTo(func(on bool) { s.bail = on })},
+		{"cd", "FOLDER", "Change the working folder", 1, 1, changeFolder},
+		{"shell", "COMMAND...", "Run a command of the system", 1, many, s.runSystem},
+		{"quit", "", "Leave", 0, 0, leave},
+	}
+}
+
+func (s *shell) findCommand(name string) (command, error) {
+	switch name {
+	case "indices":
+		name = "indexes"
+	case "system":
+		name = "shell"
+	case "save":
+		name = "backup"
+	}
+	var names []string
+	for _, c := range s.commands() {
+		if strings.HasPrefix(c.name, name) {
+			return c, nil
+		}
+		names = append(names, "."+c.name)
+	}
+	if nearest, isClose := suggest.Nearest("."+name, names); isClose {
+		return command{}, fmt.Errorf("unknown command .%s; did you mean %s?", name, nearest)
+	}
+	return command{}, fmt.Errorf("unknown command .%s; .help lists them", name)
+}
+
+// errUsage is answered with the command's own synopsis.
+var errUsage = errors.New("usage")
+
+func (s *shell) runCommand(ctx context.Context, line string) error {
+	words := splitWords(line)
+	if len(words) == 0 {
+		return nil
+	}
+	c, err := s.findCommand(strings.TrimSuffix(words[0], ";"))
+	if err != nil {
+		return err
+	}
+	err = errUsage
+	if args := words[1:]; len(args) >= c.least && len(args) <= c.most {
+		err = c.run(ctx, args)
+	}
+	if errors.Is(err, errUsage) {
+		return fmt.Errorf("%w: .%s %s", err, c.name, c.arguments)
+	}
+	return err
+}
+
+// splitWords splits a command as sqlite3 does: a quote only opens a word, and '…' keeps its backslashes.
+func splitWords(line string) (words []string) {
+	for line = strings.TrimSpace(line); line != ""; line = strings.TrimSpace(line) {
+		ends, escapes := " \t\r\n", line[0] != '\''
+		if line[0] == '\'' || line[0] == '"' {
+			ends, line = line[:1], line[1:]
+		}
+		var word []byte
+		for line != "" && !strings.Contains(ends, line[:1]) {
+			c, size := line[0], 1
+			if escapes && c == '\\' && len(line) > 1 {
+				c, size = unescape(line)
+			}
+			word, line = append(word, c), line[size:]
+		}
+		words, line = append(words, string(word)), line[min(1, len(line)):]
+	}
+	return words
+}
+
+// unescape reads the backslash escape that text starts with.
+func unescape(text string) (c byte, size int) {
+	if at := strings.IndexByte("abtnvfr", text[1]); at >= 0 {
+		return '\a' + byte(at), 2
+	}
+	for size = 1; size < min(len(text), 4) && text[size] >= '0' && text[size] <= '7'; size++ {
+		c = c<<3 + text[size] - '0'
+	}
+	if size == 1 {
+		return text[1], 2
+	}
+	return c, size
+}
+
+func commandFlags() *pflag.FlagSet {
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	return flags
+}
+
+// parseCommandFlags takes options with one dash or two, and returns the other words. What follows a pipe is left alone.
+func parseCommandFlags(flags *pflag.FlagSet, args []string) ([]string, error) {
+	var spelled []string
+	for i, arg := range args {
+		if strings.HasPrefix(arg, "|") {
+			spelled = append(append(spelled, "--"), args[i:]...)
+			break
+		}
+		if strings.HasPrefix(arg, "-") && flags.Lookup(arg[1:]) != nil {
+			arg = "-" + arg
+		}
+		spelled = append(spelled, arg)
+	}
+	if err := flags.Parse(spelled); err != nil {
+		return nil, fmt.Errorf("%w; %w", err, errUsage)
+	}
+	return flags.Args(), nil
+}
+
+func switchTo(set func(on bool)) action {
+	return func(_ context.Context, args []string) error {
+		on, err := parseSwitch(args[0])
+		if err == nil {
+			set(on)
+		}
+		return err
+	}
+}
+
+func parseSwitch(word string) (bool, error) {
+	switch strings.ToLower(strings.TrimSuffix(word, ";")) {
+	case "on", "yes", "true", "1":
+		return true, nil
+	case "off", "no", "false", "0":
+		return false, nil
+	default:
+		return false, fmt.Errorf("%q is neither on nor off; %w", word, errUsage)
+	}
+}
+
+func parseNumber(word string, least, most int) (int, error) {
+	n, err := strconv.Atoi(word)
+	if err != nil || n < least || n > most {
+		return 0, fmt.Errorf("%q is not a whole number from %d to %d; %w", word, least, most, errUsage)
+	}
+	return n, nil
+}

@@ -1,0 +1,153 @@
+package shell
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/chroma/v2"
+	"github.com/reeflective/readline"
+
+	"github.com/fmsql/fmsql/cmd/fmsql/internal/render"
+	"github.com/fmsql/fmsql/internal/sqltext"
+	"github.com/fmsql/fmsql/sqlext/direct"
+)
+
+// offers gathers the completions of one word.
+type offers struct {
+	lead  string // typed before the word, and kept
+	word  string
+	found []readline.Completion
+}
+
+func (o *offers) add(kind string, names []string, spell func(string) string) {
+	for _, name := range names {
+		if strings.HasPrefix(strings.ToLower(name), strings.ToLower(o.word)) && render.Tame(name) == name {
+			o.found = append(o.found, readline.Completion{Value: o.lead + spell(name), Display: name, Tag: kind})
+		}
+	}
+}
+
+func same(name string) string { return name }
+
+// complete offers what may come at the end of before, the tokens up to the cursor.
+func (s *shell) complete(before []chroma.Token, input string) readline.Completions {
+	var o offers
+	var typed strings.Builder
+	for _, token := range before {
+		typed.WriteString(token.Value)
+	}
+	if text := typed.String(); strings.HasPrefix(text, ".") {
+		s.offerForCommand(&o, text)
+	} else if len(before) > 0 {
+		s.offerForSQL(&o, before, input)
+	}
+	completions := readline.CompleteRaw(o.found)
+	completions.PREFIX = o.lead + o.word
+	return completions
+}
+
+func (s *shell) offerForCommand(o *offers, text string) {
+	at := strings.LastIndexByte(text, ' ')
+	if at < 0 {
+		o.lead, o.word = ".", text[1:]
+		o.add("commands", s.commandNames(), same)
+		return
+	}
+	o.lead, o.word = " ", text[at+1:]
+	name, _, _ := strings.Cut(text[1:], " ")
+	switch c, _ := s.findCommand(name); {
+	case c.name == "help":
+		o.add("functions", documentedNames(), same)
+		o.add("commands", s.commandNames(), same)
+	case c.name == "mode":
+		o.add("modes", modeNames(), same)
+	case c.name == "models":
+		o.add("models", s.modelNames(), same)
+	case c.arguments == "on|off":
+		o.add("settings", []string{"on", "off"}, same)
+	case strings.Contains(c.arguments, "FILE") || c.name == "cd":
+		o.add("files", filesBeside(o.word), same)
+	default:
+		o.add("tables", s.tableNames(), same)
+	}
+}
+
+func (s *shell) commandNames() (names []string) {
+	for _, c := range s.commands() {
+		names = append(names, c.name)
+	}
+	return names
+}
+
+func filesBeside(path string) (names []string) {
+	folder, _ := filepath.Split(path)
+	entries, _ := os.ReadDir(folder + ".")
+	for _, entry := range entries {
+		names = append(names, folder+entry.Name()+choose(entry.IsDir(), "/", ""))
+	}
+	return names
+}
+
+func (s *shell) offerForSQL(o *offers, before []chroma.Token, input string) {
+	last, rest := before[len(before)-1], before[:len(before)-1]
+	switch last.Type {
+	case chroma.Comment, chroma.Number:
+		return
+	case chroma.String:
+		s.offerInText(o, last.Value, significant(rest), input)
+		return
+	case chroma.Whitespace, chroma.Punctuation:
+		// The editor would take an empty prefix to mean everything since the last space.
+		o.lead, rest = last.Value[len(last.Value)-1:], before
+	default:
+		o.word = last.Value
+	}
+	earlier := append([]string{""}, significant(rest)...)
+	previous := earlier[len(earlier)-1]
+	if previous == "." {
+		o.add("columns", s.columnNames(input), render.Identifier)
+		return
+	}
+	wantsTable := slices.Contains([]string{"from", "join", "into", "update", "table"}, previous)
+	if previous != "" && previous != ";" {
+		if !wantsTable {
+			o.add("columns", s.columnNames(input), render.Identifier)
+		}
+		o.add("tables", s.tableNames(), render.Identifier)
+		if o.word != "" {
+			o.add("functions", s.functionNames(), same)
+		}
+	}
+	if o.word != "" && !wantsTable {
+		spell := same
+		if o.word == strings.ToLower(o.word) {
+			spell = strings.ToLower
+		}
+		o.add("keywords", direct.Keywords(), spell)
+	}
+}
+
+// offerInText completes inside quotes: a model as the first argument of a function, and else a table or column.
+func (s *shell) offerInText(o *offers, literal string, earlier []string, input string) {
+	if n := len(earlier); n > 1 && earlier[n-1] == "(" && slices.Contains(documentedNames(), earlier[n-2]) {
+		o.lead, o.word = "'", literal[1:]
+		o.add("models", s.modelNames(), func(name string) string { return sqltext.Literal(name)[1:] })
+		return
+	}
+	at := strings.LastIndexAny(literal, "' \n,(.\"")
+	o.lead, o.word = literal[at:at+1], literal[at+1:]
+	o.add("tables", s.tableNames(), same)
+	o.add("columns", s.columnNames(input), same)
+}
+
+// significant lists tokens in lower case, without spaces and comments.
+func significant(tokens []chroma.Token) (words []string) {
+	for _, token := range tokens {
+		if token.Type != chroma.Whitespace && token.Type != chroma.Comment {
+			words = append(words, strings.ToLower(token.Value))
+		}
+	}
+	return words
+}

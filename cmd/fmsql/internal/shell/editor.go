@@ -1,0 +1,114 @@
+package shell
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strings"
+
+	"github.com/mattn/go-runewidth"
+	"github.com/reeflective/readline"
+	"github.com/reeflective/readline/inputrc"
+)
+
+const prompt = "fmsql> "
+
+// interact reads and runs what a person types, until they leave.
+func (s *shell) interact() error {
+	s.stdout.printf("Type .help for commands and functions, .help NAME for an example, and .quit to leave.\n")
+	if s.path == inMemory {
+		s.stdout.printf("This database is in memory: use .open FILE for one that lasts.\n")
+	}
+	room := &room{out: s.stdout}
+	editor := s.newEditor(room)
+	for {
+		if err := cmp.Or(s.out.Flush(), s.stdout.Flush()); err != nil {
+			_ = s.report(cmp.Or(s.redirect(s.stdout), err))
+		}
+		room.rows, room.cursorRow = 0, 0
+		input, err := editor.Readline()
+		switch {
+		case errors.Is(err, readline.ErrInterrupt):
+			continue
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+			return err
+		}
+		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+		err = s.report(s.runScript(ctx, strings.NewReader(strings.TrimSpace(input)), place{}))
+		stop()
+		if errors.As(err, new(exit)) {
+			return err
+		}
+	}
+}
+
+func (s *shell) newEditor(room *room) *readline.Shell {
+	editor := readline.NewShell(inputrc.WithApp("fmsql"))
+	editor.Prompt.Primary(func() string {
+		room.keepBelow(*editor.Line(), editor.Cursor().Pos())
+		return prompt
+	})
+	editor.Prompt.Secondary(func() string { return "" })
+	for name, on := range map[string]bool{
+		"multiline-column": false, "enable-bracketed-paste": true, "completion-ignore-case": true,
+		"menu-complete-display-prefix": true, "input-meta": true, "output-meta": true, "convert-meta": false,
+		"cursor-position-probe": false,
+	} {
+		_ = editor.Config.Set(name, on) // it cannot fail
+	}
+	_ = editor.Config.Set("comment-begin", "--")
+	editor.AcceptMultiline = func(line []rune) bool { return isWhole(string(line)) }
+
+	lexer := newLexer()
+	if screen := s.stdout.screen(); screen != nil && screen.Colour {
+		editor.SyntaxHighlighter = func(line []rune) string { return highlight(lexer, screen, string(line)) }
+	}
+	editor.Completer = func(line []rune, cursor int) readline.Completions {
+		return s.complete(tokens(lexer, string(line[:cursor])), string(line))
+	}
+	if home, err := os.UserHomeDir(); err == nil {
+		editor.History.AddFromFile("history", cmp.Or(os.Getenv("FMSQL_HISTORY"), filepath.Join(home, ".fmsql_history")))
+	}
+	return editor
+}
+
+// isWhole reports whether Enter should run the input, or start another line of it.
+func isWhole(input string) bool {
+	var pending splitter
+	for line := range strings.SplitSeq(strings.TrimSpace(input), "\n") {
+		pending.add(line)
+	}
+	return pending.text.Len() == 0
+}
+
+// room keeps a free row below the input, without which the editor draws over itself at the foot of the screen.
+// The editor's own remedy, asking the terminal where the cursor is, drops keys that arrive with the answer.
+type room struct {
+	out       *output
+	rows      int // known to exist below the prompt's
+	cursorRow int // as last drawn, from the prompt's
+}
+
+func (r *room) keepBelow(input []rune, cursor int) {
+	width := r.out.screen().Width
+	lastRow := func(text []rune) (row int) {
+		for line := range strings.SplitSeq(strings.ReplaceAll(string(text), "\t", "     "), "\n") {
+			row += 1 + (len(prompt)+runewidth.StringWidth(line))/width
+		}
+		return row - 1
+	}
+	// The second row is for a completion, which is drawn before it is part of the input.
+	if needed := lastRow(input) + 2; needed > r.rows {
+		down := needed - r.cursorRow
+		fmt.Fprintf(r.out.terminal, "%s\x1b[%dA", strings.Repeat("\x1bD", down), down)
+		r.rows = needed
+	}
+	r.cursorRow = lastRow(input[:min(cursor, len(input))])
+}

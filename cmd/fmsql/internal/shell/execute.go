@@ -1,0 +1,147 @@
+package shell
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/fmsql/fmsql/cmd/fmsql/internal/render"
+	"github.com/fmsql/fmsql/sqlext/direct"
+	"github.com/fmsql/fmsql/value"
+)
+
+// runInput runs one dot command, or statements until one fails.
+func (s *shell) runInput(ctx context.Context, input string, at place) (err error) {
+	switch {
+	case ctx.Err() != nil:
+		return errInterrupted
+	case strings.HasPrefix(input, "#") || isBlank(input):
+		return nil
+	}
+	once := s.out
+	if !s.once {
+		once = nil
+	}
+	if strings.HasPrefix(input, ".") {
+		if err = s.runCommand(ctx, input[1:]); err != nil {
+			err = &failure{cause: err, place: at, offset: -1}
+		}
+	} else {
+		err = s.runMeasured(ctx, input, at)
+	}
+	if once == s.out {
+		err = cmp.Or(err, s.redirect(s.stdout))
+	}
+	return err
+}
+
+func (s *shell) runMeasured(ctx context.Context, sql string, at place) error {
+	if s.timer {
+		start := time.Now()
+		user, system := cpuTime()
+		defer func() {
+			userNow, systemNow := cpuTime()
+			s.stdout.printf("Run Time: real %.3f user %f sys %f\n",
+				time.Since(start).Seconds(), (userNow - user).Seconds(), (systemNow - system).Seconds())
+		}()
+	}
+	if err := s.runSQL(ctx, sql, at); err != nil || !s.changes {
+		return err
+	}
+	line, err := s.texts("SELECT 'changes: ' || changes() || '   total_changes: ' || total_changes()")
+	s.out.printLines(line)
+	return err
+}
+
+func (s *shell) runSQL(ctx context.Context, sql string, at place) error {
+	defer Watch(ctx, s.conn)()
+	for rest := skipComments(sql); rest != ""; rest = skipComments(rest) {
+		head := enoughOf(rest)
+		stmt, tail, err := s.conn.Prepare(head)
+		if stmt != nil {
+			err = cmp.Or(s.runStatement(ctx, stmt, rest), stmt.Close())
+		}
+		if err != nil {
+			return s.explain(err, sql, len(sql)-len(rest), at)
+		}
+		rest = rest[len(head)-len(tail):]
+	}
+	return nil
+}
+
+// enoughOf cuts sql somewhere after its first statement, so that a line of many is not copied once for each.
+func enoughOf(sql string) string {
+	for end := 256; end < len(sql); end *= 2 {
+		if head := sql[:strings.LastIndexByte(sql[:end], ';')+1]; direct.Complete(head) {
+			return head
+		}
+	}
+	return sql
+}
+
+// Watch interrupts a connection when ctx ends, until the function that it returns is called.
+func Watch(ctx context.Context, conn *direct.Conn) (stop func()) {
+	interrupted := make(chan struct{})
+	cancel := context.AfterFunc(ctx, func() {
+		conn.Interrupt()
+		close(interrupted)
+	})
+	return func() {
+		if !cancel() {
+			<-interrupted
+		}
+	}
+}
+
+func (s *shell) runStatement(ctx context.Context, stmt *direct.Stmt, sql string) error {
+	if ctx.Err() != nil {
+		return errInterrupted
+	}
+	if err := s.bindParameters(stmt); err != nil {
+		return err
+	}
+	defer s.bar.Clear()
+	columns := stmt.Columns()
+	switch {
+	case len(columns) == 0:
+		return stmt.Each(func([]value.Value) error { return nil })
+	case isQueryPlan(sql, columns):
+		return s.printPlan(stmt)
+	}
+	printer := render.New(s.out.Writer, s.format, s.out.screen(), columns)
+	row := printer.Row
+	if s.out.terminal != nil && s.format.Mode != render.Auto {
+		row = func(row []value.Value) error {
+			s.bar.Clear()
+			return errors.Join(printer.Row(row), s.out.Flush(), ctx.Err())
+		}
+	}
+	rows := 0
+	err := stmt.Each(func(cells []value.Value) error { rows++; return row(cells) })
+	s.bar.Clear()
+	if err != nil && (rows == 0 || ctx.Err() != nil) {
+		return err
+	}
+	return cmp.Or(printer.Close(), err)
+}
+
+// PrintTable shows the result of a query as the shell shows it to a person, also where w is no terminal.
+func PrintTable(w io.Writer, conn *direct.Conn, sql string, args ...value.Value) error {
+	stmt, _, err := conn.Prepare(sql)
+	if err != nil {
+		return err
+	}
+	defer stmt.Close()
+	if err := stmt.Bind(args...); err != nil {
+		return err
+	}
+	out := newOutput(w)
+	printer := render.New(out.Writer, render.Default(), cmp.Or(out.screen(), &render.Screen{Width: 100}), stmt.Columns())
+	if err := stmt.Each(printer.Row); err != nil {
+		return err
+	}
+	return cmp.Or(printer.Close(), out.Flush())
+}

@@ -1,0 +1,8 @@
+package shell
+
+import (
+	"context"
+	"errors"
+)
+
+func (s *shell) importFile(context.Context, []string) error { return errors.ErrUnsupported }

@@ -1,0 +1,152 @@
+package shell
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"runtime"
+	"strings"
+
+	"golang.org/x/term"
+
+	"github.com/fmsql/fmsql/cmd/fmsql/internal/render"
+)
+
+// output is where results go. An error in writing stays until Flush returns it.
+type output struct {
+	*bufio.Writer
+	terminal *os.File // if it is one
+	close    func() error
+}
+
+func newOutput(w io.Writer) *output {
+	out := &output{Writer: bufio.NewWriterSize(w, 1<<16), close: func() error { return nil }}
+	if file, ok := w.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		out.terminal = file
+	}
+	return out
+}
+
+// screen describes the terminal as it is now, or is nil.
+func (o *output) screen() *render.Screen {
+	if o.terminal == nil {
+		return nil
+	}
+	width, _, _ := term.GetSize(int(o.terminal.Fd()))
+	return &render.Screen{Width: cmp.Or(max(width, 0), 80), Colour: os.Getenv("NO_COLOR") == "" && !isDumbTerminal()}
+}
+
+func isDumbTerminal() bool { return os.Getenv("TERM") == "dumb" }
+
+// printf writes text that may hold names from the database.
+func (o *output) printf(format string, args ...any) {
+	text := fmt.Sprintf(format, args...)
+	if o.terminal != nil {
+		text = render.Tame(text)
+	}
+	_, _ = o.WriteString(text)
+}
+
+func (o *output) printLines(lines []string) {
+	for _, line := range lines {
+		o.printf("%s\n", line)
+	}
+}
+
+// redirect finishes the present output and goes on to the next.
+func (s *shell) redirect(next *output) error {
+	previous := s.out
+	s.out, s.once = next, false
+	return cmp.Or(previous.Flush(), previous.close())
+}
+
+func (s *shell) setOutput(_ context.Context, args []string) error {
+	flags := commandFlags()
+	bom := flags.Bool("bom", false, "")
+	args, err := parseCommandFlags(flags, args)
+	if err != nil {
+		return err
+	}
+	if err := s.redirect(s.stdout); err != nil || len(args) == 0 || args[0] == "stdout" {
+		return err
+	}
+	if len(args) > 1 && !strings.HasPrefix(args[0], "|") {
+		return fmt.Errorf("write to %s: found %q after it; put a name with spaces in quotes", args[0], args[1])
+	}
+	out, err := s.openOutput(strings.Join(args, " "))
+	if err != nil {
+		return err
+	}
+	if s.out = out; *bom {
+		out.printf("\ufeff")
+	}
+	return nil
+}
+
+func (s *shell) setOutputOnce(ctx context.Context, args []string) error {
+	err := s.setOutput(ctx, args)
+	s.once = s.out != s.stdout
+	return err
+}
+
+func (s *shell) openOutput(name string) (*output, error) {
+	switch {
+	case name == "off":
+		return newOutput(io.Discard), nil
+	case name == "stderr":
+		return newOutput(os.Stderr), nil
+	case strings.HasPrefix(name, "|"):
+		return pipeTo(name[1:])
+	}
+	if err := refuseDatabase(s.conn, name); err != nil {
+		return nil, err
+	}
+	file, err := os.Create(name)
+	if err != nil {
+		return nil, err
+	}
+	out := newOutput(file)
+	out.close = file.Close
+	return out, nil
+}
+
+func pipeTo(command string) (*output, error) {
+	process := systemCommand(command)
+	pipe, err := process.StdinPipe()
+	if err != nil {
+		return nil, err
+	}
+	if err := process.Start(); err != nil {
+		return nil, err
+	}
+	out := newOutput(lenientPipe{pipe})
+	out.close = func() error {
+		pipe.Close()
+		if err := process.Wait(); err != nil {
+			return fmt.Errorf("run %s: %w", command, err)
+		}
+		return nil
+	}
+	return out, nil
+}
+
+// lenientPipe lets a pager or head stop reading. The reader's exit status tells whether it failed.
+type lenientPipe struct{ io.Writer }
+
+func (p lenientPipe) Write(data []byte) (int, error) {
+	_, _ = p.Writer.Write(data)
+	return len(data), nil
+}
+
+func systemCommand(command string) *exec.Cmd {
+	process := exec.Command("sh", "-c", command)
+	if runtime.GOOS == "windows" {
+		process = exec.Command("cmd", "/C", command)
+	}
+	process.Stdout, process.Stderr = os.Stdout, os.Stderr
+	return process
+}

@@ -1,0 +1,142 @@
+package shell
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/fmsql/fmsql/sqlext/direct"
+)
+
+// deepestRead is how many files may be reading one another.
+const deepestRead = 25
+
+// runScript runs each statement and command of a script, and by default goes on after one that fails.
+// Lines are counted on from start, unless that is no place.
+func (s *shell) runScript(ctx context.Context, script io.Reader, start place) (failure error) {
+	var pending splitter
+	lines := bufio.NewReaderSize(&waitingReader{ctx: ctx, source: script, shell: s}, 1<<16)
+	for isFirst, isLast := true, false; !isLast; isFirst = false {
+		line, err := lines.ReadString('\n')
+		if isLast = errors.Is(err, io.EOF); err != nil && !isLast {
+			return err
+		}
+		if isFirst {
+			line = strings.TrimPrefix(line, "\ufeff")
+		}
+		input, isWhole := pending.text.String(), false
+		if line != "" {
+			input, isWhole = pending.add(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"))
+		}
+		if !isWhole && (!isLast || input == "") {
+			continue
+		}
+		if s.echo {
+			s.out.printf("%s\n", input)
+		}
+		if err := s.report(s.runInput(ctx, input, start)); s.stopsAt(ctx, err) {
+			return err
+		} else if err != nil {
+			failure = err
+		}
+		if start.line > 0 {
+			start.line += strings.Count(input, "\n") + 1
+		}
+	}
+	return failure
+}
+
+// splitter gathers lines into inputs: a dot command, a comment, or SQL up to a line that ends a statement.
+type splitter struct{ text strings.Builder }
+
+// add returns the input so far, and starts another if this one is whole.
+func (p *splitter) add(line string) (input string, isWhole bool) {
+	if p.text.Len() == 0 && (strings.HasPrefix(line, ".") || strings.HasPrefix(line, "#")) {
+		return line, true
+	}
+	if isTerminator(line) && direct.Complete(p.text.String()+";") {
+		line = ";"
+	}
+	if p.text.Len() > 0 {
+		p.text.WriteByte('\n')
+	}
+	p.text.WriteString(line)
+	input = p.text.String()
+	if isWhole = isBlank(input) || mayEndStatement(line) && direct.Complete(input); isWhole {
+		p.text.Reset()
+	}
+	return input, isWhole
+}
+
+// mayEndStatement spares a long statement from being scanned again for each of its lines.
+func mayEndStatement(line string) bool {
+	return strings.HasSuffix(strings.TrimSpace(line), ";") || strings.Contains(line, "*/") ||
+		strings.Contains(line, ";") && strings.Contains(line, "--")
+}
+
+// isTerminator recognises the lines that end a statement in SQL Server and Oracle.
+func isTerminator(line string) bool {
+	line = strings.TrimSpace(line)
+	return line == "/" || strings.EqualFold(line, "go")
+}
+
+func isBlank(sql string) bool { return skipComments(sql) == "" }
+
+// skipComments returns sql from its first token, or from a comment that is still open.
+func skipComments(sql string) string {
+	for {
+		sql = strings.TrimLeft(sql, " \t\r\n\f")
+		switch {
+		case strings.HasPrefix(sql, "--"):
+			_, sql, _ = strings.Cut(sql, "\n")
+		case strings.HasPrefix(sql, "/*") && strings.Contains(sql[2:], "*/"):
+			_, sql, _ = strings.Cut(sql[2:], "*/")
+		default:
+			return sql
+		}
+	}
+}
+
+// waitingReader sends results on before it waits for more input, and stops waiting at Ctrl-C.
+type waitingReader struct {
+	ctx    context.Context
+	source io.Reader
+	shell  *shell
+}
+
+func (r *waitingReader) Read(buffer []byte) (int, error) {
+	if err := r.shell.out.Flush(); err != nil {
+		return 0, err
+	}
+	var n int
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		n, err = r.source.Read(buffer)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return n, err
+	case <-r.ctx.Done():
+		return 0, errInterrupted
+	}
+}
+
+func (s *shell) read(ctx context.Context, args []string) error {
+	if s.depth == deepestRead {
+		return fmt.Errorf("read %s: files read one another more than %d deep", args[0], deepestRead)
+	}
+	file, err := os.Open(args[0])
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	s.depth++
+	defer func() { s.depth-- }()
+	return s.runScript(ctx, file, place{file: args[0], line: 1})
+}

@@ -1,0 +1,10 @@
+CREATE TABLE t(x);
+INSERT INTO t VALUES (0), (1), (-1), (0.5), (-2.5), (2), (1000), ('4'), (' 2.5 '), ('four'), (NULL), (x'31');
+CREATE INDEX roots ON t(sqrt(x));
+SELECT sqrt(x), round(ln(x), 12), round(log(x), 12), round(log2(x), 12), round(log(3, x), 12), exp(x) FROM t;
+SELECT ceil(x), ceiling(x), floor(x), trunc(x), pow(x, 2), power(2, x), mod(x, 2), mod(5, x), pi() FROM t;
+SELECT round(sin(x), 12), round(cos(x), 12), round(tan(x), 12), round(asin(x), 12), round(acos(x), 12) FROM t;
+SELECT round(atan(x), 12), round(atan2(x, 2), 12), round(degrees(x), 9), round(radians(x), 12) FROM t;
+SELECT round(sinh(x), 12), round(cosh(x), 12), round(tanh(x), 12), round(asinh(x), 12) FROM t;
+SELECT round(acosh(x), 12), round(atanh(x), 12) FROM t;
+SELECT 'Star Wars' REGEXP '^S.* W[a-z]+$', 'Alien' REGEXP '^l', NULL REGEXP 'a', 1995 REGEXP '^\d{4}$';
