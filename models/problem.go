@@ -31,6 +31,10 @@ type Problem struct {
 
 	given []Choice
 	tfidf []string
+	// The source numbers its rows, and may name them in a column of ids.
+	sourceRows []int32
+	idName     string
+	ids        []value.Value
 }
 
 // Progress is told how far a stage of long work has come. total is 0 where it is not known.
@@ -39,6 +43,15 @@ type Progress func(stage string, done, total int)
 // TFIDF says whether the user asked for an input to be weighted by TF-IDF, and whether they said at all.
 func (p *Problem) TFIDF(input string) (wanted, given bool) {
 	return features.IndexFold(p.tfidf, input) >= 0, p.tfidf != nil
+}
+
+// RowName says which row of the source a training row is, outside a recommender: by its id, if the source has a
+// column of them, and otherwise by its number from 1.
+func (p *Problem) RowName(row int) (column string, name value.Value) {
+	if p.ids == nil {
+		return "row", value.Int(int64(p.sourceRows[row]) + 1)
+	}
+	return p.idName, p.ids[row]
 }
 
 // problem encodes some of the usable rows.
@@ -63,11 +76,23 @@ func (p *plan) problem(ctx context.Context, rows []int32, given []Choice) (*Prob
 		problem.Weight, problem.Weights = p.weight.Name, features.Gather(p.weights, rows, 1)
 	}
 	if p.task.Recommends() {
-		if err := p.fitCatalog(ctx, problem); err != nil {
-			return nil, err
+		return problem, p.fitCatalog(ctx, problem)
+	}
+	p.nameRows(problem, rows)
+	return problem, nil
+}
+
+func (p *plan) nameRows(problem *Problem, rows []int32) {
+	problem.sourceRows = rows
+	for _, in := range p.inputs {
+		if in.Role == features.Unused && p.census[in.Column].Values == len(p.rows) {
+			problem.idName, problem.ids = in.Column.Name, make([]value.Value, len(rows))
+			for i, row := range rows {
+				problem.ids[i] = in.Column.At(row)
+			}
+			return
 		}
 	}
-	return problem, ctx.Err()
 }
 
 func (p *plan) fitTarget(problem *Problem, rows []int32) (err error) {
@@ -94,5 +119,5 @@ func (p *plan) fitCatalog(ctx context.Context, problem *Problem) (err error) {
 	problem.joinRepeats()
 	problem.Catalog, problem.Pairs = catalog, problem.pairs()
 	catalog.pack(problem.Pairs)
-	return nil
+	return ctx.Err()
 }

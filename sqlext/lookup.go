@@ -7,6 +7,7 @@ import (
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/sqlext/internal/bridge"
 	"github.com/fmsql/fmsql/sqlext/internal/store"
+	"github.com/fmsql/fmsql/sqlext/internal/titles"
 	"github.com/fmsql/fmsql/value"
 )
 
@@ -35,8 +36,7 @@ type openModel struct {
 	scorer      models.Scorer
 	row         []value.Value
 	result      models.Result
-	titleQuery  string
-	titles      map[value.Value]string
+	titles      models.Namer
 }
 
 // lookUp returns the model that the statement knows by a name.
@@ -94,6 +94,14 @@ func (m *openModel) score(args []value.Value, want models.Want) error {
 		m.scorer = m.NewScorer()
 	}
 	return m.wrap(m.scorer.Score(inputs, want, &m.result))
+}
+
+// namer names the model's items by their titles.
+func (m *openModel) namer(conn *bridge.Conn) models.Namer {
+	if m.titles == nil {
+		m.titles = titles.Namer(conn, m.description)
+	}
+	return m.titles
 }
 
 // wrap names the model in an error, if there is one.

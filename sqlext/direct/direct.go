@@ -4,8 +4,10 @@
 package direct
 
 import (
+	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/sqlext"
 	"github.com/fmsql/fmsql/sqlext/internal/bridge"
+	"github.com/fmsql/fmsql/sqlext/internal/titles"
 )
 
 type (
@@ -62,3 +64,6 @@ func Complete(sql string) bool { return bridge.Complete(sql) }
 
 // Keywords lists the keywords of SQLite's SQL.
 func Keywords() []string { return bridge.Keywords() }
+
+// Titles names a recommender's items as ml_explain does.
+func Titles(conn *Conn, d *models.Description) models.Namer { return titles.Namer(conn, d) }

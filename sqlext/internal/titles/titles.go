@@ -1,7 +1,9 @@
-package sqlext
+// Package titles finds what a database calls a recommender's items.
+package titles
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/fmsql/fmsql/internal/sqltext"
 	"github.com/fmsql/fmsql/models"
@@ -19,21 +21,20 @@ WHERE t.type = 'table' AND t.rootpage > 0 AND (k.pk = 1 OR k.cid = 0)
   AND lower(c.name) IN ('title', 'name', ?2 || '_title', ?2 || '_name') AND c.cid != k.cid
 ORDER BY k.pk DESC, lower(c.name) DESC LIMIT 1`
 
-// namer names a recommender's items from the live tables. Titles are a courtesy: without one, the key is spelled out.
-func (m *openModel) namer(conn *bridge.Conn) models.Namer {
+// Namer names items from the live tables. Titles are a courtesy: without one, the key is spelled out.
+func Namer(conn *bridge.Conn, d *models.Description) models.Namer {
+	query := sync.OnceValue(func() string { return titleQuery(conn, d) })
+	titles := map[value.Value]string{}
 	return func(item value.Value) string {
-		if m.titles == nil {
-			m.titles, m.titleQuery = map[value.Value]string{}, titleQuery(conn, m.description)
-		}
-		title, known := m.titles[item]
+		title, known := titles[item]
 		if !known {
 			item = item.Clone()
 			title = item.String()
-			_ = conn.Query(m.titleQuery, []value.Value{item}, func(row []value.Value) error {
+			_ = conn.Query(query(), []value.Value{item}, func(row []value.Value) error {
 				title = row[0].Clone().String()
 				return nil
 			})
-			m.titles[item] = title
+			titles[item] = title
 		}
 		return title
 	}
