@@ -1,0 +1,179 @@
+package features_test
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/value"
+	"github.com/google/go-cmp/cmp"
+)
+
+func cell(x any) value.Value {
+	switch x := x.(type) {
+	case int:
+		return value.Int(int64(x))
+	case float64:
+		return value.Float(x)
+	case string:
+		return value.String(x)
+	case []byte:
+		return value.Bytes(string(x))
+	}
+	return value.Value{}
+}
+
+func assign(name string, hint features.Hint, cells ...any) (features.Assignment, []int32, error) {
+	table := features.NewTable(name)
+	for _, x := range cells {
+		table.Append(cell(x))
+	}
+	census, err := features.Survey(table.Columns[0], table.AllRows())
+	if err != nil {
+		return features.Assignment{}, nil, err
+	}
+	assigned, err := features.Assign(census, table.AllRows(), hint)
+	return assigned, table.AllRows(), err
+}
+
+func fit(t *testing.T, cells ...any) (features.Schema, *features.Data) {
+	t.Helper()
+	assigned, rows, err := assign("x", features.NoHint, cells...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	schema, data, err := features.Fit(t.Context(), []features.Assignment{assigned}, rows, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return schema, data
+}
+
+func TestRoles(t *testing.T) {
+	for _, c := range []struct {
+		name  string
+		hint  features.Hint
+		cells []any
+		want  features.Role
+	}{
+		{"city", 0, []any{"a", "b", "a"}, features.Key},
+		{"user", 0, []any{1, 2, 1}, features.Key},
+		{"shop_id", 0, []any{1, 2.0, "1"}, features.Key},
+		{"movieId", 0, []any{1, 2, 1}, features.Key},
+		{"Customer ID", 0, []any{1, 2, 1}, features.Key},
+		{"PAID", 0, []any{1, 2, 1}, features.Measure},
+		{"shop_id", 0, []any{1.5, 2, 1.5}, features.Measure},
+		{"shop_id", 0, []any{1, 2, 1, "A7"}, features.Key},
+		{"age", 0, []any{30, nil, "", 41}, features.Measure},
+		{"price", 0, []any{"0.5", "12", " 3e2 ", "-1"}, features.Measure},
+		{"zip", 0, []any{"05201", "55105", "55105", "T8H1N"}, features.Key},
+		{"card", 0, []any{"12345678901234567890123", "12345678901234567890123"}, features.Key},
+		{"genres", 0, []any{`["a"]`, `[]`, "b"}, features.Set},
+		{"tags", 0, []any{`{"a":2}`, `["b"]`}, features.Bag},
+		{"title", 0, []any{"[REC]", "[REC]", "[1]"}, features.Key},
+		{"uuid", 0, []any{[]byte{0, 1}, []byte{0, 1}}, features.Key},
+		{"id", 0, []any{1, 2, 3}, features.Unused},
+		{"blank", 0, []any{nil, ""}, features.Unused},
+		{"age", features.Categorical, []any{30, 30, 41}, features.Key},
+		{"age", features.Numeric, []any{30, "n/a", 41}, features.Measure},
+		{"who", features.Identity, []any{1.5, `["a"]`}, features.Key},
+	} {
+		if got, _, err := assign(c.name, c.hint, c.cells...); err != nil || got.Role != c.want {
+			t.Errorf("%s %v: got %v, %v; want %v", c.name, c.cells, got.Role, err, c.want)
+		}
+	}
+}
+
+func TestBadColumnsAreNamed(t *testing.T) {
+	for want, cells := range map[string][]any{
+		`column "age", row 2: found "n/a" among numbers; pass {"numeric":["age"]}`: {30, "n/a", 41},
+		`column "age", row 3: found "NaN" among numbers`:                           {30, 31, "NaN"},
+		`column "age", row 2: the number is infinite`:                              {30, math.Inf(-1)},
+	} {
+		if _, _, err := assign("age", features.NoHint, cells...); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestSpellingsOfAKey(t *testing.T) {
+	groups := [][]any{
+		{1, 1.0, "1", "1.0"}, {"01"}, {"+1"}, {" 1"}, {[]byte("1")}, {-7, "-7"}, {1.1, "1.1"}, {"1.10"}, {"1e5"}, {100000},
+		{1<<53 + 1, "9007199254740993"}, {1 << 53, float64(1 << 53)}, {math.MaxInt64}, {float64(1 << 63)}, {"1.1.0"},
+	}
+	var keys features.Dictionary
+	for number, group := range groups {
+		for _, x := range group {
+			if got := keys.Add(cell(x)); got != int32(number) {
+				t.Errorf("%#v is key %d, want %d", x, got, number)
+			}
+		}
+	}
+	keys.Sort()
+	for _, group := range groups {
+		if got := keys.Key(keys.Find(cell(group[len(group)-1]))); got != cell(group[0]) {
+			t.Errorf("%#v came back as %#v", group[0], got)
+		}
+	}
+	if keys.Find(value.Value{}) != features.Unknown || keys.Find(value.Int(2)) != features.Unknown {
+		t.Error("found a key that was never added")
+	}
+}
+
+func TestScoringEncodesAsTrainingDid(t *testing.T) {
+	cells := []any{`{"b":2,"a":1,"b":1}`, nil, `{"size":"L","a":"0.5","off":false}`, `["c","a"]`, "b"}
+	schema, data := fit(t, cells...)
+	want := features.Encoded{
+		Starts: []int64{0, 2, 2, 4, 6, 7}, Terms: []int32{0, 1, 0, 3, 0, 2, 1}, Weights: []float32{1, 3, 0.5, 1, 1, 1, 1},
+	}
+	if diff := cmp.Diff(want, data.Columns[0]); diff != "" {
+		t.Fatal(diff)
+	}
+	encoded := make([]features.Cell, 1)
+	for row, x := range cells {
+		terms, weights := want.Collection(row)
+		err := schema.Encode([]value.Value{cell(x)}, encoded)
+		if err != nil || !slices.Equal(encoded[0].Terms, terms) || !slices.Equal(encoded[0].Weights, weights) {
+			t.Errorf("%v: got %+v, %v", x, encoded[0], err)
+		}
+	}
+	row := []value.Value{cell(`{"a":1,"unseen":2}`)}
+	if allocations := testing.AllocsPerRun(10, func() { _ = schema.Encode(row, encoded) }); allocations > 0 {
+		t.Errorf("encoding allocates %v times", allocations)
+	}
+	for _, bad := range []string{`["a"`, `[["a"]]`, `{"a":1e99}`, strings.Repeat("[", 1<<20)} {
+		if schema.Encode([]value.Value{cell(bad)}, encoded) == nil {
+			t.Errorf("%.20s was accepted", bad)
+		}
+	}
+}
+
+func TestSideFeaturesGatherRepeatedKeys(t *testing.T) {
+	schema, data := fit(t, "drama", "comedy", "drama")
+	side := features.NewSide(schema, data, []int32{2, 2, 0}, 3)
+	want := features.Encoded{Starts: []int64{0, 1, 1, 3}, Terms: []int32{1, 0, 1}, Weights: []float32{1, 1, 1}}
+	if diff := cmp.Diff(want, side.Data.Columns[0]); diff != "" || side.Schema[0].Role != features.Set {
+		t.Error(side.Schema[0].Role, diff)
+	}
+	if !side.Has(0) || side.Has(1) || side.Grown(4).Has(3) {
+		t.Error("Has is wrong")
+	}
+	schema, data = fit(t, 1, 4, nil)
+	if mean := features.NewSide(schema, data, []int32{0, 0, 0}, 1).Data.Columns[0].Numbers[0]; mean != 2.5 {
+		t.Errorf("the mean is %v", mean)
+	}
+}
+
+func TestLongColumnsSpanBlocks(t *testing.T) {
+	table := features.NewTable("n")
+	for i := range int64(150_000) {
+		table.Append(value.Int(i))
+	}
+	for _, row := range table.AllRows() {
+		if got := table.Columns[0].At(row); got != value.Int(int64(row)) {
+			t.Fatalf("row %d holds %v", row, got)
+		}
+	}
+}
