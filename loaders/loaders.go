@@ -7,14 +7,16 @@ package loaders
 
 import "github.com/fmsql/fmsql/value"
 
-// Conn is a connection to SQLite. A loader uses it from the calling goroutine only.
+// Conn is a connection to SQLite, such as sqlext/direct opens. A loader uses it from the calling goroutine only.
 type Conn interface {
 	// Exec runs one or more statements.
 	Exec(sql string, args ...value.Value) error
 	// Query calls each for every row of one statement.
 	Query(sql string, args []value.Value, each func(row []value.Value) error) error
-	// InsertRows adds the rows that lie one after another in cells. It quotes the names itself.
-	InsertRows(table string, columns []string, cells []value.Value) error
+	// InsertRowsIn adds the rows that lie one after another in cells. It quotes the names itself.
+	InsertRowsIn(schema, table string, columns []string, cells []value.Value) error
+	// InTransaction reports whether a transaction is open.
+	InTransaction() bool
 }
 
 // Existing says what becomes of a table that already holds rows.

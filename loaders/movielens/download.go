@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -39,12 +40,6 @@ func Editions() []string {
 	return names
 }
 
-// EditionNamed returns the edition that a name such as "ml-100k" or "1M" stands for.
-func EditionNamed(name string) (edition string, ok bool) {
-	edition = "ml-" + strings.TrimPrefix(strings.ToLower(name), "ml-")
-	return edition, slices.Contains(Editions(), edition)
-}
-
 // Downloader fetches editions, and keeps them.
 type Downloader struct {
 	// Mirror is the address of the folder of zips. The default is GroupLens's.
@@ -54,13 +49,19 @@ type Downloader struct {
 	loaders.Options
 }
 
-// Fetch returns the path of an edition's zip. It downloads the zip unless the cache holds a sound copy.
-func (d Downloader) Fetch(ctx context.Context, name string) (string, error) {
-	edition, ok := EditionNamed(name)
-	if !ok {
-		return "", fmt.Errorf("download %s: no such edition; choose from %s", name, strings.Join(Editions(), ", "))
+// Locate returns the path to Load a source from. A source that is no file or folder, but names an edition, such as
+// "ml-100k" or "1M", is downloaded, unless the cache holds a sound copy.
+func (d Downloader) Locate(ctx context.Context, source string) (string, error) {
+	if _, err := os.Stat(source); !errors.Is(err, fs.ErrNotExist) {
+		return source, nil
 	}
-	path, err := d.fetch(ctx, edition, published[slices.Index(Editions(), edition)].md5)
+	edition := "ml-" + strings.TrimPrefix(strings.ToLower(source), "ml-")
+	at := slices.Index(Editions(), edition)
+	if at < 0 {
+		return "", fmt.Errorf("open %s: no such file or folder, nor an edition to download (%s)",
+			source, strings.Join(Editions(), ", "))
+	}
+	path, err := d.fetch(ctx, edition, published[at].md5)
 	if err != nil {
 		return "", fmt.Errorf("download %s: %w", edition, err)
 	}

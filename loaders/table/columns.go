@@ -63,10 +63,10 @@ func (l *loader) givenNames() ([]string, error) {
 		return nil, s.Errorf(s.Line, "it has %d columns, but --columns names %d", s.Used(), len(l.options.Columns))
 	case l.options.Columns != nil:
 		return l.options.Columns, nil
-	case s.Names != nil:
+	case s.Names != nil && (!l.options.ByPosition || l.existing == nil || l.namesExisting()):
 		return s.Names, nil
 	case l.existing != nil && (len(l.existing) < s.Used() || len(l.existing) > s.Width):
-		return nil, s.Errorf(s.Line, "it has %d columns and no header, but %s has %d; pass --columns",
+		return nil, s.Errorf(s.Line, "it has %d columns, but %s has %d; pass --columns",
 			s.Used(), l.options.Name, len(l.existing))
 	case l.existing != nil:
 		return l.existingNames(), nil
@@ -75,6 +75,13 @@ func (l *loader) givenNames() ([]string, error) {
 	default:
 		return nil, nil
 	}
+}
+
+// namesExisting reports whether the table has a column for each name in the header.
+func (l *loader) namesExisting() bool {
+	return !slices.ContainsFunc(l.sheet.Names, func(name string) bool {
+		return name != "" && findName(l.existingNames(), name) < 0
+	})
 }
 
 func (l *loader) applyTypes(fields []sheet.Field) error {

@@ -31,6 +31,10 @@ type Options struct {
 	loaders.Options
 	// Name is the table's. The default comes from the file's name.
 	Name string
+	// Schema is the attached database that holds the table. The default is where SQL finds it, or else main.
+	Schema string
+	// ByPosition lets the columns go into an existing table in their order, if the header has other names for them.
+	ByPosition bool
 	// Columns names the file's columns, in place of any header.
 	Columns []string
 	// Types gives columns the type "integer", "real", "text" or "date".
@@ -101,6 +105,9 @@ type loader struct {
 }
 
 func (l *loader) run(file files.File) error {
+	if err := l.findSchema(); err != nil {
+		return err
+	}
 	exists, err := l.Claim(l.options.Name)
 	if err == nil && exists {
 		err = l.readExisting()

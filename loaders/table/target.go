@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fmsql/fmsql/internal/sqltext"
 	"github.com/fmsql/fmsql/internal/suggest"
 	"github.com/fmsql/fmsql/loaders/internal/cells"
 	"github.com/fmsql/fmsql/loaders/internal/ingest"
@@ -27,8 +28,22 @@ func (c column) holdsNumbers() bool {
 	return !c.holdsText() && c.declared != "" && c.declared != "ANY" && !strings.Contains(c.declared, "BLOB")
 }
 
+func (l *loader) findSchema() error {
+	if l.options.Schema != "" {
+		l.Schema = l.options.Schema
+		return nil
+	}
+	schemas, err := l.Column("SELECT schema FROM pragma_table_list(?) ORDER BY schema <> 'temp', schema <> 'main'",
+		value.String(l.options.Name))
+	if len(schemas) > 0 {
+		l.Schema = schemas[0]
+	}
+	return err
+}
+
 func (l *loader) readExisting() error {
-	return l.Conn.Query("SELECT name, upper(type) FROM pragma_table_info(?)", []value.Value{value.String(l.options.Name)},
+	return l.Conn.Query("SELECT name, upper(type) FROM pragma_table_info(?, ?)",
+		[]value.Value{value.String(l.options.Name), value.String(l.Schema)},
 		func(row []value.Value) error {
 			l.existing = append(l.existing, column{row[0].Clone().Text(), row[1].Clone().Text()})
 			return nil
@@ -96,7 +111,7 @@ func (l *loader) prepare(plan *sheet.Plan) (ingest.Target, error) {
 		}
 		l.kept = append(l.kept, i)
 		target.Columns = append(target.Columns, field.Name)
-		definitions = append(definitions, strings.TrimSpace(ingest.Quote(field.Name)+" "+reading.SQLType()))
+		definitions = append(definitions, strings.TrimSpace(sqltext.Identifier(field.Name)+" "+reading.SQLType()))
 	}
 	if len(l.kept) < len(plan.Fields) {
 		target.Shape = l.keptCells
@@ -104,7 +119,8 @@ func (l *loader) prepare(plan *sheet.Plan) (ingest.Target, error) {
 	if l.existing != nil {
 		return target, nil
 	}
-	err := l.Conn.Exec(fmt.Sprintf("CREATE TABLE %s (\n  %s\n)", ingest.Quote(target.Table), strings.Join(definitions, ",\n  ")))
+	err := l.Conn.Exec(fmt.Sprintf("CREATE TABLE %s (\n  %s\n)",
+		sqltext.Qualified(l.Schema, target.Table), strings.Join(definitions, ",\n  ")))
 	if err != nil {
 		return target, fmt.Errorf("create the table %s: %w", target.Table, err)
 	}

@@ -48,7 +48,7 @@ func (l *Load) Copy(s *sheet.Sheet, fields []sheet.Field, prepare func(*sheet.Pl
 			l.count(attempt.target.Table, attempt.rows)
 			l.addNotes(slices.Concat(s.Notes, attempt.notes))
 			return attempt.plan, nil
-		case errors.Is(err, errAborted):
+		case !l.Conn.InTransaction():
 			return nil, err
 		case errors.Is(err, errContradicted) && !attempt.plan.IsFinal:
 			everything = true
@@ -89,7 +89,7 @@ func (l *Load) Insert(table Table, cells []value.Value) error {
 		return nil
 	}
 	l.count(table.Name, int64(len(cells)/len(table.Columns)))
-	return l.merging(table, func() error { return l.Conn.InsertRows(table.Name, table.Names(), cells) })
+	return l.merging(table, func() error { return l.Conn.InsertRowsIn(l.Schema, table.Name, table.Names(), cells) })
 }
 
 // refusedError is a constraint that failed in the batch that starts at a line.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fmsql/fmsql/internal/sqltext"
 	"github.com/fmsql/fmsql/loaders"
 	"github.com/fmsql/fmsql/value"
 )
@@ -36,9 +37,8 @@ func (t Table) Names() []string {
 
 // Claim makes way for rows in the named table, as the options allow, and reports whether there is a table to use.
 func (l *Load) Claim(name string) (exists bool, err error) {
-	// InsertRows names no schema, so this looks the name up as SQLite will.
-	kinds, err := l.Column(`SELECT type FROM pragma_table_list(?) ORDER BY schema <> 'temp', schema <> 'main'`,
-		value.String(name))
+	kinds, err := l.Column("SELECT type FROM pragma_table_list(?) WHERE schema = ? COLLATE NOCASE",
+		value.String(name), value.String(l.Schema))
 	switch {
 	case err != nil:
 		return false, fmt.Errorf("read the database: %w", err)
@@ -47,11 +47,11 @@ func (l *Load) Claim(name string) (exists bool, err error) {
 	case kinds[0] == "view":
 		return false, fmt.Errorf("load into %s: it is a view; drop it, or load into another database", name)
 	case l.Existing == loaders.Replace:
-		return false, l.Conn.Exec("DROP TABLE " + Quote(name))
+		return false, l.Conn.Exec("DROP TABLE " + sqltext.Qualified(l.Schema, name))
 	case l.Existing == loaders.Append:
 		return true, nil
 	}
-	rows, err := l.Column("SELECT 1 FROM " + Quote(name) + " LIMIT 1")
+	rows, err := l.Column("SELECT 1 FROM " + sqltext.Qualified(l.Schema, name) + " LIMIT 1")
 	if len(rows) > 0 {
 		return false, fmt.Errorf("load into %s: the table already holds rows; pass --replace or --append", name)
 	}
@@ -88,7 +88,7 @@ func (l *Load) createTable(table Table) error {
 		return err
 	}
 	if exists {
-		present, err := l.Column("SELECT lower(name) FROM pragma_table_info(?)", value.String(table.Name))
+		present, err := l.Column("SELECT lower(name) FROM pragma_table_info(?, 'main')", value.String(table.Name))
 		for _, name := range table.Names() {
 			if err == nil && !slices.Contains(present, name) {
 				err = fmt.Errorf("load into %s: the table has no column %s; pass --replace to make it anew", table.Name, name)
@@ -109,7 +109,7 @@ func (l *Load) createTable(table Table) error {
 func (l *Load) index(table Table) error {
 	for _, columns := range table.Indexes {
 		l.Notify("indexing "+table.Name, 0, 0)
-		err := l.Conn.Exec(fmt.Sprintf("CREATE INDEX IF NOT EXISTS %s_by_%s ON %s (%s)",
+		err := l.Conn.Exec(fmt.Sprintf("CREATE INDEX IF NOT EXISTS main.%s_by_%s ON %s (%s)",
 			table.Name, columns[0], table.Name, strings.Join(columns, ", ")))
 		if err != nil {
 			return err
@@ -128,7 +128,7 @@ func (l *Load) createView(view View) error {
 	case len(present) == 0:
 		return l.Conn.Exec(definition)
 	case l.Existing == loaders.Replace && strings.HasPrefix(present[0], "CREATE VIEW"):
-		return l.Conn.Exec("DROP VIEW " + view.Name + ";" + definition)
+		return l.Conn.Exec("DROP VIEW main." + view.Name + ";" + definition)
 	case present[0] != definition:
 		l.Note("the database has its own %s, which is kept", view.Name)
 	}
@@ -152,7 +152,7 @@ func (l *Load) merging(table Table, fill func() error) error {
 	if len(updates) > 0 {
 		update = fmt.Sprintf("UPDATE %s SET %s WHERE %s;", table.Name, strings.Join(updates, ", "), match)
 	}
-	err := l.Conn.Exec(fmt.Sprintf(`CREATE TEMP TRIGGER fmsql_merge BEFORE INSERT ON %s
+	err := l.Conn.Exec(fmt.Sprintf(`CREATE TEMP TRIGGER fmsql_merge BEFORE INSERT ON main.%s
 		WHEN EXISTS (SELECT 1 FROM %[1]s WHERE %s) BEGIN %s SELECT raise(IGNORE); END`, table.Name, match, update))
 	if err != nil {
 		return err

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/fmsql/fmsql/loaders"
 	"github.com/fmsql/fmsql/value"
@@ -16,26 +15,29 @@ type Load struct {
 	loaders.Options
 	Conn   loaders.Conn
 	Report loaders.Report
+	// Schema is the attached database that holds the tables.
+	Schema string
 	ctx    context.Context
+	// isNested means that the transaction is the caller's.
+	isNested bool
 }
 
 // Run calls work in a transaction, or in a savepoint of the caller's, and keeps its writes only if it succeeds.
 func Run(ctx context.Context, conn loaders.Conn, options loaders.Options, work func(*Load) error) (loaders.Report, error) {
-	load := &Load{Options: options, Conn: conn, ctx: ctx}
+	load := &Load{Options: options, Conn: conn, Schema: "main", ctx: ctx, isNested: conn.InTransaction()}
 	finish := func() error {
 		if err := work(load); err != nil {
 			return err
 		}
 		return context.Cause(ctx)
 	}
+	var err error
 	// Taking the write lock first lets SQLite wait for another writer, which it cannot do once it has read.
-	err := conn.Exec("BEGIN IMMEDIATE")
-	switch {
-	case err == nil:
-		err = load.settle(finish(), "COMMIT", "ROLLBACK")
-	case strings.Contains(err.Error(), "within a transaction"):
+	if load.isNested {
 		err = load.tentatively(finish)
-	default:
+	} else if err = conn.Exec("BEGIN IMMEDIATE"); err == nil {
+		err = load.settle(finish(), "COMMIT", "ROLLBACK")
+	} else {
 		err = fmt.Errorf("write to the database: %w", err)
 	}
 	if err != nil {
@@ -53,7 +55,7 @@ func (l *Load) tentatively(work func() error) error {
 }
 
 // errAborted marks a failure after which SQLite has ended the whole transaction, as it does on a full disk.
-var errAborted = errors.New("the transaction was rolled back")
+var errAborted = errors.New("the whole transaction was rolled back")
 
 func (l *Load) settle(err error, keep, undo string) error {
 	if err == nil {
@@ -65,7 +67,16 @@ func (l *Load) settle(err error, keep, undo string) error {
 	if l.ctx.Err() != nil {
 		err = context.Cause(l.ctx)
 	}
-	if l.Conn.Exec(undo) != nil && !errors.Is(err, errAborted) {
+	// An interrupt that was meant for the load may hit the undoing instead.
+	for range 3 {
+		if !l.Conn.InTransaction() {
+			break
+		}
+		if l.Conn.Exec(undo) == nil {
+			return err
+		}
+	}
+	if l.isNested && !errors.Is(err, errAborted) {
 		return fmt.Errorf("%w; %w", err, errAborted)
 	}
 	return err
@@ -85,6 +96,3 @@ func (l *Load) Column(sql string, args ...value.Value) ([]string, error) {
 	})
 	return column, err
 }
-
-// Quote makes a name safe to put in SQL.
-func Quote(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }

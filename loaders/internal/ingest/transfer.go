@@ -68,7 +68,7 @@ func (t *transfer) insert(full <-chan *batch, empty chan<- *batch) error {
 	step := "loading " + filepath.Base(t.sheet.File.Name)
 	for b := range full {
 		if len(b.cells) > 0 {
-			if err := t.load.Conn.InsertRows(t.target.Table, t.target.Columns, b.cells); err != nil {
+			if err := t.load.Conn.InsertRowsIn(t.load.Schema, t.target.Table, t.target.Columns, b.cells); err != nil {
 				return t.insertError(err, b.line)
 			}
 		}

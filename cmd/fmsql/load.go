@@ -1,0 +1,141 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fmsql/fmsql/cmd/fmsql/internal/progress"
+	"github.com/fmsql/fmsql/internal/suggest"
+	"github.com/fmsql/fmsql/loaders"
+	"github.com/fmsql/fmsql/loaders/bibsonomy"
+	"github.com/fmsql/fmsql/loaders/movielens"
+	"github.com/fmsql/fmsql/sqlext/direct"
+)
+
+var _ = register(newLoadCommand)
+
+func newLoadCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "load",
+		Short: "Load MovieLens, a BibSonomy dump or any table into a database",
+		Long:  "A load is all or nothing, and leaves a table that holds rows alone unless told --replace or --append.",
+		Args:  cobra.ArbitraryArgs,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return cmd.Help()
+			}
+			return fmt.Errorf("there is no loader %q%s", args[0],
+				suggest.Hint(args[0], []string{"movielens", "bibsonomy", "table"}))
+		},
+	}
+	cmd.AddCommand(newLoadMovieLensCommand(), newLoadTableCommand(), newLoader(&cobra.Command{
+		Use:   "bibsonomy DATABASE SOURCE",
+		Short: "Load a BibSonomy dump, from a folder or an archive",
+		Long: "Makes the tables tas, bookmark and taggers, and the view tagger_profiles, from the files tas, bookmark\n" +
+			"and user and their twins that end in _spam. The files may be compressed.",
+		Example: "  fmsql load bibsonomy tags.db dump/",
+	}, bibsonomy.Load))
+	return cmd
+}
+
+func newLoadMovieLensCommand() *cobra.Command {
+	var downloader movielens.Downloader
+	cmd := newLoader(&cobra.Command{
+		Use:   "movielens DATABASE SOURCE",
+		Short: "Load any edition of MovieLens, from a folder or a zip, or by name",
+		Long: "Makes the tables users, movies, movie_genres, ratings, tags and links, and the views user_features and\n" +
+			"movie_features. An edition's name downloads it, once: " + strings.Join(movielens.Editions(), ", ") + ".",
+		Example: "  fmsql load movielens movies.db ml-100k.zip\n  fmsql load movielens movies.db ml-1m",
+	}, func(ctx context.Context, conn loaders.Conn, source string, options loaders.Options) (loaders.Report, error) {
+		downloader.Progress = options.Progress
+		path, err := downloader.Locate(ctx, source)
+		if err != nil {
+			return loaders.Report{}, err
+		}
+		return movielens.Load(ctx, conn, path, options)
+	})
+	cmd.Flags().StringVar(&downloader.Mirror, "mirror", "", "download from this `URL` of a folder, in place of GroupLens")
+	cmd.Flags().StringVar(&downloader.Cache, "cache", "", "keep downloads in this `folder`, in place of your cache folder")
+	return cmd
+}
+
+type loadFunc func(ctx context.Context, conn loaders.Conn, source string, options loaders.Options) (loaders.Report, error)
+
+// newLoader completes a command that takes a database and a source.
+func newLoader(cmd *cobra.Command, load loadFunc) *cobra.Command {
+	var (
+		options      loaders.Options
+		replace, add bool
+	)
+	flags := cmd.Flags()
+	flags.BoolVar(&replace, "replace", false, "make the tables anew, even if they hold rows")
+	flags.BoolVar(&add, "append", false, "add to the rows that the tables hold")
+	flags.StringVar(&options.Encoding, "encoding", "", "the `name` of the text's encoding, such as windows-1252 or gbk")
+	flags.StringVar(&options.Decimal, "decimal", "", "the decimal `mark`, where the file leaves it open: point or comma")
+	flags.StringVar(&options.DateOrder, "date-order", "", "the `order` in dates, where the file leaves it open: dmy, mdy or ymd")
+	cmd.Args = func(cmd *cobra.Command, args []string) error {
+		if len(args) != 2 {
+			return fmt.Errorf("wrong number of arguments; call it as %s", cmd.UseLine())
+		}
+		return nil
+	}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		switch {
+		case replace && add:
+			return errors.New("pass --replace or --append, not both")
+		case replace:
+			options.Existing = loaders.Replace
+		case add:
+			options.Existing = loaders.Append
+		}
+		bar := progress.New(cmd.ErrOrStderr())
+		options.Progress = func(p loaders.Progress) { bar.Update(p.Step, p.Done, p.Total) }
+		var report loaders.Report
+		err := withDatabase(cmd.Context(), args[0], func(conn *direct.Conn) (err error) {
+			defer bar.Clear()
+			report, err = load(cmd.Context(), conn, args[1], options)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		_, err = fmt.Fprint(cmd.OutOrStdout(), report)
+		return err
+	}
+	return cmd
+}
+
+// withDatabase opens a database for work that Ctrl-C can stop. If the work fails and has left a new file empty,
+// the file is removed.
+func withDatabase(ctx context.Context, path string, work func(*direct.Conn) error) error {
+	_, err := os.Lstat(path)
+	isNew := errors.Is(err, fs.ErrNotExist)
+	conn, err := direct.Open(path, direct.ReadWrite)
+	if err != nil {
+		return err
+	}
+	interrupted := make(chan struct{})
+	stop := context.AfterFunc(ctx, func() {
+		conn.Interrupt()
+		close(interrupted)
+	})
+	if err = conn.Exec("PRAGMA schema_version"); err != nil {
+		err = fmt.Errorf("open %s: %w", path, err)
+	} else {
+		err = work(conn)
+	}
+	if !stop() {
+		<-interrupted
+	}
+	err = errors.Join(err, conn.Close())
+	if info, _ := os.Lstat(path); err != nil && isNew && info != nil && info.Size() == 0 {
+		return errors.Join(err, os.Remove(path))
+	}
+	return err
+}
