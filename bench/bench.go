@@ -7,9 +7,9 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"strings"
 
 	"github.com/fmsql/fmsql/internal/shareddata"
+	"github.com/fmsql/fmsql/internal/sqltext"
 )
 
 // bench is what a suite works with: the built product, folders, and the section being written.
@@ -48,9 +48,7 @@ func newBench(s settings) *bench {
 
 func (b *bench) build() {
 	log.Print("building")
-	if _, err := os.Stat(filepath.Join(b.root, "Makefile")); err == nil {
-		b.run(program{args: []string{"make", "-C", b.root, "build", "extension"}})
-	}
+	b.run(program{args: []string{"make", "-C", b.root, "build", "extension"}})
 	if b.prepareOnly {
 		b.run(program{args: []string{"go", "build", "-C", b.root, "-o", "dist/bench", "./bench"}})
 	}
@@ -127,7 +125,4 @@ func (b *bench) tempCopy(path string) string {
 	return duplicate.Name()
 }
 
-// quote writes text as an SQL literal.
-func quote(text string) string {
-	return "'" + strings.ReplaceAll(text, "'", "''") + "'"
-}
+var quote = sqltext.Literal

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"math"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -74,5 +76,31 @@ func TestAFailingProgramStopsTheSuite(t *testing.T) {
 	err := attempt(func() { b.run(program{args: []string{"sh", "-c", "cat >&2; exit 3"}, stdin: "the cause"}) })
 	if err == nil || !strings.Contains(err.Error(), "the cause") {
 		t.Errorf("got %v, want the program's message", err)
+	}
+}
+
+func TestSurveyTimesEveryFunction(t *testing.T) {
+	cases := surveyCases()
+	if names := unsurveyed(cases); len(names) > 0 {
+		t.Errorf("the survey has no case for %v", names)
+	}
+	cases = slices.DeleteFunc(cases, func(c surveyCase) bool { return c.subject == "ml_drop" })
+	if names := unsurveyed(cases); !slices.Contains(names, "ml_drop") {
+		t.Errorf("without its case, ml_drop is not among %v", names)
+	}
+}
+
+func TestAccuracyMeasures(t *testing.T) {
+	for name, test := range map[string]struct{ got, want float64 }{
+		// Of the four pairs of a positive and a negative, three are in order and one is tied.
+		"AUC":      {areaUnderROC([]float64{0.9, 0.5, 0.5, 0.1}, []bool{true, false, true, false}), 3.5 / 4},
+		"accuracy": {shareCorrect([]float64{0.9, 0.6, 0.2, 0.1}, []bool{true, false, false, false}), 0.75},
+		"RMSE":     {rootMeanSquaredError([]float64{1, 8}, []float64{2, 1}), 5},
+		// One user's hit is third; the other gets no list.
+		"NDCG": {ndcgAt10(itemsByUser{1: {7, 8, 9}}, itemsByUser{1: {9}, 2: {7}}), 0.25},
+	} {
+		if math.Abs(test.got-test.want) > 1e-12 {
+			t.Errorf("%s is %v, want %v", name, test.got, test.want)
+		}
 	}
 }

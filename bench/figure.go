@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 )
@@ -23,6 +24,29 @@ type peer struct {
 
 func absent(name string) peer  { return peer{name: name, why: "absent"} }
 func tooSlow(name string) peer { return peer{name: name, why: "only with `-slow`"} }
+
+// peerIf names a peer that is absent unless it was found.
+func peerIf(found bool, name string) peer {
+	if found {
+		return peer{name: name}
+	}
+	return absent(name)
+}
+
+func (p peer) runs() bool { return p.why == "" }
+
+func (p peer) with(value float64) peer {
+	p.value = value
+	return p
+}
+
+// measured takes the value from measure, if the peer runs.
+func (p peer) measured(measure func() float64) peer {
+	if !p.runs() {
+		return p
+	}
+	return p.with(measure())
+}
 
 // A unit says how a value reads and which way is better.
 type unit struct {
@@ -100,7 +124,7 @@ const (
 // bestPeer is the value to beat, if any peer ran.
 func (f figure) bestPeer() (best float64, ran bool) {
 	for _, p := range f.peers {
-		if p.why == "" && (!ran || f.unit.advantage(p.value, best) > 1) {
+		if p.runs() && (!ran || f.unit.advantage(p.value, best) > 1) {
 			best, ran = p.value, true
 		}
 	}
@@ -137,11 +161,7 @@ var figureHeader = []string{"Work", "fmsql", "Peers", "Against the best", "Targe
 func (f figure) cells() []string {
 	var peers []string
 	for _, p := range f.peers {
-		if p.why != "" {
-			peers = append(peers, p.name+": "+p.why)
-		} else {
-			peers = append(peers, p.name+": "+f.unit.format(p.value))
-		}
+		peers = append(peers, p.name+": "+cmp.Or(p.why, f.unit.format(p.value)))
 	}
 	comparison := ""
 	if best, ran := f.bestPeer(); ran {

@@ -21,6 +21,7 @@ type settings struct {
 	prepareOnly bool
 	prepared    bool
 	printOnly   bool
+	only        string
 }
 
 func main() {
@@ -43,6 +44,7 @@ func parseFlags() settings {
 	flag.BoolVar(&s.prepareOnly, "prepare", false, "build (also dist/bench), install peers and make inputs; time nothing")
 	flag.BoolVar(&s.prepared, "prepared", false, "do not build: -prepare has been run")
 	flag.BoolVar(&s.printOnly, "print", false, "print the results and leave the page as it is")
+	flag.StringVar(&s.only, "only", "", "in the survey, time only the cases that this `regexp` matches; implies -print")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "usage: go run ./bench [flags] [SUITE ...]")
 		flag.PrintDefaults()
@@ -52,6 +54,7 @@ func parseFlags() settings {
 		}
 	}
 	flag.Parse()
+	s.printOnly = s.printOnly || s.only != ""
 	return s
 }
 

@@ -1,0 +1,26 @@
+"""What the top-10 peers share."""
+
+import time
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+
+def read(path):
+    """Return a users × items matrix of ones, from lines that start with a user and an item."""
+    users, items = np.loadtxt(path, dtype=np.int32, usecols=(0, 1), unpack=True)
+    return csr_matrix((np.ones(len(users), np.float32), (users, items)))
+
+
+def timed(work):
+    start = time.perf_counter()
+    result = work()
+    return time.perf_counter() - start, result
+
+
+def als(**settings):
+    from implicit.cpu.als import AlternatingLeastSquares
+    from threadpoolctl import threadpool_limits
+
+    threadpool_limits(1, "blas")  # as implicit asks: it has threads of its own
+    return AlternatingLeastSquares(random_state=1, **settings)

@@ -1,0 +1,112 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"log"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/fmsql/fmsql/sqlext"
+)
+
+func init() {
+	register(suite{
+		name: "survey", title: "Survey of everything", order: 90,
+		prepare: func(b *bench) {
+			for _, rows := range surveySizes(b) {
+				surveyInputs(b, rows)
+			}
+		},
+		measure: measureSurvey,
+	})
+}
+
+func surveySizes(b *bench) [2]int { return sized(b, [2]int{100_000, 1_000_000}, [2]int{2_000, 20_000}) }
+
+type surveyResult struct {
+	surveyCase
+	small, large surveyTimes
+	baselineTime float64 // at the large size
+}
+
+func (r surveyResult) gap() float64 {
+	if r.baselineTime == 0 {
+		return 0
+	}
+	return r.large[0].seconds / r.baselineTime
+}
+
+func surveyCases() []surveyCase {
+	return slices.Concat(trainingCases(), scoringCases(), recommendingCases(), ruleCases(), storingCases(), fileCases())
+}
+
+// unsurveyed lists the SQL functions that no case is about.
+func unsurveyed(cases []surveyCase) (names []string) {
+	for _, function := range sqlext.Reference() {
+		if !slices.ContainsFunc(cases, func(c surveyCase) bool {
+			return c.subject == function.Name() && strings.Contains(c.query, function.Name())
+		}) {
+			names = append(names, function.Name())
+		}
+	}
+	return names
+}
+
+func measureSurvey(b *bench) {
+	cases := surveyCases()
+	if names := unsurveyed(cases); len(names) > 0 {
+		failf("no case times %s", strings.Join(names, ", "))
+	}
+	sizes := surveySizes(b)
+	small, large := newSurveyRun(b, sizes[0]), newSurveyRun(b, sizes[1])
+	only := must(regexp.Compile(b.only))
+	var results []surveyResult
+	for _, c := range cases {
+		if only.MatchString(c.subject + ": " + c.shape) {
+			result := surveyResult{c, small.time(c, true), large.time(c, !c.long), c.baseline.seconds(large)}
+			log.Print(strings.Join(result.cells(), " | "))
+			results = append(results, result)
+		}
+	}
+	slices.SortStableFunc(results, func(a, b surveyResult) int { return cmp.Compare(b.gap(), a.gap()) })
+
+	b.paragraph(fmt.Sprintf("Every SQL function, loader and export, on generated data of awkward shapes, at two sizes: "+
+		"N is %s and then %s. Each time is of a whole process, which opens its model: the command, a Go program on "+
+		"`sqlext`, and the `sqlite3` shell with the loadable library (on the system's SQLite). Short times are the "+
+		"best of two. Baselines in SQL run in the command, and peers in Python are timed from reading the rows to "+
+		"the end of the fit, with their defaults and without comparing accuracy. The gap is the command's time over the "+
+		"baseline's at the large size, worst first. A bare scan does none of the work, so it is a floor and no rival.",
+		formatCount(float64(sizes[0])), formatCount(float64(sizes[1]))))
+	header := []string{
+		"Work", "Gap", "Baseline", "Small: command, Go, library", "Large: command, Go, library", "Growth",
+		"Peak memory: small, large",
+	}
+	for _, result := range results {
+		b.row(header, result.cells()...)
+	}
+}
+
+func (r surveyResult) cells() []string {
+	times := func(t surveyTimes) string {
+		var parts []string
+		for _, route := range t {
+			if route.seconds > 0 {
+				parts = append(parts, formatSeconds(route.seconds))
+			}
+		}
+		return strings.Join(parts, ", ")
+	}
+	peak := func(t surveyTimes) string {
+		return formatBytes(max(t[0].peak, t[1].peak, t[2].peak))
+	}
+	gap, baseline := "", "absent"
+	if r.baselineTime > 0 {
+		gap, baseline = significant(r.gap(), 2)+"×", formatSeconds(r.baselineTime)
+	}
+	return []string{
+		"`" + r.subject + "`: " + r.shape, gap, r.baseline.name + ": " + baseline, times(r.small), times(r.large),
+		significant(r.large[0].seconds/r.small[0].seconds, 2) + "×", peak(r.small) + ", " + peak(r.large),
+	}
+}

@@ -1,0 +1,139 @@
+package main
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// A surveyCase is one piece of work. In its SQL, $N is the size, and 'm:NAME' a model of surveyModels.
+type surveyCase struct {
+	subject string // a SQL function, or a subcommand
+	shape   string
+	setup   string                      // SQL to run before each timing
+	query   string                      // has one column and few rows
+	command func(r *surveyRun) []string // in place of a query
+	// long marks work of seconds, which at the large size goes through the command alone.
+	long     bool
+	baseline surveyBaseline
+}
+
+type surveyBaseline struct {
+	name    string
+	seconds func(r *surveyRun) float64 // 0 if the peer is absent
+}
+
+// surveyTimes is one case at one size, through the command, Go and the loadable library; zero where not run.
+type surveyTimes [3]outcome
+
+// A surveyRun is the survey at one size.
+type surveyRun struct {
+	*bench
+	size     int
+	folder   string // of the inputs
+	database string // a copy, to hold the models
+	trained  map[string]bool
+}
+
+func init() {
+	workers["--sql"] = func(args []string) {
+		db := connect(args[0])
+		fmt.Println(selectAll[string](db, args[1]))
+		check(db.Close())
+	}
+}
+
+func newSurveyRun(b *bench, size int) *surveyRun {
+	folder := surveyInputs(b, size)
+	database := b.tempCopy(filepath.Join(folder, "tables.db"))
+	return &surveyRun{bench: b, size: size, folder: folder, database: database, trained: map[string]bool{}}
+}
+
+func (r *surveyRun) file(name string) string { return filepath.Join(r.folder, name) }
+
+// expand fills in the size, and trains the models that the SQL uses if no case has yet.
+func (r *surveyRun) expand(sql string) string {
+	for _, match := range regexp.MustCompile(`'m:(\w+)'`).FindAllStringSubmatch(sql, -1) {
+		name := match[1]
+		if !r.trained[name] {
+			r.trained[name] = true
+			if sql != surveyModels[name] {
+				r.fmsql(r.database, r.expand(surveyModels[name]))
+			}
+		}
+	}
+	return withSize(sql, r.size)
+}
+
+func withSize(sql string, size int) string {
+	return strings.ReplaceAll(sql, "$N", strconv.Itoa(size))
+}
+
+func (r *surveyRun) time(c surveyCase, everyRoute bool) (times surveyTimes) {
+	setup, query := r.expand(c.setup), r.expand(c.query)
+	measure := func(describe func() program) outcome {
+		return r.repeated(func() program {
+			if setup != "" {
+				r.fmsql(r.database, setup)
+			}
+			return describe()
+		})
+	}
+	if c.command != nil {
+		times[0] = measure(func() program { return program{args: append([]string{r.command}, c.command(r)...)} })
+	} else {
+		times[0] = measure(func() program { return program{args: []string{r.command, r.database, query}} })
+	}
+	if c.command == nil && everyRoute {
+		times[1] = measure(func() program { return worker("--sql", r.database, query) })
+		if onPath("sqlite3") {
+			times[2] = measure(func() program {
+				return program{args: []string{"sqlite3", "-bail", r.database, ".load " + quote(r.library), query}}
+			})
+		}
+	}
+	return times
+}
+
+// repeated runs a program again if it was so short that noise could matter, and keeps the faster run.
+func (r *surveyRun) repeated(describe func() program) outcome {
+	const short = 0.1
+	first := r.run(describe())
+	if first.seconds < short {
+		if second := r.run(describe()); second.seconds < first.seconds {
+			return second
+		}
+	}
+	return first
+}
+
+func inSQL(name, query string) surveyBaseline {
+	return surveyBaseline{name, func(r *surveyRun) float64 {
+		return r.repeated(func() program { return program{args: []string{r.command, r.database, r.expand(query)}} }).seconds
+	}}
+}
+
+func bareScan(query string) surveyBaseline { return inSQL("bare scan", query) }
+func plainSQL(query string) surveyBaseline { return inSQL("plain SQL", query) }
+
+// inPython fits one of the methods of peers/survey.py to the rows of a query.
+func inPython(name, module, method, query string) surveyBaseline {
+	return surveyBaseline{name, func(r *surveyRun) float64 {
+		if !importable(module) {
+			return 0
+		}
+		return decode[float64](r.python(r.threads, "survey.py", method, r.database, r.expand(query)))
+	}}
+}
+
+// inSQLiteShell gives the sqlite3 shell its arguments.
+func inSQLiteShell(name string, args func(r *surveyRun) []string) surveyBaseline {
+	return surveyBaseline{name, func(r *surveyRun) float64 {
+		if !onPath("sqlite3") {
+			return 0
+		}
+		return r.repeated(func() program { return program{args: append([]string{"sqlite3", "-bail"}, args(r)...)} }).seconds
+	}}
+}
