@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fmsql/fmsql/cmd/fmsql/internal/progress"
+	"github.com/fmsql/fmsql/cmd/fmsql/internal/shell"
 	"github.com/fmsql/fmsql/internal/suggest"
 	"github.com/fmsql/fmsql/loaders"
 	"github.com/fmsql/fmsql/loaders/bibsonomy"
@@ -116,23 +117,17 @@ func newLoader(cmd *cobra.Command, load loadFunc) *cobra.Command {
 func withDatabase(ctx context.Context, path string, work func(*direct.Conn) error) error {
 	_, err := os.Lstat(path)
 	isNew := errors.Is(err, fs.ErrNotExist)
-	conn, err := direct.Open(path, direct.ReadWrite)
+	conn, err := shell.Open(path, direct.ReadWrite)
 	if err != nil {
 		return err
 	}
-	interrupted := make(chan struct{})
-	stop := context.AfterFunc(ctx, func() {
-		conn.Interrupt()
-		close(interrupted)
-	})
+	stopWatching := shell.Watch(ctx, conn)
 	if err = conn.Exec("PRAGMA schema_version"); err != nil {
 		err = fmt.Errorf("open %s: %w", path, err)
 	} else {
 		err = work(conn)
 	}
-	if !stop() {
-		<-interrupted
-	}
+	stopWatching()
 	err = errors.Join(err, conn.Close())
 	if info, _ := os.Lstat(path); err != nil && isNew && info != nil && info.Size() == 0 {
 		return errors.Join(err, os.Remove(path))

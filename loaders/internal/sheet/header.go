@@ -243,7 +243,7 @@ func (o outline) holdsUnits(i int) bool {
 	}
 	found := false
 	for column, field := range o.rows[i].fields {
-		if cells.IsMissing(field) {
+		if field != "-" && cells.IsMissing(field) {
 			continue
 		}
 		if len(field) > longestUnit || cells.IsTyped(field) || !o.mostlyBelow(i, column, cells.IsTyped) {
