@@ -35,7 +35,7 @@ func trainTree(ctx context.Context, problem *models.Problem) (*Learned, error) {
 		learn, settings.Limits = tree.LearnByID3, limits(problem, paperLimits(problem.Rows))
 		settings.Terms, settings.MaxRules = problem.Int("terms", 3), problem.Int("max_rules", tree.MaxRules)
 	} else {
-		settings.Limits = limits(problem, tree.Limits{Alpha: 0.01, Beta: 1, Gamma: 2, MaxDepth: 12})
+		settings.Limits = limits(problem, tree.Limits{Alpha: 0.005, Beta: 1, Gamma: 2, MaxDepth: 12})
 		// Twenty rules can be read at a glance. A large table earns more.
 		settings.Terms = problem.Int("terms", min(max(5, problem.Rows/1000), tree.MaxTerms))
 		settings.MaxRules = problem.Int("max_rules", min(max(20, problem.Rows/50), 200))
@@ -67,7 +67,7 @@ func outputOf(d *models.Description) rules.Output {
 		return output
 	}
 	labels := &d.Target.Labels
-	output.Terms, output.Type, output.Method, output.Default = tree.KeyTerms(labels), rules.Integer, rules.LeftMax, math.NaN()
+	output.Terms, output.Type, output.Default = tree.KeyTerms(labels), rules.Integer, math.NaN()
 	for label := range int32(labels.Len()) {
 		switch key := labels.Key(label); {
 		case !key.IsNumber():

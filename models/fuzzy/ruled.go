@@ -10,6 +10,7 @@ import (
 	"github.com/fmsql/fmsql/models/fuzzy/engine"
 	"github.com/fmsql/fmsql/models/fuzzy/rules"
 	"github.com/fmsql/fmsql/value"
+	"gonum.org/v1/gonum/floats"
 )
 
 // ruled is a model that is one rule base, written or learned.
@@ -84,14 +85,15 @@ func (n *Inference) fill(result *models.Result) {
 		result.Prediction, result.Score = n.run.Answer(0), n.run.Number(0)
 		return
 	}
-	sum := 0.0
-	for _, total := range n.run.Totals(0) {
-		sum += total
-	}
-	for label, total := range n.run.Totals(0) {
-		if n.probabilities[label] = target.Shares[label]; sum > 0 {
-			n.probabilities[label] = total / sum
-		}
+	copy(n.probabilities, n.run.Totals(0))
+	sum := floats.Sum(n.probabilities)
+	switch {
+	case sum == 0:
+		copy(n.probabilities, target.Shares)
+	case n.model.Base().Outputs[0].Method == rules.Evidence:
+		rules.Softmax(n.probabilities)
+	default:
+		floats.Scale(1/sum, n.probabilities)
 	}
 	if target.Classify(n.probabilities, result); n.model.Rows == 0 {
 		if result.Prediction = n.run.Answer(0); sum == 0 {

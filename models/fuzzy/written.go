@@ -86,8 +86,8 @@ func describeTarget(d *models.Description, output *rules.Output) {
 			return
 		case output.Type == rules.Label:
 			labels.Add(value.String(term.Name))
-		case output.Type == rules.Integer && output.Method == rules.LeftMax:
-			labels.Add(features.Canonical(value.Float(math.Round(term.Params[0]))))
+		case output.Method == rules.Evidence || (output.Type == rules.Integer && output.Method == rules.LeftMax):
+			labels.Add(features.Canonical(value.Float(term.Params[0])))
 		}
 	}
 	if count := labels.Len(); count == len(output.Terms) && count >= 2 && count <= models.MaxLabels {

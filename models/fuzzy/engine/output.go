@@ -33,6 +33,9 @@ func (o *output) weighted() bool {
 	return o.Method == rules.WeightedAverage || o.Method == rules.WeightedSum
 }
 
+// elects reports whether the answer is simply the strongest term.
+func (o *output) elects() bool { return o.Type == rules.Label || o.Method == rules.Evidence }
+
 func (o *output) prepare(tolerance float64) {
 	o.tolerance, o.crisp = tolerance, true
 	for i := range o.Terms {
@@ -42,7 +45,7 @@ func (o *output) prepare(tolerance float64) {
 	o.extent, _ = o.Extent()
 	o.merges = !o.mixed && !o.weighted() && (o.accu == rules.Maximum || (o.accu == rules.Sum && o.act == rules.Product))
 	switch {
-	case o.weighted() || o.Type == rules.Label:
+	case o.weighted() || o.elects():
 	case o.crisp:
 		o.placeSingletons()
 	case !o.varies:
@@ -87,7 +90,7 @@ func (r *Run) defuzzify(index int) float64 {
 	answer, found := 0.0, false
 	switch {
 	case len(drawn) == 0:
-	case o.Type == rules.Label:
+	case o.elects():
 		winner := r.Winner(index)
 		answer, found = r.valueOf(o, activation{strength: r.Totals(index)[winner], term: int32(winner)}), true
 	case o.weighted():

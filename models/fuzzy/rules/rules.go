@@ -92,6 +92,9 @@ const (
 	// A term that is not Crisp gives its Inverse.
 	WeightedAverage
 	WeightedSum // the same, not divided
+	// Evidence chooses the term with the greatest accumulated strength, the first of equals. Strengths are log-odds
+	// here, so that their Softmax gives each term's probability. Under the other methods that is its share of them.
+	Evidence
 )
 
 // Block is a list of rules that share their operators. Blocks, and the rules in them, fire in order.

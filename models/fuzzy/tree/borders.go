@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"math"
 	"slices"
 
 	"github.com/fmsql/fmsql/models/fuzzy/rules"
@@ -74,6 +75,9 @@ func (a *attribute) quantileFrom(bin, step int, share float64) float64 {
 	return a.bins[bin].mean
 }
 
+// widestLocal is the softness past which a measure has room for just one border, across its middle.
+const widestLocal = 0.4
+
 // candidateBorders lists the places where a measure may be divided. Wide borders need not lie close together.
 func candidateBorders(a *attribute, softness float64) (borders []border) {
 	if a.isKey {
@@ -82,11 +86,47 @@ func candidateBorders(a *attribute, softness float64) (borders []border) {
 	if a.isFlag {
 		softness = max(softness, negligible)
 	}
+	if softness > widestLocal {
+		return bordersBetween(a, []float64{0.5 - softness, 0.5 + softness}, true)
+	}
 	passed := 1.0
 	for cut := 1; cut < len(a.bins); cut++ {
 		if passed += a.bins[cut-1].share; passed >= softness/6 || cut == len(a.bins)-1 {
 			borders, passed = append(borders, newBorder(a, cut, softness)), 0
 		}
+	}
+	return borders
+}
+
+// evenBorders gives a measure so many terms, each peaking in the middle of an equal share of the values.
+func evenBorders(a *attribute, terms int, fuzzy bool) []border {
+	peaks := make([]float64, terms)
+	for term := range peaks {
+		peaks[term] = (float64(term) + 0.5) / float64(terms)
+	}
+	return bordersBetween(a, peaks, fuzzy)
+}
+
+// bordersBetween joins the quantiles of a measure at some shares. Quantiles that are equal make no border.
+func bordersBetween(a *attribute, shares []float64, fuzzy bool) (borders []border) {
+	resolution := (a.quantileFrom(0, 1, 0.75) - a.quantileFrom(0, 1, 0.25)) / 20
+	peak := func(i int) float64 { return roundTo(a.quantileFrom(0, 1, shares[i]), resolution) }
+	for i := 1; i < len(shares); i++ {
+		if b := (border{start: peak(i - 1), end: peak(i)}); b.start < b.end {
+			borders = append(borders, b)
+		}
+	}
+	if last := len(a.bins) - 1; len(borders) == 0 && last > 0 {
+		near := max(1, min(last, a.binFor(peak(0))+1))
+		borders = []border{{start: a.bins[near-1].mean, end: a.bins[near].mean}}
+	}
+	for i := range borders {
+		b := &borders[i]
+		if !fuzzy {
+			b.start = roundTo(b.start/2+b.end/2, math.Abs(b.end-b.start)/100)
+			b.end = b.start
+		}
+		b.locate(a)
 	}
 	return borders
 }

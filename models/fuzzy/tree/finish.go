@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"context"
 	"slices"
 
 	"github.com/fmsql/fmsql/models/fuzzy/rules"
@@ -13,9 +14,10 @@ type finisher struct {
 	describer describer
 }
 
-func (g *grower) finish() Tree {
+func (g *grower) finish(ctx context.Context, rows []int32) Tree {
 	f := finisher{list: newInputList(g.binned), describer: describer{numbers: g.Numbers, weights: g.Weights}}
-	g.fitOutcomes(&f.fit)
+	f.grower = g
+	f.run(ctx, rows)
 	root := f.node(g.root)
 	return Tree{Inputs: f.list.inputs, And: rules.Product, Root: root}
 }
@@ -63,7 +65,7 @@ func (f *finisher) describe(node *Node, b *branch) {
 	members, leaf := membersBelow(b), slices.Index(f.leaves, b)
 	if f.Classes == nil {
 		if f.describer.describeNumber(node, members); leaf >= 0 {
-			node.Outcome[0] = f.describer.round(f.target.centre + f.target.scale*f.outcomes[leaf][0])
+			node.Outcome[0] = f.describer.round(f.target.centre + f.target.scale*f.outcome(leaf)[0])
 		}
 		return
 	}
@@ -75,11 +77,20 @@ func (f *finisher) describe(node *Node, b *branch) {
 	for class := range shares {
 		shares[class] = roundTo(shares[class]/max(node.Support, negligible), 1e-4)
 	}
-	if node.Outcome = shares; leaf >= 0 {
-		node.Outcome = f.outcomes[leaf]
-		for class, weight := range node.Outcome {
-			node.Outcome[class] = roundTo(weight, min(1e-4, weight/10))
-		}
+	if node.Outcome, node.Confidence = shares, slices.Max(shares); leaf >= 0 {
+		node.setEvidence(f.outcome(leaf))
 	}
-	node.Confidence = shares[node.Class()]
+}
+
+// setEvidence counts from the least likely class, so that no weight is negative.
+func (n *Node) setEvidence(evidence []float64) {
+	const resolution = 0.001
+	least := slices.Min(evidence)
+	for class, x := range evidence {
+		n.Outcome[class] = roundTo(x-least, resolution)
+	}
+	n.Outcome[n.Class()] = max(n.Outcome[n.Class()], resolution) // so that the rule still fires
+	probabilities := slices.Clone(n.Outcome)
+	rules.Softmax(probabilities)
+	n.Confidence = roundTo(probabilities[n.Class()], 1e-4)
 }

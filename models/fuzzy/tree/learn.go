@@ -40,7 +40,7 @@ func Learn(ctx context.Context, sample *Sample, settings Settings) (*Learned, er
 	for row := range rows {
 		rows[row] = int32(row)
 	}
-	softnesses := []float64{0.02, 0.15, 0.3}
+	softnesses := []float64{0.02, 0.2, 0.45}
 	if !math.IsNaN(settings.Softness) {
 		softnesses = []float64{settings.Softness}
 	}
@@ -50,10 +50,7 @@ func Learn(ctx context.Context, sample *Sample, settings Settings) (*Learned, er
 	g.candidates = g.candidatesAt(g.Softness)
 	g.start(rows)
 	g.growTo(ctx, g.MaxRules)
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
-	}
-	return &Learned{Tree: g.finish(), Softness: g.Softness}, nil
+	return &Learned{Tree: g.finish(ctx, rows), Softness: g.Softness}, ctx.Err()
 }
 
 func (g *grower) candidatesAt(softness float64) [][]border {
@@ -69,7 +66,7 @@ func (g *grower) candidatesAt(softness float64) [][]border {
 func (g *grower) validate(ctx context.Context, rows []int32, softnesses []float64) (softness float64, leaves int) {
 	const parts, enoughHeldOut, mostRows = 5, 800, 100_000
 	rand.New(rand.NewPCG(g.Seed, 0)).Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
-	rows = rows[:min(len(rows), mostRows)]
+	rows = rows[:min(len(rows), mostRows, mostFitted/max(1, g.Labels))]
 	if g.Classes != nil {
 		slices.SortStableFunc(rows, func(a, b int32) int { return int(g.Classes[a] - g.Classes[b]) })
 	}
@@ -93,6 +90,7 @@ func (g *grower) validate(ctx context.Context, rows []int32, softnesses []float6
 	parallel.For(g.threads, len(losses), 1, func(_, trial, _ int) {
 		fold := grower{binned: g.binned, Settings: g.Settings, target: g.target, threads: 1,
 			candidates: candidates[trial/len(heldOut)], heldOut: heldOut[trial%len(heldOut)]}
+		fold.Softness = softnesses[trial/len(heldOut)]
 		losses[trial] = fold.lossesAt(ctx, rows, sizes)
 	})
 	least := math.Inf(1)
@@ -113,15 +111,16 @@ func (g *grower) validate(ctx context.Context, rows []int32, softnesses []float6
 
 // lossesAt grows one tree, and measures it on the held-out rows as it passes each size.
 func (g *grower) lossesAt(ctx context.Context, rows []int32, sizes []int) []float64 {
-	var f fit
+	f := fit{grower: g}
 	losses := make([]float64, len(sizes))
 	g.start(rows)
 	for i, size := range sizes {
-		if !g.growTo(ctx, size) && i > 0 {
+		// With the widest borders every row is in every leaf, which only a small tree can afford.
+		if (g.Softness > widestLocal && size > 32) || (!g.growTo(ctx, size) && i > 0) {
 			losses[i] = losses[i-1]
 			continue
 		}
-		g.fitOutcomes(&f)
+		f.run(ctx, rows)
 		for _, row := range rows {
 			if g.heldOut[row] {
 				losses[i] += f.loss(row)

@@ -1,8 +1,6 @@
 package tree
 
 import (
-	"math"
-
 	"github.com/fmsql/fmsql/models/features"
 	"gonum.org/v1/gonum/stat"
 )
@@ -45,7 +43,7 @@ func newTarget(sample *Sample, split Split) *target {
 		case sample.Classes != nil:
 			r.slot = sample.Classes[row]
 		case t.split == variance:
-			r.second = float32(weight * (sample.Numbers[row] - t.centre) / t.scale)
+			r.second = float32(weight * t.standard(sample.Numbers[row]))
 		case len(classes) > 0:
 			for int(r.slot) < len(classes)-1 && sample.Numbers[row] > classes[r.slot].end {
 				r.slot++
@@ -57,6 +55,8 @@ func newTarget(sample *Sample, split Split) *target {
 	}
 	return t
 }
+
+func (t *target) standard(number float64) float64 { return (number - t.centre) / t.scale }
 
 func relative(weights []float32) []float32 {
 	if weights == nil {
@@ -81,31 +81,4 @@ func fuzzyClasses(numbers []float64) []border {
 	}
 	a := measure(0, features.Unknown, values, 0, 255)
 	return evenBorders(&a, 3, true)
-}
-
-// evenBorders gives a measure so many terms, each peaking in the middle of an equal share of the values, or fewer if
-// the values are too alike.
-func evenBorders(a *attribute, terms int, fuzzy bool) (borders []border) {
-	resolution := (a.quantileFrom(0, 1, 0.9) - a.quantileFrom(0, 1, 0.1)) / 100
-	peak := func(term int) float64 {
-		return roundTo(a.quantileFrom(0, 1, (float64(term)+0.5)/float64(terms)), resolution)
-	}
-	for term := 1; term < terms; term++ {
-		if b := (border{start: peak(term - 1), end: peak(term)}); b.start < b.end {
-			borders = append(borders, b)
-		}
-	}
-	if last := len(a.bins) - 1; len(borders) == 0 && last > 0 {
-		near := max(1, min(last, a.binFor(peak(0))+1))
-		borders = []border{{start: a.bins[near-1].mean, end: a.bins[near].mean}}
-	}
-	for i := range borders {
-		b := &borders[i]
-		if !fuzzy {
-			b.start = roundTo(b.start/2+b.end/2, math.Abs(b.end-b.start)/100)
-			b.end = b.start
-		}
-		b.locate(a)
-	}
-	return borders
 }

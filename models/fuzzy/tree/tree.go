@@ -16,8 +16,10 @@ type Tree struct {
 	Inputs []rules.Input
 	// Output names the target. For classes it has a term for each; for a number it has none.
 	Output rules.Output
-	And    rules.Norm // Product or Minimum
-	Root   Node
+	// And is Product, where a leaf's outcome is the evidence for each class, or else the paper's Minimum, where it is
+	// the confidence in each.
+	And  rules.Norm
+	Root Node
 }
 
 // Node is a place in a tree.
@@ -32,8 +34,8 @@ type Node struct {
 
 	// Outcome is a weight for each class, or one number.
 	Outcome []float64
-	// Confidence is the share of the node's cases that are of its class or, for a number, the share of the target's
-	// variance that is gone among them.
+	// Confidence is the share of the node's cases that are of its class, or the probability that a leaf's evidence
+	// gives it. For a number it is the share of the target's variance that is gone among them.
 	Confidence float64
 	// Support is the sum of the memberships of the training rows.
 	Support float64
@@ -107,6 +109,11 @@ func (t *Tree) Rules() *rules.Base {
 	}
 	output := t.Output
 	output.Accumulation = rules.Sum
+	if t.Classifies() && t.And == rules.Product {
+		output.Method = rules.Evidence
+	} else if t.Classifies() {
+		output.Method = rules.LeftMax
+	}
 	for i, path := range t.Paths() {
 		rule := rules.Rule{Name: strconv.Itoa(i + 1), If: path.If, Weight: 1}
 		if t.Classifies() {
