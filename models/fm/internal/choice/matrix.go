@@ -1,0 +1,98 @@
+package choice
+
+import (
+	"errors"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/fmsql/fmsql/internal/parallel"
+	"github.com/fmsql/fmsql/models/internal/simd"
+)
+
+// cachedFloats is how much of a table fits in the nearest cache, with room to spare.
+const cachedFloats = 4096
+
+// matrix holds vectors as they are worked on: in rows that are padded with zeros.
+type matrix struct {
+	factors, width int
+	data           []float32
+}
+
+func newMatrix(rows, factors int) matrix {
+	width := simd.Padded(factors)
+	return matrix{factors, width, make([]float32, rows*width)}
+}
+
+func (m matrix) rows() int             { return len(m.data) / m.width }
+func (m matrix) row(row int) []float32 { return m.data[row*m.width:][:m.width] }
+func (m matrix) clone() matrix         { return matrix{m.factors, m.width, slices.Clone(m.data)} }
+
+func upTo(n int) []int32 {
+	numbers := make([]int32, n)
+	for i := range numbers {
+		numbers[i] = int32(i)
+	}
+	return numbers
+}
+
+// gram is the weighted sum of the rows' outer products.
+func (m matrix) gram(weights []float32, threads int) *mat.SymDense {
+	const mostParts, chunk = 16, 64
+	grain := max(512, (m.rows()+mostParts-1)/mostParts)
+	parts, rows := make([][]float32, (m.rows()+grain-1)/grain), upTo(chunk)
+	parallel.For(threads, m.rows(), grain, func(_, low, high int) {
+		sums := make([]float32, (m.width+2)*m.width)
+		for first := low; first < high; first += chunk {
+			simd.AddOuter(sums, m.data[first*m.width:], m.width, rows[:min(chunk, high-first)], weights[first:], weights[first:])
+		}
+		parts[low/grain] = sums
+	})
+	for _, part := range parts[1:] {
+		simd.Axpy(1, part, parts[0])
+	}
+	gram := mat.NewSymDense(m.factors, nil)
+	for i := range m.factors {
+		for j, sum := range parts[0][i*m.width:][:i+1] {
+			gram.SetSym(j, i, float64(sum))
+		}
+	}
+	return gram
+}
+
+// axes returns the rotation that makes the rows' weighted Gram matrix diagonal, and that diagonal, falling.
+func (m matrix) axes(weights []float32, threads int) (rotation matrix, spectrum []float32, err error) {
+	var eigen mat.EigenSym
+	if !eigen.Factorize(m.gram(weights, threads), true) {
+		return rotation, nil, errors.New("find the factors' axes: they are not finite")
+	}
+	var vectors mat.Dense
+	eigen.VectorsTo(&vectors)
+	rotation, spectrum = newMatrix(m.factors, m.factors), make([]float32, m.factors)
+	for rising, value := range eigen.RawValues() {
+		axis := m.factors - 1 - rising
+		spectrum[axis] = bounded(float32(value))
+		for j := range m.factors {
+			rotation.row(j)[axis] = float32(vectors.At(j, rising))
+		}
+	}
+	return rotation, spectrum, nil
+}
+
+// rotate multiplies the rows by a square matrix, a slab of which stays in the cache for many of them.
+func (m matrix) rotate(rotation matrix, threads int) {
+	const grain = 64
+	slab, all := max(cachedFloats/m.width, simd.Block), upTo(m.factors)
+	turned := newMatrix(threads*grain, m.factors)
+	parallel.For(threads, m.rows(), grain, func(worker, low, high int) {
+		block := turned.data[worker*grain*m.width:][:(high-low)*m.width]
+		clear(block)
+		for first := 0; first < m.factors; first += slab {
+			for row := low; row < high; row++ {
+				simd.GatherSum(block[(row-low)*m.width:][:m.width], rotation.data,
+					all[first:min(first+slab, m.factors)], m.row(row)[first:])
+			}
+		}
+		copy(m.data[low*m.width:], block)
+	})
+}

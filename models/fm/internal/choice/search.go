@@ -1,0 +1,172 @@
+package choice
+
+import (
+	"context"
+	"math"
+)
+
+// The rungs that the search tries. The last chart weight leaves little but the popularity chart.
+var (
+	chartWeights   = [...]float64{0.02, 0.1, 0.4, 1.5, 6, 100}
+	profileShares  = [...]float64{0.1, 0.5, 2}
+	contextWeights = [...]float64{1.0 / 16, 0.25, 1, 4}
+)
+
+const (
+	// trialFactors and trialPasses keep a trial quick.
+	trialFactors, trialPasses = 64, 4
+	// convincing is by how many standard errors a trial must win to overrule what the data's shape suggests.
+	convincing = 1.5
+)
+
+// searcher looks for a better recipe on holdouts. After a failure it does nothing.
+type searcher struct {
+	*trainer
+	ctx    context.Context
+	splits []*holdout
+	best   *trial
+	trials int
+	err    error
+}
+
+// trial is how a recipe did: it has a fit and a model for each holdout, and a mark for each question.
+type trial struct {
+	recipe
+	fits   []*fitted
+	models []*Model
+	marks  []float64
+}
+
+// search returns the recipe to train with.
+func (t *trainer) search(ctx context.Context, all *evidence) (recipe, error) {
+	start := recipe{confidence: 1, firmness: 1, chart: chartWeights[0]}
+	if t.occasions != nil {
+		start.contextWeight = contextWeights[1]
+	}
+	s := &searcher{trainer: t, ctx: ctx}
+	if !t.Hurried {
+		s.splits = t.holdouts(all)
+	}
+	if len(s.splits) == 0 {
+		return start, nil
+	}
+	s.best = s.run(start, false)
+	s.weighChart()
+	if plain := s.best; !t.Pairwise && t.Regularization == 0 {
+		s.climb(func(r *recipe) *float64 { return &r.firmness }, 1.4)
+		s.climb(func(r *recipe) *float64 { return &r.confidence }, 3)
+		if s.best != plain {
+			s.weighChart()
+		}
+	}
+	for _, share := range profileShares {
+		s.tryShare(t.itemDesign, func(r *recipe) { r.itemShare = share })
+	}
+	for _, share := range profileShares {
+		s.tryShare(t.userDesign, func(r *recipe) { r.userShare = share })
+	}
+	if t.occasions != nil {
+		s.weighContext()
+	}
+	return s.best.recipe, s.err
+}
+
+func (s *searcher) weighChart() {
+	for _, weight := range chartWeights {
+		if weight != s.best.chart {
+			s.try(func(r *recipe) { r.chart = weight }, 0, false)
+		}
+	}
+}
+
+// climb multiplies a setting by a step for as long as that helps, or else divides it.
+func (s *searcher) climb(setting func(*recipe) *float64, step float64) {
+	const furthest = 3
+	for _, factor := range []float64{step, 1 / step} {
+		taken := 0
+		for taken < furthest && s.try(func(r *recipe) { *setting(r) *= factor }, convincing, false) {
+			taken++
+		}
+		if taken > 0 {
+			return
+		}
+	}
+}
+
+func (s *searcher) tryShare(d *design, change func(*recipe)) {
+	if d != nil {
+		s.try(change, convincing, false)
+	}
+}
+
+func (s *searcher) weighContext() {
+	s.best = s.run(s.best.recipe, true)
+	for _, weight := range contextWeights {
+		s.try(func(r *recipe) { r.contextWeight = weight * max(1, r.chart) }, 0, true)
+	}
+}
+
+// try keeps a change to the best recipe if it wins by more than a margin of standard errors.
+func (s *searcher) try(change func(*recipe), margin float64, inContext bool) bool {
+	r := s.best.recipe
+	change(&r)
+	candidate := s.run(r, inContext)
+	if s.err != nil {
+		return false
+	}
+	var gain, squares float64
+	for i, mark := range candidate.marks {
+		difference := mark - s.best.marks[i]
+		gain, squares = gain+difference, squares+difference*difference
+	}
+	won := gain > margin*math.Sqrt(squares)
+	if won {
+		s.best = candidate
+	}
+	return won
+}
+
+// run marks a recipe, and reuses as much of the best trial as it has in common with it.
+func (s *searcher) run(r recipe, inContext bool) *trial {
+	next := &trial{recipe: r}
+	for i := 0; i < len(s.splits) && s.err == nil; i++ {
+		var m *Model
+		if m, s.err = s.model(next, i); s.err != nil {
+			break
+		}
+		weighed, questions := *m, s.splits[i].questions
+		weighed.chart, weighed.contextWeight, weighed.context = r.chart, r.contextWeight, s.splits[i].context
+		if inContext {
+			questions = s.splits[i].inContext
+		}
+		next.marks, s.err = append(next.marks, s.splits[i].marks(s.ctx, &weighed, questions)...), s.ctx.Err()
+	}
+	s.trials++
+	s.problem.Progress("choosing settings", s.trials, 0)
+	return next
+}
+
+// model adds the fit and the model of a holdout to a trial.
+func (s *searcher) model(next *trial, split int) (m *Model, err error) {
+	var fit *fitted
+	if best := s.best; best != nil && best.confidence == next.confidence && best.firmness == next.firmness {
+		if fit = best.fits[split]; best.userShare == next.userShare && best.itemShare == next.itemShare {
+			m = best.models[split]
+		}
+	} else {
+		quick := s.Settings
+		if !s.Pairwise {
+			quick.Factors, quick.Passes = min(s.Factors, trialFactors), min(s.Passes, trialPasses)
+		}
+		if fit, err = s.fit(s.ctx, s.splits[split].evidence, next.recipe, quick, func(int) {}); err != nil {
+			return nil, err
+		}
+	}
+	if m == nil {
+		spare := *fit
+		spare.factors = factors{fit.factors.users.clone(), fit.factors.items.clone()}
+		m, err = s.finish(s.ctx, &spare, next.recipe)
+	}
+	next.fits, next.models = append(next.fits, fit), append(next.models, m)
+	return m, err
+}
