@@ -72,6 +72,25 @@ func (m Matrix[T]) Column(column int, values []float64) {
 	}
 }
 
+// SetRow writes the start of a row.
+func (m Matrix[T]) SetRow(row int, values []float64) {
+	panel := m[row/side][row%side:]
+	for column, x := range values {
+		panel[column*side] = T(x)
+	}
+}
+
+// Times returns m·x, padded.
+func Times(m Matrix[float64], x []float64) []float64 {
+	product := make([]float64, len(m)*side)
+	for i, panel := range m {
+		for column, factor := range x {
+			simd.Axpy64(factor, panel[column*side:][:side], product[i*side:])
+		}
+	}
+	return product
+}
+
 // Clear sets every element to zero.
 func (m Matrix[T]) Clear() {
 	for _, panel := range m {

@@ -1,0 +1,161 @@
+package lssvm
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/fmsql/fmsql/internal/parallel"
+	"github.com/fmsql/fmsql/models/internal/simd"
+	"github.com/fmsql/fmsql/models/lssvm/internal/tiled"
+)
+
+// exactSystem is the LS-SVM's own linear system over some rows:
+//
+//	[ 0  1ᵀ ] [ b ]   [ 0 ]
+//	[ 1  H  ] [ α ] = [ y ]      H = K + diag(1 / (γ·weight))
+type exactSystem struct {
+	*trainer
+	rows    []int32
+	weights []float64
+	points  *Points
+	probes  []*probe
+	// judged is how many of the last rows get leave-one-out outputs.
+	judged int
+	// polished asks for a solution to full precision, even where the factor has only single.
+	polished bool
+
+	overlaps [][]float64 // kept for a system that is solved many times: each column from its diagonal tile down
+	single   tiled.Matrix[float32]
+	double   tiled.Matrix[float64]
+}
+
+func (t *trainer) newExact(space *Space, rows []int32) *exactSystem {
+	points := space.points(t.Data, rows)
+	return &exactSystem{
+		trainer: t, rows: rows, weights: t.weights(rows), points: points, judged: len(rows),
+		probes: newIndex(points, space.Scaling.Width).newProbes(t.Threads),
+	}
+}
+
+func panelTop(row int) int { return row / simd.Tile * simd.Tile }
+
+// eachRow calls work for every row, on all threads, until training is interrupted.
+func (e *exactSystem) eachRow(work func(p *probe, i int)) {
+	parallel.For(e.Threads, len(e.rows), simd.Tile, func(worker, low, high int) {
+		for i := low; i < high && e.ctx.Err() == nil; i++ {
+			work(e.probes[worker], i)
+		}
+	})
+}
+
+// keepOverlaps spends memory to make further solves cheaper.
+func (e *exactSystem) keepOverlaps() *exactSystem {
+	e.overlaps = make([][]float64, len(e.rows))
+	e.eachRow(func(p *probe, i int) { e.overlaps[i] = slices.Clone(p.overlaps(e.kernel, e.points.At(i), panelTop(i))) })
+	return e
+}
+
+// column returns a column of K from its diagonal tile down, padded.
+func (e *exactSystem) column(p *probe, kernel Kernel, i int) []float64 {
+	top := panelTop(i)
+	if e.overlaps != nil {
+		copy(p.row[top:], e.overlaps[i])
+	} else {
+		p.overlaps(kernel, e.points.At(i), top)
+	}
+	kernel.apply(p.row[top:], p.norms[i])
+	p.row[i] = kernel.self(p.norms[i])
+	return p.row[top:]
+}
+
+// singleIsEnough reports whether float32's rounding errors, which grow as √n, stay far below the ridge.
+func singleIsEnough(rows int, largestElement, smallestRidge float64) bool {
+	return largestElement*math.Sqrt(float64(rows)) <= 2e5*smallestRidge
+}
+
+// solve fits one setting, in single precision where that is enough: it is twice as fast, in half the memory.
+func (e *exactSystem) solve(s setting) (*fit, error) {
+	largest := e.kernel.withSigma(s.sigma).self(slices.Max(e.probes[0].norms))
+	if largest < 1e20 && singleIsEnough(len(e.rows), largest, 1/(s.gamma*slices.Max(e.weights))) {
+		if f, err := solveIn(e, &e.single, s); !errors.Is(err, tiled.ErrSingular) {
+			return f, err
+		}
+	}
+	return solveIn(e, &e.double, s)
+}
+
+func factorIn[T simd.Float](e *exactSystem, room *tiled.Matrix[T], s setting) (*tiled.Cholesky[T], error) {
+	if *room == nil {
+		if err := checkMemory(exactBytes[T](len(e.rows), e.outputs), len(e.rows), "rows"); err != nil {
+			return nil, err
+		}
+		*room = tiled.NewLower[T](len(e.rows))
+	}
+	kernel := e.kernel.withSigma(s.sigma)
+	e.eachRow(func(p *probe, i int) {
+		column := e.column(p, kernel, i)
+		column[i-panelTop(i)] += 1 / (s.gamma * e.weights[i])
+		room.SetColumn(i, column)
+	})
+	return tiled.Factor(e.ctx, e.Threads, *room, len(e.rows))
+}
+
+// solveIn eliminates the bias: with H·η = 1 and H·ν = y, b = Σν / Ση and α = ν − b·η.
+func solveIn[T simd.Float](e *exactSystem, room *tiled.Matrix[T], s setting) (*fit, error) {
+	factor, err := factorIn(e, room, s)
+	if err != nil {
+		return nil, err
+	}
+	n := len(e.rows)
+	sides := func() [][]float64 { return append(e.targets(e.rows), slices.Repeat([]float64{1}, n)) }
+	solutions := sides()
+	if err := factor.Solve(e.ctx, solutions); err != nil {
+		return nil, err
+	}
+	if _, single := any(T(0)).(float32); single && e.polished {
+		corrections := e.residuals(s, sides(), solutions)
+		if err := factor.Solve(e.ctx, corrections); err != nil {
+			return nil, err
+		}
+		for i := range solutions {
+			floats.Add(solutions[i], corrections[i])
+		}
+	}
+	diagonal, err := factor.InverseDiagonal(e.ctx, e.judged)
+	if err != nil {
+		return nil, err
+	}
+	return e.assemble(s, solutions[:e.outputs], solutions[e.outputs], diagonal), nil
+}
+
+// residuals takes H times each solution from its right-hand side, in double precision.
+func (e *exactSystem) residuals(s setting, sides, solutions [][]float64) [][]float64 {
+	kernel := e.kernel.withSigma(s.sigma)
+	e.eachRow(func(p *probe, i int) {
+		row := p.kernelRow(kernel, e.points.At(i))
+		row[i] = kernel.self(p.norms[i]) + 1/(s.gamma*e.weights[i])
+		for k, solution := range solutions {
+			sides[k][i] -= simd.Dot64(row, solution)
+		}
+	})
+	return sides
+}
+
+// assemble finds each leave-one-out error as αᵢ over the diagonal of the whole system's inverse (Cawley 2006).
+func (e *exactSystem) assemble(s setting, nus [][]float64, eta, diagonal []float64) *fit {
+	f := &fit{setting: s, support: e.rows, coefficients: nus, multipliers: nus, judged: tail(e.rows, e.judged)}
+	f.heldOut = e.targets(f.judged)
+	sum, first := floats.Sum(eta), len(e.rows)-e.judged
+	for output, alpha := range nus {
+		bias := floats.Sum(alpha) / sum
+		floats.AddScaled(alpha, -bias, eta)
+		f.biases = append(f.biases, bias)
+		for k, inverse := range diagonal {
+			f.heldOut[output][k] -= alpha[first+k] / (inverse - eta[first+k]*eta[first+k]/sum)
+		}
+	}
+	return f
+}

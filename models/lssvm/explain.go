@@ -1,0 +1,155 @@
+package lssvm
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/fmsql/fmsql/models"
+	"github.com/fmsql/fmsql/models/codec"
+	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/internal/simd"
+	"github.com/fmsql/fmsql/value"
+)
+
+// An explanation has at most so many inputs and training rows.
+const shownInputs, shownRows = 10, 5
+
+// witnesses is what a model keeps only to explain itself.
+type witnesses struct {
+	// column names the support rows, whose names and targets follow. A target is a number, or a label's number.
+	column  string
+	names   []value.Value
+	targets []float64
+	// multipliers stand in for coefficients where those belong to landmarks, and so are huge and cancel.
+	multipliers []float64
+	// usual is the mean coordinate of each input that is a measure.
+	usual []float64
+}
+
+func (t *trainer) witnesses(space *Space, f *fit, slope float64) witnesses {
+	w := witnesses{usual: make([]float64, len(t.Inputs))}
+	for _, row := range f.support {
+		var name value.Value
+		w.column, name = t.RowName(int(row))
+		w.names, w.targets = append(w.names, name), append(w.targets, t.rawTarget(row))
+	}
+	if t.Setting("landmarks").IsNumber() {
+		w.multipliers = slices.Concat(f.multipliers...)
+		floats.Scale(slope, w.multipliers)
+	}
+	mean := space.points(t.Data, t.sample(shapeRows)).mean(space.Scaling.Width)
+	for i, column := range space.Scaling.Columns {
+		if column.Role == features.Measure {
+			w.usual[i] = mean[column.Offset]
+		}
+	}
+	return w
+}
+
+func (w *witnesses) code(c *codec.Coder, m *Model) {
+	c.Text("row_column", &w.column)
+	c.Values("row_names", &w.names)
+	codec.Numbers(c, "row_targets", &w.targets)
+	codec.Numbers(c, "row_multipliers", &w.multipliers)
+	codec.Numbers(c, "usual", &w.usual)
+	noLabel := func(label float64) bool { return !(label >= 0 && label < float64(m.Target.Labels.Len())) }
+	c.Require(len(w.names) == m.Support.Len() && len(w.targets) == len(w.names) && len(w.usual) == len(m.Inputs) &&
+		(len(w.multipliers) == 0 || len(w.multipliers) == len(m.Coefficients)) &&
+		(m.Task != models.Classification || !slices.ContainsFunc(w.targets, noLabel)),
+		"its training rows are inconsistent")
+}
+
+// Explain implements models.Explainer. Weights are on the scale of the number, or of the logit of the label that
+// the score is the probability of.
+func (m *Model) Explain(inputs []value.Value, _ models.Namer) ([]models.Reason, error) {
+	s := m.newScorer()
+	values, err := s.evaluate(inputs)
+	if err != nil {
+		return nil, err
+	}
+	output := floats.MaxIdx(s.outputs[:len(m.Biases)])
+	rows := m.rowReasons(values, output)
+	return append(s.inputReasons(inputs, output), rows...), nil
+}
+
+// inputReasons says how far the output would fall if a measure were average, or a key were absent.
+func (s *scorer) inputReasons(inputs []value.Value, output int) (reasons []models.Reason) {
+	n, norm := s.Support.Len(), squaredLength(s.point)
+	overlaps := slices.Clone(s.probe.overlaps(s.Kernel, s.point, 0))
+	with := func(place int32, from, to float64) float64 {
+		copy(s.probe.row, overlaps)
+		s.probe.addProducts(s.Kernel.productFactor()*(to-from), features.Vector{
+			Places: []int32{place}, Values: []float32{1},
+		}, 0)
+		s.Kernel.apply(s.probe.row, norm-from*from+to*to)
+		moved := s.Biases[output] + simd.Dot64(s.probe.row[:n], s.Coefficients[output*n:])
+		if len(s.Direction) > 0 {
+			direction := s.Direction[output*s.Space.Scaling.Width:]
+			moved += sparseDot(s.point, direction) + (to-from)*direction[place]
+		}
+		return moved
+	}
+	for i, in := range s.Inputs {
+		low, high := s.Space.places(i)
+		first, _ := slices.BinarySearch(s.point.Places, int32(low))
+		end, _ := slices.BinarySearch(s.point.Places, int32(high))
+		if in.Role == features.Measure && !math.IsNaN(s.cells[i].Number) {
+			from := 0.0
+			if first < end {
+				from = float64(s.point.Values[first])
+			}
+			reasons = append(reasons, models.Reason{
+				Kind: "input", Text: fmt.Sprintf("%s = %s", in.Name, inputs[i]),
+				Weight: s.outputs[output] - with(int32(low), from, s.witnesses.usual[i]),
+			})
+		}
+		for k := first; k < end && in.Role != features.Measure; k++ {
+			place, verb := s.point.Places[k], "has"
+			if in.Role == features.Key {
+				verb = "="
+			}
+			reasons = append(reasons, models.Reason{
+				Kind: "input", Text: fmt.Sprintf("%s %s %s", in.Name, verb, in.Keys.Key(place-int32(low))),
+				Weight: s.outputs[output] - with(place, float64(s.point.Values[k]), 0),
+			})
+		}
+	}
+	return heaviest(reasons, shownInputs, func(r models.Reason) float64 { return r.Weight })
+}
+
+// rowReasons gives each training row's multiplier times how much more alike it is than most. The multipliers add up
+// to zero, so these parts add up to the same output, and a row that is like every other row gets no credit.
+func (m *Model) rowReasons(values []float64, output int) (reasons []models.Reason) {
+	w, n := &m.witnesses, len(values)
+	multipliers, mean := m.Coefficients, floats.Sum(values)/float64(n)
+	if len(w.multipliers) > 0 {
+		multipliers = w.multipliers
+	}
+	part := func(j int) float64 { return multipliers[output*n+j] * (values[j] - mean) }
+	var alike []int
+	for j, likeness := range values {
+		if likeness > mean {
+			alike = append(alike, j)
+		}
+	}
+	for _, j := range heaviest(alike, shownRows, part) {
+		target := value.Float(w.targets[j])
+		if m.Task == models.Classification {
+			target = m.Target.Labels.Key(int32(w.targets[j]))
+		}
+		reasons = append(reasons, models.Reason{
+			Kind: "row", Weight: part(j), Item: w.names[j],
+			Text: fmt.Sprintf("like %s %s, whose %s is %s", w.column, w.names[j], m.Target.Name, target),
+		})
+	}
+	return reasons
+}
+
+func heaviest[T any](list []T, count int, weight func(T) float64) []T {
+	slices.SortStableFunc(list, func(a, b T) int { return cmp.Compare(math.Abs(weight(b)), math.Abs(weight(a))) })
+	return list[:min(count, len(list))]
+}

@@ -1,0 +1,78 @@
+package lssvm
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+)
+
+// setting is the width of the kernel and the weight of errors.
+type setting struct{ sigma, gamma float64 }
+
+// fit is a solution for one setting. Each [][]float64 has a list for each output.
+type fit struct {
+	setting
+	support      []int32 // the training rows that carry coefficients
+	coefficients [][]float64
+	multipliers  [][]float64 // the Lagrange multipliers of the support rows
+	biases       []float64
+	direction    [][]float64 // the weight of each place in a linear part, or nil
+
+	// heldOut are the outputs for the judged rows, each as if that row had been left out.
+	judged  []int32
+	heldOut [][]float64
+
+	losses []float64 // of each judged row, times its weight
+	loss   float64   // their mean
+	err    error     // why there is no solution; the loss is then infinite
+}
+
+// solver fits one setting.
+type solver interface {
+	solve(setting) (*fit, error)
+}
+
+// try fits a setting and judges it.
+func (t *trainer) try(system solver, s setting) *fit {
+	f, err := system.solve(s)
+	if err != nil {
+		return &fit{setting: s, loss: math.Inf(1), err: err}
+	}
+	t.judge(f, t.weights(f.judged))
+	return f
+}
+
+// judge sets a fit's loss: the squared error of numbers, and for classes the log loss after calibration, which
+// unlike the squared error does not punish outputs for being too right.
+func (t *trainer) judge(f *fit, weights []float64) (l link) {
+	if t.Classes == nil {
+		l, f.losses = link{t.unit, []float64{t.centre}}, make([]float64, len(f.judged))
+		for i, row := range f.judged {
+			miss := f.heldOut[0][i] - t.target(row, 0)
+			f.losses[i] = miss * miss
+		}
+	} else {
+		c := calibration{outputs: f.heldOut, truths: make([]int, len(f.judged)), weights: weights}
+		for i, row := range f.judged {
+			c.truths[i] = t.outputOf(row)
+		}
+		l, f.losses = c.fit()
+	}
+	floats.Mul(f.losses, weights)
+	if f.loss = floats.Sum(f.losses) / floats.Sum(weights); math.IsNaN(f.loss) {
+		f.loss = math.Inf(1)
+	}
+	return l
+}
+
+// beats reports whether f's loss is below other's, on the rows that both judged, by so many standard errors.
+func (f *fit) beats(other *fit, standardErrors float64) bool {
+	if f.err != nil || other.err != nil {
+		return f.err == nil
+	}
+	n := min(len(f.losses), len(other.losses))
+	gains := floats.SubTo(make([]float64, n), tail(other.losses, n), tail(f.losses, n))
+	mean, deviation := stat.MeanStdDev(gains, nil)
+	return mean > standardErrors*deviation/math.Sqrt(float64(n))
+}

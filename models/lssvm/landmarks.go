@@ -1,0 +1,188 @@
+package lssvm
+
+import (
+	"errors"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/fmsql/fmsql/internal/parallel"
+	"github.com/fmsql/fmsql/models/internal/simd"
+	"github.com/fmsql/fmsql/models/lssvm/internal/tiled"
+)
+
+const (
+	// landmarkJudged is how many rows get leave-one-out outputs.
+	landmarkJudged = 100 * simd.Tile
+	// batchRows is how many rows are compared with the landmarks at a time.
+	batchRows = 20 * simd.Tile
+)
+
+// landmarkSystem fits every row, but gives coefficients β only to a few landmarks (Nyström's method):
+//
+//	(Σ weight·φφᵀ + K/γ)·β = Σ weight·φ·y      φ = a row's kernel with each landmark, and 1 for the bias
+//
+// where K is the kernel among the landmarks. Its memory does not depend on the number of rows.
+type landmarkSystem struct {
+	*trainer
+	space     *Space
+	rows      []int32
+	weights   []float64
+	landmarks *exactSystem
+	embedders []*embedder
+	// base holds each output's values, by training row, that are already explained, or is nil.
+	base [][]float64
+
+	sigma               float64               // that the sums were made with
+	gram, penalty, room tiled.Matrix[float64] // gram is the negated sum for φ followed by the targets
+	batch, judged       tiled.Matrix[float64]
+}
+
+// newLandmarks makes landmarks of the last rows.
+func (t *trainer) newLandmarks(space *Space, rows []int32, count int, base [][]float64) *landmarkSystem {
+	size := count + 1 + t.outputs
+	l := &landmarkSystem{
+		trainer: t, space: space, rows: rows, weights: t.weights(rows), base: base,
+		landmarks: t.newExact(space, tail(rows, count)),
+		gram:      tiled.NewLower[float64](size), batch: tiled.New[float64](size, batchRows),
+		penalty: tiled.NewLower[float64](count), room: tiled.NewLower[float64](count + 1),
+		judged: tiled.New[float64](min(len(rows), landmarkJudged), count+1),
+	}
+	for range t.Threads {
+		l.embedders = append(l.embedders, space.newEmbedder(t.Data))
+	}
+	return l
+}
+
+// eachKernelRow calls work with the kernel values of the rows from low to high, on all threads.
+func (l *landmarkSystem) eachKernelRow(sigma float64, low, high int, work func(worker, i int, values []float64)) {
+	kernel := l.kernel.withSigma(sigma)
+	parallel.For(l.Threads, high-low, simd.Tile, func(worker, from, to int) {
+		for i := low + from; i < low+to && l.ctx.Err() == nil; i++ {
+			work(worker, i, l.landmarks.probes[worker].kernelRow(kernel, l.embedders[worker].at(l.rows[i])))
+		}
+	})
+}
+
+// remainder is what is left for the landmarks to explain of a row's target.
+func (l *landmarkSystem) remainder(row int32, output int) float64 {
+	if l.base == nil {
+		return l.target(row, output)
+	}
+	return l.target(row, output) - l.base[output][row]
+}
+
+// sum makes the one pass over the rows that each σ needs.
+func (l *landmarkSystem) sum(sigma float64) error {
+	count, firstJudged := len(l.landmarks.rows), max(len(l.rows)-landmarkJudged, 0)
+	columns := table(l.Threads, len(l.batch)*simd.Tile)
+	l.sigma = sigma
+	l.gram.Clear()
+	for low := 0; low < len(l.rows); low += batchRows {
+		l.Progress("fitting landmarks", low, len(l.rows))
+		if low+batchRows > len(l.rows) {
+			l.batch.Clear()
+		}
+		l.eachKernelRow(sigma, low, min(low+batchRows, len(l.rows)), func(worker, i int, values []float64) {
+			column := columns[worker]
+			copy(column, values)
+			column[count] = 1
+			for output := range l.outputs {
+				column[count+1+output] = l.remainder(l.rows[i], output)
+			}
+			if i >= firstJudged {
+				l.judged.SetRow(i-firstJudged, column[:count+1])
+			}
+			if l.weights[i] != 1 {
+				floats.Scale(math.Sqrt(l.weights[i]), column)
+			}
+			l.batch.SetColumn(i-low, column)
+		})
+		if err := l.gram.SubtractGram(l.ctx, l.Threads, l.batch, false); err != nil {
+			return err
+		}
+	}
+	kernel := l.kernel.withSigma(sigma)
+	l.landmarks.eachRow(func(p *probe, i int) {
+		column := l.landmarks.column(p, kernel, i)
+		clear(p.row[count:])
+		l.penalty.SetColumn(i, column)
+	})
+	return l.ctx.Err()
+}
+
+// factor adds the least jitter that works: landmarks that repeat, or nearly, make the system singular.
+func (l *landmarkSystem) factor(gamma float64) (factor *tiled.Cholesky[float64], err error) {
+	count := len(l.landmarks.rows)
+	for _, jitter := range []float64{1e-12, 1e-10, 1e-7} {
+		l.room.Clear()
+		for i, panel := range l.room {
+			simd.Axpy64(-1, l.gram[i], panel)
+		}
+		for i, panel := range l.penalty {
+			simd.Axpy64(1/gamma, panel, l.room[i])
+		}
+		for i := range count {
+			*l.room.At(i, i) = *l.room.At(i, i)*(1+jitter) + jitter/gamma
+		}
+		if factor, err = tiled.Factor(l.ctx, l.Threads, l.room, count+1); !errors.Is(err, tiled.ErrSingular) {
+			break
+		}
+	}
+	return factor, err
+}
+
+func (l *landmarkSystem) solve(s setting) (*fit, error) {
+	if s.sigma != l.sigma {
+		if err := l.sum(s.sigma); err != nil {
+			return nil, err
+		}
+	}
+	factor, err := l.factor(s.gamma)
+	if err != nil {
+		return nil, err
+	}
+	count := len(l.landmarks.rows)
+	solutions := table(l.outputs, count+1)
+	for output, side := range solutions {
+		for j := range side {
+			side[j] = -*l.gram.At(count+1+output, j)
+		}
+	}
+	if err := factor.Solve(l.ctx, solutions); err != nil {
+		return nil, err
+	}
+	leverages, err := factor.Quadratics(l.ctx, l.judged)
+	if err != nil {
+		return nil, err
+	}
+	return l.assemble(s, solutions, leverages), nil
+}
+
+// assemble finds each leave-one-out error as the row's own error over one minus its leverage.
+func (l *landmarkSystem) assemble(s setting, solutions [][]float64, leverages []float64) *fit {
+	count := len(l.landmarks.rows)
+	f := &fit{setting: s, support: l.landmarks.rows, judged: tail(l.rows, landmarkJudged)}
+	f.heldOut = l.targets(f.judged)
+	weights := tail(l.weights, landmarkJudged)
+	for output, solution := range solutions {
+		f.coefficients, f.biases = append(f.coefficients, solution[:count]), append(f.biases, solution[count])
+		fitted := tiled.Times(l.judged, solution)
+		for i, row := range f.judged {
+			f.heldOut[output][i] -= (l.remainder(row, output) - fitted[i]) / max(1-weights[i]*leverages[i], 1e-9)
+		}
+	}
+	return f
+}
+
+// multipliers returns γ·weight·error for the rows from low on, which is what α would be in the exact system.
+func (l *landmarkSystem) multipliers(f *fit, low int) [][]float64 {
+	multipliers := table(l.outputs, len(l.rows)-low)
+	l.eachKernelRow(f.sigma, low, len(l.rows), func(_, i int, values []float64) {
+		for output, beta := range f.coefficients {
+			miss := l.remainder(l.rows[i], output) - f.biases[output] - simd.Dot64(values, beta)
+			multipliers[output][i-low] = f.gamma * l.weights[i] * miss
+		}
+	})
+	return multipliers
+}

@@ -1,0 +1,117 @@
+package lssvm
+
+import (
+	"math"
+	"slices"
+
+	"github.com/fmsql/fmsql/models"
+	"github.com/fmsql/fmsql/models/codec"
+	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/internal/simd"
+	"github.com/fmsql/fmsql/value"
+)
+
+// Model is a trained LS-SVM. With x the row's point in Space, output k is
+//
+//	Biases[k] + Σⱼ Coefficients[k·n + j]·Kernel(x, Support[j]) + Σₚ Direction[k·width + p]·x[p]
+//
+// for n support points and width places. A number is the one output itself. With two classes the one output is the
+// logit of the positive label; with more, there is one for each label, and their softmax gives the probabilities.
+type Model struct {
+	*models.Description
+	Space        Space
+	Kernel       Kernel
+	Support      Points // empty for a linear kernel
+	Coefficients []float64
+	Direction    []float64 // empty, except for a linear kernel or a large model of wide inputs
+	Biases       []float64
+
+	witnesses witnesses
+	index     *index
+}
+
+// Code implements models.Model.
+func (m *Model) Code(c *codec.Coder) {
+	m.Space.code(c, m.Inputs)
+	c.Text("kernel", &m.Kernel.Kind)
+	c.Float("sigma", &m.Kernel.Sigma)
+	c.Int("degree", &m.Kernel.Degree)
+	codec.Numbers(c, "starts", &m.Support.Starts)
+	codec.Numbers(c, "places", &m.Support.Places)
+	codec.Numbers(c, "values", &m.Support.Values)
+	codec.Numbers(c, "coefficients", &m.Coefficients)
+	codec.Numbers(c, "direction", &m.Direction)
+	codec.Numbers(c, "biases", &m.Biases)
+	m.witnesses.code(c, m)
+	if !c.Reading() {
+		return
+	}
+	n, width, outputs, s := m.Support.Len(), m.Space.Scaling.Width, outputs(m.Description), &m.Support
+	c.Require(slices.Contains([]string{RBF, Linear, Polynomial}, m.Kernel.Kind) && m.Kernel.Sigma >= minSigma &&
+		m.Kernel.Degree <= maxDegree, "its kernel is unknown")
+	c.Require((len(s.Starts)+len(s.Places) == 0 || codec.Partitions(s.Starts, n, len(s.Places))) &&
+		len(s.Values) == len(s.Places) && codec.Within(s.Places, 0, width), "its support points are inconsistent")
+	c.Require(len(m.Biases) == outputs && len(m.Coefficients) == outputs*n &&
+		(len(m.Direction) == 0 || len(m.Direction) == outputs*width), "its coefficients do not match its points")
+	if c.Require(m.finite(), "a coefficient is not a number") {
+		m.index = newIndex(s, width)
+	}
+}
+
+func (m *Model) finite() bool {
+	wild := func(x float64) bool { return !(math.Abs(x) < 1e60) }
+	return !slices.ContainsFunc(m.Biases, wild) && !slices.ContainsFunc(m.Coefficients, wild) &&
+		!slices.ContainsFunc(m.Direction, wild) &&
+		!slices.ContainsFunc(m.Support.Values, func(v float32) bool { return !(v >= -Farthest && v <= Farthest) })
+}
+
+// NewScorer implements models.Model.
+func (m *Model) NewScorer() models.Scorer { return m.newScorer() }
+
+type scorer struct {
+	*Model
+	probe   *probe
+	cells   []features.Cell
+	point   features.Vector
+	outputs []float64 // with room for the negative one of two classes
+}
+
+func (m *Model) newScorer() *scorer {
+	return &scorer{
+		Model: m, probe: m.index.newProbe(), cells: make([]features.Cell, len(m.Inputs)),
+		outputs: make([]float64, max(len(m.Biases), 2)),
+	}
+}
+
+// evaluate sets the point and the outputs of a row, and returns its kernel with each support point.
+func (s *scorer) evaluate(inputs []value.Value) ([]float64, error) {
+	if err := s.Inputs.Encode(inputs, s.cells); err != nil {
+		return nil, err
+	}
+	s.Space.embed(s.cells, &s.point)
+	values := s.probe.kernelRow(s.Kernel, s.point)
+	for k, bias := range s.Biases {
+		s.outputs[k] = bias + simd.Dot64(values, s.Coefficients[k*len(values):])
+		if len(s.Direction) > 0 {
+			s.outputs[k] += sparseDot(s.point, s.Direction[k*s.Space.Scaling.Width:])
+		}
+	}
+	return values, nil
+}
+
+// Score implements models.Scorer.
+func (s *scorer) Score(inputs []value.Value, _ models.Want, result *models.Result) error {
+	if _, err := s.evaluate(inputs); err != nil {
+		return err
+	}
+	if s.Task != models.Classification {
+		result.SetNumber(s.outputs[0])
+		return nil
+	}
+	if len(s.Biases) == 1 {
+		s.outputs[s.Target.Positive], s.outputs[1-s.Target.Positive] = s.outputs[0], 0
+	}
+	softmax(s.outputs)
+	s.Target.Classify(s.outputs, result)
+	return nil
+}

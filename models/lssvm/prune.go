@@ -1,0 +1,132 @@
+package lssvm
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/fmsql/fmsql/internal/parallel"
+	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/internal/simd"
+)
+
+// The fit has got worse when so great a share of the rows is newly misclassified, or the squared error has grown by
+// so great a share.
+const classSlack, numberSlack = 0.005, 0.05
+
+// sizes returns the size of each row's multipliers, over all outputs.
+func sizes(multipliers [][]float64) []float64 {
+	sizes := make([]float64, len(multipliers[0]))
+	for _, list := range multipliers {
+		for i, alpha := range list {
+			sizes[i] = math.Hypot(sizes[i], alpha)
+		}
+	}
+	return sizes
+}
+
+// degrees returns each row's support-vector degree, δ + (1 − δ)·|α| / max |α|.
+func (t *trainer) degrees(multipliers [][]float64) []float64 {
+	const least = 1e-6
+	degrees := sizes(multipliers)
+	largest := max(slices.Max(degrees), math.SmallestNonzeroFloat64)
+	for i, size := range degrees {
+		degrees[i] = max(t.delta+(1-t.delta)*(size/largest), least)
+	}
+	return degrees
+}
+
+// prune drops the rows with the least multipliers, round by round, and returns the last fit that is no worse than
+// the first. whole holds all the rows, which every round is judged on.
+func (t *trainer) prune(space *Space, whole *exactSystem, best *fit) *fit {
+	limit := t.misfit(whole.rows, t.outputsOf(best, whole))
+	if t.Classes == nil {
+		limit *= 1 + numberSlack
+	} else {
+		limit += classSlack
+	}
+	for len(best.support) > 2 {
+		t.Progress("pruning", len(whole.rows)-len(best.support), len(whole.rows))
+		kept := strongest(best.multipliers, t.share)
+		system := t.newExact(space, features.Gather(best.support, kept, 0))
+		system.polished = true
+		floats.Mul(system.weights, features.Gather(t.degrees(best.multipliers), kept, 0))
+		f, err := system.solve(best.setting)
+		if err != nil {
+			break
+		}
+		outputs := t.outputsOf(f, whole)
+		if !(t.misfit(whole.rows, outputs) <= limit) {
+			break
+		}
+		// The dropped rows are held out as they are, and the others by leaving each out in turn.
+		for k, i := range positions(f.support, whole.rows) {
+			for output := range outputs {
+				outputs[output][i] = f.heldOut[output][k]
+			}
+		}
+		best, f.judged, f.heldOut = f, whole.rows, outputs
+	}
+	return best
+}
+
+// strongest returns, ascending, the rows that are left when a share of them, at least one, has been dropped.
+func strongest(multipliers [][]float64, share float64) []int32 {
+	sizes := sizes(multipliers)
+	rows := make([]int32, len(sizes))
+	for i := range rows {
+		rows[i] = int32(i)
+	}
+	slices.SortStableFunc(rows, func(a, b int32) int { return cmp.Compare(sizes[a], sizes[b]) })
+	rows = rows[max(int(share*float64(len(rows))), 1):]
+	slices.Sort(rows)
+	return rows
+}
+
+// positions finds some rows among all, which are in the same order.
+func positions(some, all []int32) []int32 {
+	found := make([]int32, 0, len(some))
+	for i, row := range all {
+		if len(found) < len(some) && some[len(found)] == row {
+			found = append(found, int32(i))
+		}
+	}
+	return found
+}
+
+// outputsOf returns a fit's outputs for all the rows of a system.
+func (t *trainer) outputsOf(f *fit, whole *exactSystem) [][]float64 {
+	support := &Points{}
+	for _, i := range positions(f.support, whole.rows) {
+		support.add(whole.points.At(int(i)))
+	}
+	probes := newIndex(support, len(whole.probes[0].columns)).newProbes(t.Threads)
+	outputs, kernel := table(t.outputs, len(whole.rows)), t.kernel.withSigma(f.sigma)
+	parallel.For(t.Threads, len(whole.rows), simd.Tile, func(worker, low, high int) {
+		for i := low; i < high && t.ctx.Err() == nil; i++ {
+			values := probes[worker].kernelRow(kernel, whole.points.At(i))
+			for output, alpha := range f.coefficients {
+				outputs[output][i] = f.biases[output] + simd.Dot64(values, alpha)
+			}
+		}
+	})
+	return outputs
+}
+
+// misfit is the mean squared error of some outputs, or the share of rows that they misclassify.
+func (t *trainer) misfit(rows []int32, outputs [][]float64) (sum float64) {
+	weights, scores := t.weights(rows), make([]float64, max(t.outputs, 2))
+	for i, row := range rows {
+		for output := range outputs {
+			scores[output] = outputs[output][i]
+		}
+		if t.Classes == nil {
+			sum += weights[i] * math.Pow(scores[0]-t.target(row, 0), 2)
+		} else if floats.MaxIdx(scores) != t.outputOf(row) {
+			sum += weights[i]
+		}
+	}
+	return sum / floats.Sum(weights)
+}

@@ -1,0 +1,85 @@
+package lssvm
+
+import (
+	"math"
+	"slices"
+)
+
+const (
+	minGamma, maxGamma = 1e-4, 1e8
+	// worthwhile is the least share of the loss that a move must gain.
+	worthwhile = 0.002
+)
+
+// move is a step in log₂ σ and log₂ γ.
+type move struct{ sigma, gamma float64 }
+
+// A wider kernel needs a larger γ for the same fit, so good settings lie along the last two moves.
+var (
+	gammaMoves = []move{{0, -2}, {0, 2}}
+	allMoves   = []move{{0, -2}, {0, 2}, {-1, 0}, {1, 0}, {-1, -2}, {1, 2}}
+	// More rows seldom call for a wider kernel.
+	refiningMoves = []move{{-1, 0}, {0, 2}, {0, -2}, {-1, -2}}
+)
+
+// descend walks from a fit to neighbouring settings as long as the loss falls, with each stride in turn.
+// It leaves alone what the user gave.
+func (t *trainer) descend(system solver, best *fit, moves []move, strides ...float64) *fit {
+	tried := []setting{best.setting}
+	improves := func(m move, stride float64) bool {
+		next := t.pinned(setting{
+			max(best.sigma*math.Exp2(m.sigma*stride), minSigma),
+			min(max(best.gamma*math.Exp2(m.gamma*stride), minGamma), maxGamma),
+		})
+		if t.ctx.Err() != nil || slices.ContainsFunc(tried, next.near) {
+			return false
+		}
+		tried = append(tried, next)
+		f := t.try(system, next)
+		if f.loss >= best.loss*(1-worthwhile*stride) {
+			return false
+		}
+		best = f
+		return true
+	}
+	for _, stride := range strides {
+		for moved := true; moved; {
+			moved = false
+			for _, m := range moves {
+				for improves(m, stride) {
+					moved = true
+				}
+			}
+		}
+	}
+	return best
+}
+
+func (s setting) near(other setting) bool {
+	return math.Abs(s.sigma/other.sigma-1) < 1e-6 && math.Abs(s.gamma/other.gamma-1) < 1e-6
+}
+
+// pinned replaces the parts of a setting that are not free to choose.
+func (t *trainer) pinned(s setting) setting {
+	if t.given.sigma > 0 {
+		s.sigma = t.given.sigma
+	}
+	if t.given.gamma > 0 {
+		s.gamma = t.given.gamma
+	}
+	return s
+}
+
+// scan tries widths from broad to narrow, because the loss is too flat far from the best one to walk there.
+func (t *trainer) scan(system solver, start setting) *fit {
+	const narrowest, hopeless = 6, 1.1
+	best := t.try(system, t.pinned(start))
+	for halvings := 1; halvings <= narrowest && t.given.sigma == 0; halvings++ {
+		if f := t.try(system, t.pinned(setting{math.Ldexp(start.sigma, -halvings), start.gamma})); f.loss < best.loss {
+			best = f
+		} else if f.loss > best.loss*hopeless {
+			break
+		}
+	}
+	return best
+}

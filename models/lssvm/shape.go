@@ -1,0 +1,141 @@
+package lssvm
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/fmsql/fmsql/models/features"
+)
+
+const (
+	// shapeRows is how many rows the shape of each input is read from.
+	shapeRows = 4800
+	// A measure has a long tail if its skewness or its excess kurtosis is above these.
+	longTailSkew, longTailKurtosis = 1.0, 6.0
+	// A key of an object counts as a measure if one row in so many has it.
+	measureShare = 20
+)
+
+// shapes holds the values that some rows have in each place of a space that is neither compressed nor stretched.
+type shapes struct {
+	plain   *Space
+	byPlace *Points
+	rows    int
+}
+
+func (t *trainer) newShapes(tfidf []bool) *shapes {
+	rows := t.sample(shapeRows)
+	scaling := features.FitScaling(t.Inputs, t.Data, func(input int) bool { return tfidf[input] })
+	for i := range scaling.Columns {
+		if column := &scaling.Columns[i]; column.Role == features.Measure {
+			column.Centre = origin(features.Gather(t.Data.Columns[i].Numbers, rows, 0), column.Centre)
+		}
+	}
+	plain := plainSpace(scaling)
+	return &shapes{plain, plain.points(t.Data, rows).byPlace(scaling.Width), len(rows)}
+}
+
+// origin is where a measure's long tail begins: at the least value if it has a long upper tail only, and otherwise
+// at the median. Either is often the commonest value, which makes points sparse.
+func origin(numbers []float64, fallback float64) float64 {
+	numbers = slices.DeleteFunc(numbers, math.IsNaN)
+	if len(numbers) == 0 {
+		return fallback
+	}
+	slices.Sort(numbers)
+	least, median, upper := numbers[0], numbers[len(numbers)/2], numbers[len(numbers)*9/10]
+	if median-least <= upper-median {
+		return least
+	}
+	return median
+}
+
+// eachMeasure visits the places that hold measures other than 0/1, with their values in ascending order.
+func (s *shapes) eachMeasure(visit func(place int, values []float64)) {
+	values := make([]float64, s.rows)
+	for input, column := range s.plain.Scaling.Columns {
+		if column.Role != features.Measure && (column.Role != features.Bag || column.TFIDF) {
+			continue
+		}
+		for place, end := s.plain.places(input); place < end; place++ {
+			held := s.byPlace.At(place).Values
+			flag := !slices.ContainsFunc(held, func(v float32) bool { return v != 1 && v != -1 })
+			if flag || (column.Role == features.Bag && len(held)*measureShare < s.rows) {
+				continue
+			}
+			clear(values)
+			for i, v := range held {
+				values[i] = float64(v)
+			}
+			slices.Sort(values)
+			visit(place, values)
+		}
+	}
+}
+
+// standardised gives each measure unit variance.
+func (s *shapes) standardised() *Space {
+	space := s.plain.clone()
+	s.eachMeasure(func(place int, values []float64) { space.divide(place, stat.PopStdDev(values, nil)) })
+	return space
+}
+
+// compressed is standardised, after a logarithm has drawn in every long tail. It is nil if there is none.
+func (s *shapes) compressed() *Space {
+	space := s.plain.clone()
+	s.eachMeasure(func(place int, values []float64) {
+		if math.Abs(stat.Skew(values, nil)) > longTailSkew || stat.ExKurtosis(values, nil) > longTailKurtosis {
+			space.Knees[place] = knee(values)
+		}
+		for i, v := range values {
+			values[i] = compress(v, float64(space.Knees[place]))
+		}
+		space.divide(place, stat.PopStdDev(values, nil))
+	})
+	if slices.Max(space.Knees) == 0 {
+		return nil
+	}
+	return space
+}
+
+// knee is the size at which a logarithm sets in: a low quantile of the sizes, or their median for two tails.
+func knee(ascending []float64) float32 {
+	var sizes []float64
+	for _, v := range ascending {
+		if v != 0 {
+			sizes = append(sizes, math.Abs(v))
+		}
+	}
+	slices.Sort(sizes)
+	if ascending[0] < 0 && ascending[len(ascending)-1] > 0 {
+		return float32(sizes[len(sizes)/2])
+	}
+	return float32(sizes[len(sizes)/5])
+}
+
+// ranged gives each measure of a space the same range instead, which suits inputs in one unit, such as pixels.
+func (s *shapes) ranged(space *Space) *Space {
+	const spreadsInRange = 3.5 // as in a uniform distribution
+	space = space.clone()
+	s.eachMeasure(func(place int, values []float64) {
+		knee := float64(space.Knees[place])
+		space.divide(place, (compress(values[len(values)-1], knee)-compress(values[0], knee))/spreadsInRange)
+	})
+	return space
+}
+
+func (s *Space) divide(place int, spread float64) {
+	const rounding = 1e-7
+	if spread > rounding || (spread > 0 && s.Knees[place] > 0) {
+		s.Stretches[place] = float32(1 / spread)
+	}
+}
+
+// mayBeText reports whether an input looks like counts of words: many keys, few in a row, and no negative weight.
+func mayBeText(in *features.Input, column *features.Encoded, rows int) bool {
+	const fewestKeys, sparseness = 50, 5
+	return column.Starts != nil && in.Keys.Len() >= fewestKeys && len(column.Terms)*sparseness <= rows*in.Keys.Len() &&
+		slices.Min(column.Weights) > 0
+}

@@ -1,0 +1,105 @@
+package lssvm
+
+import (
+	"math"
+	"slices"
+
+	"github.com/fmsql/fmsql/models/codec"
+	"github.com/fmsql/fmsql/models/features"
+)
+
+// Farthest bounds every coordinate, so that no input makes a score overflow.
+const Farthest = 1e6
+
+// Space maps a row to a point. Each value v of the scaled vector becomes
+//
+//	sign(v) · ln(1 + |v| / knee) · stretch    where its place has a knee above zero, and
+//	v · stretch                               elsewhere,
+//
+// held within ±Farthest. So zero stays zero.
+type Space struct {
+	Scaling          *features.Scaling
+	Knees, Stretches []float32
+}
+
+func plainSpace(scaling *features.Scaling) *Space {
+	return &Space{scaling, make([]float32, scaling.Width), slices.Repeat([]float32{1}, scaling.Width)}
+}
+
+func (s *Space) clone() *Space {
+	return &Space{s.Scaling, slices.Clone(s.Knees), slices.Clone(s.Stretches)}
+}
+
+// embed writes the point of an encoded row over dst.
+func (s *Space) embed(cells []features.Cell, dst *features.Vector) {
+	s.Scaling.Apply(cells, dst)
+	kept := 0
+	for k, place := range dst.Places {
+		if s.Stretches[place] != 0 {
+			dst.Places[kept], dst.Values[kept] = place, s.coordinate(place, float64(dst.Values[k]))
+			kept++
+		}
+	}
+	dst.Places, dst.Values = dst.Places[:kept], dst.Values[:kept]
+}
+
+func (s *Space) coordinate(place int32, v float64) float32 {
+	v = compress(v, float64(s.Knees[place])) * float64(s.Stretches[place])
+	if math.Abs(v) <= Farthest {
+		return float32(v)
+	}
+	return float32(math.Copysign(Farthest, v))
+}
+
+func compress(v, knee float64) float64 {
+	if knee > 0 {
+		return math.Copysign(math.Log(1+math.Abs(v)/knee), v)
+	}
+	return v
+}
+
+// places returns the range of places that an input takes.
+func (s *Space) places(input int) (low, high int) {
+	columns := s.Scaling.Columns
+	if input+1 < len(columns) {
+		return int(columns[input].Offset), int(columns[input+1].Offset)
+	}
+	return int(columns[input].Offset), s.Scaling.Width
+}
+
+func (s *Space) code(c *codec.Coder, schema features.Schema) {
+	if c.Reading() {
+		s.Scaling = &features.Scaling{}
+	}
+	s.Scaling.Code(c, schema)
+	codec.Numbers(c, "knees", &s.Knees)
+	codec.Numbers(c, "stretches", &s.Stretches)
+	c.Require(len(s.Knees) == s.Scaling.Width && len(s.Stretches) == s.Scaling.Width, "its space lacks places")
+}
+
+// embedder is one goroutine's room to turn training rows into points.
+type embedder struct {
+	space *Space
+	data  *features.Data
+	cells []features.Cell
+	point features.Vector
+}
+
+func (s *Space) newEmbedder(data *features.Data) *embedder {
+	return &embedder{space: s, data: data, cells: make([]features.Cell, len(data.Columns))}
+}
+
+// at returns the point of a row. It lasts until the next call.
+func (e *embedder) at(row int32) features.Vector {
+	e.data.Row(int(row), e.cells)
+	e.space.embed(e.cells, &e.point)
+	return e.point
+}
+
+func (s *Space) points(data *features.Data, rows []int32) *Points {
+	points, e := &Points{}, s.newEmbedder(data)
+	for _, row := range rows {
+		points.add(e.at(row))
+	}
+	return points
+}
