@@ -69,6 +69,7 @@ func New(w *bufio.Writer, format Format, screen *Screen, columns []string) Print
 	case format.Mode == Auto:
 		return newFitted(w, format, *screen, columns)
 	default:
+		format.Target = Tame(format.Target)
 		spellsBlobs := format.Mode == Insert || format.Mode == Quote || format.Mode.IsGrid() && format.Quoted
 		return &tamed{Printer: plain(w, format, tameAll(columns)), spellsBlobs: spellsBlobs}
 	}

@@ -43,7 +43,7 @@ func (s *shell) commands() []command {
 		{"nullvalue", "TEXT", "Set the text of NULL", 1, 1, s.setNull},
 		{"width", "[N...]", "Fix the widths of columns; a negative one aligns right", 0, many, s.setWidths},
 		{"maxrows", "N", "Show at most N rows in auto mode; 0 shows all", 1, 1, s.setMaxRows},
-		{"import", "[--csv] [--skip N] [--schema S] FILE TABLE", "Load a file into a table", 2, many, s.importFile},
+		{"import", "[FLAG...] FILE TABLE", "Load a file, with the flags of fmsql load table", 2, many, s.importFile},
 		{"read", "FILE", "Run the SQL and commands in a file", 1, 1, s.read},
 		{"output", "[--bom] [FILE | '|COMMAND']", "Send results there, or back to the screen", 0, many, s.setOutput},
 		{"once", "[--bom] FILE | '|COMMAND'", "Send the next result there", 1, many, s.setOutputOnce},

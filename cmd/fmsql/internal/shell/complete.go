@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/alecthomas/chroma/v2"
 	"github.com/reeflective/readline"
@@ -22,9 +24,14 @@ type offers struct {
 }
 
 func (o *offers) add(kind string, names []string, spell func(string) string) {
+	start := strings.ToLower(strings.TrimPrefix(o.word, `"`))
 	for _, name := range names {
-		if strings.HasPrefix(strings.ToLower(name), strings.ToLower(o.word)) && render.Tame(name) == name {
-			o.found = append(o.found, readline.Completion{Value: o.lead + spell(name), Display: name, Tag: kind})
+		if !strings.HasPrefix(strings.ToLower(name), start) || strings.ContainsFunc(name, unicode.IsControl) {
+			continue
+		}
+		offer := readline.Completion{Value: o.lead + spell(name), Display: name, Tag: kind}
+		if !slices.ContainsFunc(o.found, func(other readline.Completion) bool { return other.Value == offer.Value }) {
+			o.found = append(o.found, offer)
 		}
 	}
 }
@@ -32,19 +39,35 @@ func (o *offers) add(kind string, names []string, spell func(string) string) {
 func same(name string) string { return name }
 
 // complete offers what may come at the end of before, the tokens up to the cursor.
-func (s *shell) complete(before []chroma.Token, input string) readline.Completions {
-	var o offers
+func (s *shell) complete(before []chroma.Token, input string) *offers {
+	o := &offers{}
 	var typed strings.Builder
 	for _, token := range before {
 		typed.WriteString(token.Value)
 	}
 	if text := typed.String(); strings.HasPrefix(text, ".") {
-		s.offerForCommand(&o, text)
+		s.offerForCommand(o, text)
 	} else if len(before) > 0 {
-		s.offerForSQL(&o, before, input)
+		s.offerForSQL(o, before, input)
+	}
+	return o
+}
+
+// present inserts a lone offer, and hands several to the editor's menu. The menu can only add to ASCII text.
+func (o *offers) present(editor *readline.Shell) readline.Completions {
+	typed := o.lead + o.word
+	length := utf8.RuneCountInString(typed)
+	switch {
+	case len(o.found) == 1:
+		start, text := editor.Cursor().Pos()-length, []rune(o.found[0].Value)
+		editor.Line().Set(slices.Replace(slices.Clone(*editor.Line()), start, start+length, text...)...)
+		editor.Cursor().Set(start + len(text))
+		return readline.Completions{}
+	case length < len(typed):
+		return readline.Completions{}
 	}
 	completions := readline.CompleteRaw(o.found)
-	completions.PREFIX = o.lead + o.word
+	completions.PREFIX = typed
 	return completions
 }
 
@@ -104,18 +127,22 @@ func (s *shell) offerForSQL(o *offers, before []chroma.Token, input string) {
 	default:
 		o.word = last.Value
 	}
+	identifier := render.Identifier
+	if strings.HasPrefix(o.word, `"`) {
+		identifier = sqltext.Identifier
+	}
 	earlier := append([]string{""}, significant(rest)...)
 	previous := earlier[len(earlier)-1]
 	if previous == "." {
-		o.add("columns", s.columnNames(input), render.Identifier)
+		o.add("columns", s.columnNames(input), identifier)
 		return
 	}
 	wantsTable := slices.Contains([]string{"from", "join", "into", "update", "table"}, previous)
 	if previous != "" && previous != ";" {
 		if !wantsTable {
-			o.add("columns", s.columnNames(input), render.Identifier)
+			o.add("columns", s.columnNames(input), identifier)
 		}
-		o.add("tables", s.tableNames(), render.Identifier)
+		o.add("tables", s.tableNames(), identifier)
 		if o.word != "" {
 			o.add("functions", s.functionNames(), same)
 		}

@@ -56,7 +56,7 @@ func (d *dumper) dumpObjects(ctx context.Context, patterns []string) error {
 	// A virtual table brings the tables that hold its rows.
 	const matches = `name LIKE ?%[1]d ESCAPE '\' OR EXISTS (SELECT 1 FROM main.sqlite_schema AS v
 		WHERE v.name LIKE ?%[1]d ESCAPE '\' AND v.sql LIKE 'CREATE VIRTUAL TABLE%%'
-		AND substr(sqlite_schema.name, 1, length(v.name) + 1) = v.name || '_')`
+		AND substr(o.name, 1, length(v.name) + 1) = v.name || '_')`
 	var wanted []string
 	for i := range patterns {
 		wanted = append(wanted, fmt.Sprintf(matches, i+1))

@@ -64,6 +64,12 @@ func (s *shell) newEditor(room *room) *readline.Shell {
 		_ = editor.Config.Set(name, on) // it cannot fail
 	}
 	_ = editor.Config.Set("comment-begin", "--")
+	for _, keymap := range []string{"emacs", "vi-insert"} {
+		for _, arrow := range []string{"\x1b[", "\x1bO", inputrc.Unescape(`\M-[`), inputrc.Unescape(`\M-O`)} {
+			_ = editor.Config.Bind(keymap, arrow+"A", "up-line-or-history", false)
+			_ = editor.Config.Bind(keymap, arrow+"B", "down-line-or-history", false)
+		}
+	}
 	editor.AcceptMultiline = func(line []rune) bool { return isWhole(string(line)) }
 
 	lexer := newLexer()
@@ -71,7 +77,7 @@ func (s *shell) newEditor(room *room) *readline.Shell {
 		editor.SyntaxHighlighter = func(line []rune) string { return highlight(lexer, screen, string(line)) }
 	}
 	editor.Completer = func(line []rune, cursor int) readline.Completions {
-		return s.complete(tokens(lexer, string(line[:cursor])), string(line))
+		return s.complete(tokens(lexer, string(line[:cursor])), string(line)).present(editor)
 	}
 	if home, err := os.UserHomeDir(); err == nil {
 		editor.History.AddFromFile("history", cmp.Or(os.Getenv("FMSQL_HISTORY"), filepath.Join(home, ".fmsql_history")))

@@ -22,15 +22,15 @@ func (o object) prefix() string { return choose(o.schema == "main", "", o.schema
 func (o object) isSystem() bool { return strings.HasPrefix(o.name, "sqlite_") }
 
 // objects lists what meets a condition in every attached database, in the order of creation.
-// The condition sees the columns of sqlite_schema, and schema.
+// The condition sees the columns of sqlite_schema as o, and schema.
 func (s *shell) objects(condition string, args ...string) (objects []object, err error) {
+	const query = "SELECT type, name, tbl_name, sql, %s AS schema FROM %s.sqlite_schema AS o WHERE %s ORDER BY rowid"
 	schemas, err := s.texts("SELECT name FROM pragma_database_list ORDER BY seq")
 	if err != nil {
 		return nil, err
 	}
 	for _, schema := range schemas {
-		rows, err := s.rows(fmt.Sprintf("SELECT type, name, tbl_name, sql, %s AS schema FROM %s.sqlite_schema WHERE %s ORDER BY rowid",
-			sqltext.Literal(schema), render.Identifier(schema), condition), args...)
+		rows, err := s.rows(fmt.Sprintf(query, sqltext.Literal(schema), sqltext.Identifier(schema), condition), args...)
 		if err != nil {
 			return nil, err
 		}

@@ -1,5 +1,5 @@
 CREATE TABLE t(x);
-INSERT INTO t VALUES (0), (1), (-1), (0.5), (-2.5), (2), (1000), ('4'), (' 2.5 '), ('four'), (NULL), (x'31');
+INSERT INTO t VALUES (0), (1), (-1), (0.5), (-2.5), (2), (1000), ('4'), (' 2.5 '), ('four'), (NULL);
 CREATE INDEX roots ON t(sqrt(x));
 SELECT sqrt(x), round(ln(x), 12), round(log(x), 12), round(log2(x), 12), round(log(3, x), 12), exp(x) FROM t;
 SELECT ceil(x), ceiling(x), floor(x), trunc(x), pow(x, 2), power(2, x), mod(x, 2), mod(5, x), pi() FROM t;

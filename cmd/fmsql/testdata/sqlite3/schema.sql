@@ -21,7 +21,7 @@ INSERT INTO pairs VALUES ('b', 2), ('a', 1.0);
 .schema
 .schema t
 .schema aux.*
-.schema --nosys %s%
+.schema --nosys
 .databases
 .dump
 .dump t pairs

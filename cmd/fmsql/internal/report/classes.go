@@ -1,0 +1,126 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/fmsql/fmsql/value"
+)
+
+// guess is a classifier's answer for one test row. A label that the model lacks is negative.
+type guess struct {
+	actual, predicted int32
+	score             float64 // as ml_score gives it
+}
+
+// confusion counts test rows by actual and predicted label.
+type confusion struct {
+	Labels []string
+	Rows   []confusionRow
+}
+
+type confusionRow struct {
+	Label string
+	Cells []confusionCell
+}
+
+type confusionCell struct {
+	Count   int
+	Percent int // of the row
+	IsRight bool
+}
+
+func (r *reporter) addClassFigures(guesses []guess) {
+	target := &r.description.Target
+	// Past two labels, a score is the probability that the predicted one is right.
+	event, outcomes := "the predicted label is right", make([]point, len(guesses))
+	isBinary := target.Labels.Len() == 2
+	if isBinary {
+		event = fmt.Sprintf("%s is %s", target.Name, target.Labels.Key(target.Positive).Quoted())
+	}
+	for i, g := range guesses {
+		happened := isBinary && g.actual == target.Positive || !isBinary && g.actual == g.predicted
+		outcomes[i] = point{g.score, value.Bool(happened).Float()}
+	}
+	if curve := rocCurve(outcomes); isBinary && curve != nil {
+		c := newChart("ROC curve", "What each threshold on the probability that "+event+" finds, and at what cost.",
+			spanning("share of the other rows flagged", 0, 1), spanning("share found", 0, 1))
+		c.addLine("model", modelLine, curve...)
+		c.addLine("guessing", baselineLine, point{0, 0}, point{1, 1})
+		r.Charts = append(r.Charts, c)
+	}
+	r.Charts = append(r.Charts, calibrationChart(outcomes, event))
+	r.Confusion = r.confuse(guesses)
+}
+
+// rocCurve takes scores with outcomes of 0 or 1. It is nil unless both occur.
+func rocCurve(outcomes []point) (curve []point) {
+	scores, classes := make([]float64, len(outcomes)), make([]bool, len(outcomes))
+	for i, p := range outcomes {
+		scores[i], classes[i] = p.x, p.y == 1
+	}
+	if !slices.Contains(classes, true) || !slices.Contains(classes, false) {
+		return nil
+	}
+	stat.SortWeightedLabeled(scores, classes, nil)
+	found, flagged, _ := stat.ROC(nil, scores, classes, nil)
+	for i := range found {
+		curve = append(curve, point{flagged[i], found[i]})
+	}
+	return thinned(curve, 1000)
+}
+
+func calibrationChart(outcomes []point, event string) *chart {
+	c := newChart("Calibration", "The probability that "+event+", against how often it is so, in groups of test rows.",
+		spanning("predicted probability", 0, 1), spanning("actual share", 0, 1))
+	means := groupMeans(outcomes)
+	c.addLine("model", modelLine, means...)
+	c.addLine("perfect", baselineLine, point{0, 0}, point{1, 1})
+	for _, p := range means {
+		c.addDot(p, 4, fmt.Sprintf("predicted %s, actual %s", figure(p.x), figure(p.y)))
+	}
+	return c
+}
+
+// confuse shows the commonest labels, and the rest as one.
+func (r *reporter) confuse(guesses []guess) *confusion {
+	const mostLabels = 12
+	target := &r.description.Target
+	var shown []int32
+	for label := range int32(target.Labels.Len()) {
+		shown = append(shown, label)
+	}
+	slices.SortStableFunc(shown, func(a, b int32) int { return cmp.Compare(target.Shares[b], target.Shares[a]) })
+	shown = slices.Sorted(slices.Values(shown[:min(len(shown), mostLabels)]))
+
+	table := &confusion{}
+	places := map[int32]int{}
+	for place, label := range shown {
+		places[label], table.Labels = place, append(table.Labels, target.Labels.Key(label).String())
+	}
+	placeOf := func(label int32) int {
+		if place, isShown := places[label]; isShown {
+			return place
+		}
+		table.Labels = append(table.Labels[:len(shown)], "(others)")
+		return len(shown)
+	}
+	var counts [mostLabels + 1][mostLabels + 1]int
+	var totals [mostLabels + 1]int
+	for _, g := range guesses {
+		counts[placeOf(g.actual)][placeOf(g.predicted)]++
+		totals[placeOf(g.actual)]++
+	}
+	for actual, label := range table.Labels {
+		row := confusionRow{Label: label}
+		for predicted, count := range counts[actual][:len(table.Labels)] {
+			isRight := actual == predicted && actual < len(shown)
+			row.Cells = append(row.Cells, confusionCell{count, 100 * count / max(totals[actual], 1), isRight})
+		}
+		table.Rows = append(table.Rows, row)
+	}
+	return table
+}

@@ -1,0 +1,132 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/fmsql/fmsql/models"
+	"github.com/fmsql/fmsql/value"
+)
+
+// metric is one row of ml_evaluate, explained.
+type metric struct {
+	Name, Value, Baseline, Verdict, Meaning string
+}
+
+// meaningOf says what a metric measures, and whether less of it is better.
+func meaningOf(name string) (meaning string, isLoss bool) {
+	name, k, isTop := strings.Cut(name, "@")
+	if isTop {
+		return strings.Replace(map[string]string{
+			"precision": "Share of a top %s that the user went on to choose",
+			"recall":    "Share of a user's choices found in their top %s",
+			"ndcg":      "Hits in the top %s, worth more near the top; 1 is a perfect list",
+			"map":       "Mean precision at each hit in the top %s",
+			"coverage":  "Share of all items that appear in somebody's top %s",
+		}[name], "%s", k, 1), false
+	}
+	return map[string]string{
+		"rmse":      "Typical error, weighing large ones more; lower is better",
+		"mae":       "Mean size of an error; lower is better",
+		"r2":        "Share of the variation that is explained",
+		"accuracy":  "Share of rows labelled correctly",
+		"auc":       "Chance that a row of a label outscores a row of another; guessing gives 0.5",
+		"logloss":   "How far off the probabilities are; lower is better",
+		"precision": "Share of the rows given the label that have it",
+		"recall":    "Share of the rows with the label that are found",
+		"f1":        "Precision and recall in one figure",
+	}[name], slices.Contains([]string{"rmse", "mae", "logloss"}, name)
+}
+
+func baselineOf(task models.Task) string {
+	switch task {
+	case models.Classification:
+		return "always answers with the commonest label"
+	case models.Ranking:
+		return "recommends the most popular items to everyone"
+	case models.Recommendation:
+		return "predicts the mean rating, and recommends the most popular items to everyone"
+	default:
+		return "always predicts the mean"
+	}
+}
+
+func number(cell value.Value) float64 {
+	if n, ok := cell.Number(); ok {
+		return n.Float()
+	}
+	return math.NaN()
+}
+
+// addMetrics judges the model on the test rows.
+func (r *reporter) addMetrics() error {
+	if r.Test == "" {
+		return nil
+	}
+	r.Baseline = baselineOf(r.description.Task)
+	return r.each("SELECT metric, value, baseline FROM ml_evaluate(?, ?)", func(row []value.Value) {
+		name, ours, theirs := row[0].Clone().Text(), number(row[1]), number(row[2])
+		meaning, isLoss := meaningOf(name)
+		if meaning == "" {
+			r.addCount(name, int64(ours))
+			return
+		}
+		m := metric{Name: name, Value: figure(ours), Baseline: figure(theirs), Meaning: meaning}
+		switch {
+		case math.IsNaN(ours - theirs):
+		case m.Value == m.Baseline:
+			m.Verdict = "same"
+		case ours < theirs == isLoss:
+			m.Verdict = "better"
+		default:
+			m.Verdict = "worse"
+		}
+		r.Metrics = append(r.Metrics, m)
+	}, value.String(r.Name), value.String(r.Test))
+}
+
+func (r *reporter) addCount(name string, count int64) {
+	if name == "rows" {
+		r.TestRows = count
+		return
+	}
+	if caveat := map[string]string{
+		"cold_users": "Test users who are new to the model: %d. The top-10 figures leave them out.",
+		"cold_items": "Test items that are new to the model: %d.",
+		"seen_pairs": "Test rows whose user and item also met in training: %d. The top-10 figures leave them out.",
+	}[name]; caveat != "" && count > 0 {
+		r.Caveats = append(r.Caveats, fmt.Sprintf(caveat, count))
+	}
+}
+
+// addPredictions draws how the model's answers for the test rows compare with the truth.
+func (r *reporter) addPredictions() error {
+	has := func(name string) bool {
+		return slices.ContainsFunc(r.Metrics, func(m metric) bool { return m.Name == name })
+	}
+	if !has("accuracy") && !has("rmse") {
+		return nil
+	}
+	target := &r.description.Target
+	var numbers []point
+	var guesses []guess
+	// Asking for the target as the id brings each true value beside its prediction.
+	err := r.each("SELECT id, prediction, score FROM ml_predict_rows(?, ?, ?)", func(row []value.Value) {
+		if r.description.Task != models.Classification {
+			if p := (point{number(row[1]), number(row[0])}); isFinite(p.x + p.y) {
+				numbers = append(numbers, p)
+			}
+		} else if !row[0].IsMissing() {
+			guesses = append(guesses, guess{target.Labels.Find(row[0]), target.Labels.Find(row[1]), number(row[2])})
+		}
+	}, value.String(r.Name), value.String(r.Test), value.String(target.Name))
+	if len(numbers) > 0 {
+		r.Charts = append(r.Charts, errorChart(numbers), agreementChart(numbers, target.Name))
+	}
+	if len(guesses) > 0 {
+		r.addClassFigures(guesses)
+	}
+	return err
+}
