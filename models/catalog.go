@@ -36,7 +36,8 @@ type Rated struct {
 }
 
 func (c *Catalog) pack(pairs *Pairs) {
-	c.palette = paletteOf(pairs.Values)
+	var places []byte
+	c.palette, places = paletteOf(pairs.Values)
 	c.Popularity = make([]float32, c.Items.Len())
 	c.starts = make([]int64, 1, len(pairs.Starts))
 	packed := make([]byte, 0, len(pairs.Items)*9/4)
@@ -51,7 +52,7 @@ func (c *Catalog) pack(pairs *Pairs) {
 				packed = binary.LittleEndian.AppendUint32(packed, math.Float32bits(values[i]))
 			case 1:
 			default:
-				packed = append(packed, byte(slices.Index(c.palette, values[i])))
+				packed = append(packed, places[int(pairs.Starts[user])+i])
 			}
 		}
 		c.starts = append(c.starts, int64(len(packed)))
@@ -59,15 +60,25 @@ func (c *Catalog) pack(pairs *Pairs) {
 	c.packed = packed
 }
 
-func paletteOf(values []float32) (palette []float32) {
-	for _, v := range values {
-		if !slices.Contains(palette, v) {
-			if palette = append(palette, v); len(palette) > maxPalette {
-				return nil
+// paletteOf returns the different values and the place of each value among them, or nothing if there are too many.
+func paletteOf(values []float32) (palette []float32, places []byte) {
+	var recent [256]byte // a guess for each hash, which spares a search whose end cannot be predicted
+	places = make([]byte, len(values))
+	for i, v := range values {
+		guess := &recent[math.Float32bits(v)*0x9e3779b1>>24]
+		if len(palette) == 0 || palette[*guess] != v {
+			place := slices.Index(palette, v)
+			if place < 0 {
+				place, palette = len(palette), append(palette, v)
 			}
+			if len(palette) > maxPalette {
+				return nil, nil
+			}
+			*guess = byte(place)
 		}
+		places[i] = *guess
 	}
-	return palette
+	return palette, places
 }
 
 // HasHistory reports whether a user, who may be Unknown, has seen anything.

@@ -3,10 +3,13 @@ package models_test
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
 	"github.com/fmsql/fmsql/models"
+	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/value"
 	"github.com/google/go-cmp/cmp"
 )
 
@@ -75,7 +78,7 @@ func TestPositiveLabel(t *testing.T) {
 		"-1; 2 1; 3 1": "1", "no; 2 Yes; 3 Yes": "Yes", "true; 2 true; 3 false": "true", "ham; 2 ham; 3 spam": "spam",
 		"bad; 2 good; 3 good": "bad",
 	} {
-		target := trainToy(t, tableOf("a y; 1 "+labels), "y", "").Target
+		target := trainToy(t, tableOf("a label; 1 "+labels), "label", "").Target
 		if got := target.Labels.Key(target.Positive).String(); got != want {
 			t.Errorf("%s: got %s", labels, got)
 		}
@@ -142,4 +145,17 @@ func FuzzOptions(f *testing.F) {
 		}
 		_, _ = models.Evaluate(t.Context(), m, table, options)
 	})
+}
+
+func BenchmarkPrepareAMillionRatings(b *testing.B) {
+	options, _ := models.ParseOptions(toyFamily, "")
+	for b.Loop() {
+		random, table := rand.New(rand.NewPCG(1, 2)), features.NewTable("user", "item", "y")
+		for i := range int64(1_000_000) {
+			table.Append(value.Int(i/166), value.Int((i*7919)%3706), value.Int(random.Int64N(5)))
+		}
+		if _, err := models.Prepare(b.Context(), models.Request{Options: options, Table: table, Target: "y"}); err != nil {
+			b.Fatal(err)
+		}
+	}
 }

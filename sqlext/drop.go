@@ -9,7 +9,8 @@ import (
 var _ = scalar(Function{
 	Signature: "ml_drop(name)",
 	Text:      "Removes a model, and returns 1, or 0 if there was none.",
-	Example:   "SELECT ml_drop('taste') AS first, ml_drop('taste') AS again;",
+	Example: "SELECT ml_import('spare', ml_export('taste', 'fmsql')) ->> 'name' AS made;\n" +
+		"SELECT ml_drop('spare') AS first, ml_drop('spare') AS again;",
 }, bridge.Direct, func(call *bridge.Call, args []value.Value) (value.Value, error) {
 	name, err := nameToWrite(call.Conn, args[0])
 	if err != nil {

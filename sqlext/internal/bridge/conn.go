@@ -23,7 +23,7 @@ type Conn struct {
 // Open opens a file, a "file:" URI or ":memory:". It waits up to five seconds for another's lock.
 func Open(path string, readOnly bool) (*Conn, error) {
 	var db *C.sqlite3
-	code := C.fmsql_open(cString(path), cBool(readOnly), &db)
+	code := C.fmsql_open(cString(path), cBool(readOnly), &db) //nolint:gocritic // it sees cgo's pointer check
 	c := &Conn{db: db}
 	if err := c.check(code); err != nil {
 		C.fmsql_close(db)
