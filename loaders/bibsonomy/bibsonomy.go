@@ -131,7 +131,7 @@ func (l *loader) loadTas(file files.File, isSpam bool) error {
 			}
 			return append(cells, id, user, tag, bookmark, contentType, date), nil
 		}
-		return ingest.Target{Table: l.tas.Name, Columns: l.tas.Names(), Shape: shape}, err
+		return l.tas.Target(shape), err
 	})
 	return err
 }

@@ -11,7 +11,7 @@ func newSchema() schema {
 		tas: ingest.Table{
 			Name: "tas",
 			Columns: []string{
-				"tas_id INTEGER", "user_id INTEGER NOT NULL", "tag TEXT", "bookmark_id INTEGER", "content_type INTEGER",
+				"tas_id INTEGER", "user_id INTEGER", "tag TEXT", "bookmark_id INTEGER", "content_type INTEGER",
 				"tagged_at INTEGER",
 			},
 			Indexes: [][]string{{"user_id"}},

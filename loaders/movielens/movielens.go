@@ -4,10 +4,8 @@ package movielens
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
@@ -134,24 +132,6 @@ func movieID() sheet.Field {
 
 func timestamp() sheet.Field {
 	return sheet.Field{Name: "timestamp", Aliases: []string{"rated_at", "tagged_at", "time", "date"}, Type: cells.UnixTime}
-}
-
-func (l loader) loadRatings(file files.File) error {
-	fields := []sheet.Field{userID(), movieID(), {Name: "rating", Type: cells.Real, Required: true}, timestamp()}
-	var user value.Value
-	err := l.copy(file, fields, 3, l.ratings, func(cells, row []value.Value) ([]value.Value, error) {
-		if math.IsInf(row[2].Float(), 0) {
-			return nil, errors.New("column rating: the number is infinite")
-		}
-		if row[0] != user {
-			l.unlisted[row[0].Int()], user = true, row[0]
-		}
-		return append(cells, row...), nil
-	})
-	if err == nil && user.Kind == value.Null {
-		return fmt.Errorf("read %s: it holds no ratings", file.Name)
-	}
-	return err
 }
 
 func (l loader) loadTags(file files.File) error {

@@ -27,13 +27,14 @@ func newSchema() schema {
 		ratings: ingest.Table{
 			Name: "ratings",
 			Columns: []string{
-				"user_id INTEGER NOT NULL", "movie_id INTEGER NOT NULL", "rating REAL NOT NULL", "rated_at INTEGER",
+				"user_id INTEGER", "movie_id INTEGER", "rating REAL", "rated_at INTEGER",
 			},
-			Indexes: [][]string{{"user_id"}, {"movie_id"}},
+			// A user's rows lie together in the table, but a movie's are scattered, so that index covers them.
+			Indexes: [][]string{{"user_id"}, {"movie_id", "user_id", "rating"}},
 		},
 		tags: ingest.Table{
 			Name:    "tags",
-			Columns: []string{"user_id INTEGER NOT NULL", "movie_id INTEGER NOT NULL", "tag TEXT", "tagged_at INTEGER"},
+			Columns: []string{"user_id INTEGER", "movie_id INTEGER", "tag TEXT", "tagged_at INTEGER"},
 			Indexes: [][]string{{"movie_id"}},
 		},
 		links: ingest.Table{

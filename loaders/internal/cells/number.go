@@ -29,6 +29,31 @@ func plainInteger(cell string) (n int64, ok bool) {
 	return n, true
 }
 
+// plainFraction reads the next commonest, such as -12.5. Its digits and the power of ten are both exact as float64s,
+// so their quotient is rounded correctly.
+func plainFraction(cell string, decimal byte) (f float64, ok bool) {
+	const mostDigits = 15
+	digits := strings.TrimPrefix(cell, "-")
+	if len(digits) < 3 || len(digits) > mostDigits+1 || (digits[0] == '0' && digits[1] != decimal) {
+		return 0, false
+	}
+	n, places := 0, 0
+	for i := range len(digits) {
+		switch digit := digits[i] - '0'; {
+		case digit <= 9:
+			n = n*10 + int(digit)
+		case digits[i] == decimal && places == 0:
+			places = len(digits) - 1 - i
+		default:
+			return 0, false
+		}
+	}
+	if len(digits) < len(cell) {
+		n = -n
+	}
+	return float64(n) / math.Pow10(places), places > 0
+}
+
 // number reads a cell as an Integer if it is written as a whole number, and otherwise as a Real.
 func (r *Reading) number(cell string) (value.Value, bool) {
 	if n, ok := r.bareNumber(cell); ok {

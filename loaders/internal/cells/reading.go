@@ -70,6 +70,11 @@ func (r *Reading) Read(cell string) (value.Value, bool) {
 			return value.Float(float64(n)), true
 		}
 	}
+	if r.kind == fractional && r.decimal != 0 {
+		if f, ok := plainFraction(cell, r.decimal); ok {
+			return value.Float(f), true
+		}
+	}
 	if (cell == "" && r.as != Verbatim) || cell == records.Null {
 		return value.Value{}, true
 	}

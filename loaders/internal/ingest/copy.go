@@ -20,6 +20,8 @@ type Target struct {
 	Columns []string
 	// Shape is nil if the fields are the columns.
 	Shape Shape
+	// key, if set, is the primary key by which a row may be merged with one that the table holds.
+	key []string
 }
 
 // errContradicted means that a row does not fit the types that the first rows suggested.
@@ -31,14 +33,17 @@ var errContradicted = errors.New("the file changed while it was read")
 // back what it wrote, surveys the whole file and starts again. So it may call prepare more than once.
 func (l *Load) Copy(s *sheet.Sheet, fields []sheet.Field, prepare func(*sheet.Plan) (Target, error)) (*sheet.Plan, error) {
 	attempt := transfer{load: l, sheet: s}
-	for everything := false; ; {
+	for everything, merges := false, false; ; {
 		var err error
-		if attempt.plan, err = s.Survey(l.ctx, fields, everything); err != nil {
+		if attempt.plan, err = s.Survey(l.Context, fields, everything); err != nil {
 			return nil, err
 		}
 		err = l.tentatively(func() error {
 			if attempt.target, err = prepare(attempt.plan); err != nil {
 				return err
+			}
+			if merges {
+				return l.merging(attempt.target, attempt.run)
 			}
 			return attempt.run()
 		})
@@ -52,6 +57,8 @@ func (l *Load) Copy(s *sheet.Sheet, fields []sheet.Field, prepare func(*sheet.Pl
 			return nil, err
 		case errors.Is(err, errContradicted) && !attempt.plan.IsFinal:
 			everything = true
+		case isRefused && !merges && attempt.target.key != nil:
+			merges = true // It is slow and seldom needed, so it comes second.
 		case isRefused && attempt.singlyFrom == 0:
 			// A batch fails as a whole. To name the line, go again, and from there row by row.
 			attempt.singlyFrom = refusal.line
@@ -71,16 +78,8 @@ func (l *Load) addNotes(notes []string) {
 
 // CopyInto is Copy for one of a data set's tables. A row that a keyed table holds already is merged with it.
 func (l *Load) CopyInto(table Table, s *sheet.Sheet, fields []sheet.Field, shape Shape) error {
-	copyRows := func() error {
-		_, err := l.Copy(s, fields, func(*sheet.Plan) (Target, error) {
-			return Target{Table: table.Name, Columns: table.Names(), Shape: shape}, nil
-		})
-		return err
-	}
-	if len(table.Key) == 0 {
-		return copyRows()
-	}
-	return l.merging(table, copyRows)
+	_, err := l.Copy(s, fields, func(*sheet.Plan) (Target, error) { return table.Target(shape), nil })
+	return err
 }
 
 // Insert adds rows that come from no file to a keyed table, and merges them like CopyInto.
@@ -89,7 +88,7 @@ func (l *Load) Insert(table Table, cells []value.Value) error {
 		return nil
 	}
 	l.count(table.Name, int64(len(cells)/len(table.Columns)))
-	return l.merging(table, func() error { return l.Conn.InsertRowsIn(l.Schema, table.Name, table.Names(), cells) })
+	return l.merging(table.Target(nil), func() error { return l.Conn.InsertRowsIn(l.Schema, table.Name, table.names(), cells) })
 }
 
 // refusedError is a constraint that failed in the batch that starts at a line.

@@ -13,7 +13,8 @@ import (
 // Table is one of a data set's tables.
 type Table struct {
 	Name string
-	// Columns are definitions, each starting with the column's name.
+	// Columns are definitions, each starting with the column's name. With NOT NULL, SQLite would journal each
+	// statement of a batch, so the loaders check that themselves.
 	Columns []string
 	// Key lists the columns of the primary key.
 	Key []string
@@ -26,13 +27,17 @@ type View struct {
 	Name, Query string
 }
 
-// Names lists the table's columns.
-func (t Table) Names() []string {
+func (t Table) names() []string {
 	names := make([]string, len(t.Columns))
 	for i, definition := range t.Columns {
 		names[i], _, _ = strings.Cut(definition, " ")
 	}
 	return names
+}
+
+// Target is the table as the place for rows of a shape.
+func (t Table) Target(shape Shape) Target {
+	return Target{Table: t.Name, Columns: t.names(), Shape: shape, key: t.Key}
 }
 
 // Claim makes way for rows in the named table, as the options allow, and reports whether there is a table to use.
@@ -70,8 +75,11 @@ func (l *Load) Create(tables []Table, views []View, fill func() error) error {
 		return err
 	}
 	for _, table := range tables {
-		if err := l.index(table); err != nil {
-			return fmt.Errorf("index %s: %w", table.Name, err)
+		for _, columns := range table.Indexes {
+			l.Notify("indexing "+table.Name, 0, 0)
+			if err := l.Index(table, columns); err != nil {
+				return err
+			}
 		}
 	}
 	for _, view := range views {
@@ -89,7 +97,7 @@ func (l *Load) createTable(table Table) error {
 	}
 	if exists {
 		present, err := l.Column("SELECT lower(name) FROM pragma_table_info(?, 'main')", value.String(table.Name))
-		for _, name := range table.Names() {
+		for _, name := range table.names() {
 			if err == nil && !slices.Contains(present, name) {
 				err = fmt.Errorf("load into %s: the table has no column %s; pass --replace to make it anew", table.Name, name)
 			}
@@ -106,14 +114,12 @@ func (l *Load) createTable(table Table) error {
 	return l.Conn.Exec(fmt.Sprintf("CREATE TABLE %s (\n  %s\n)%s", table.Name, strings.Join(definitions, ",\n  "), suffix))
 }
 
-func (l *Load) index(table Table) error {
-	for _, columns := range table.Indexes {
-		l.Notify("indexing "+table.Name, 0, 0)
-		err := l.Conn.Exec(fmt.Sprintf("CREATE INDEX IF NOT EXISTS main.%s_by_%s ON %s (%s)",
-			table.Name, columns[0], table.Name, strings.Join(columns, ", ")))
-		if err != nil {
-			return err
-		}
+// Index builds one of a table's indexes, unless it exists.
+func (l *Load) Index(table Table, columns []string) error {
+	err := l.Conn.Exec(fmt.Sprintf("CREATE INDEX IF NOT EXISTS main.%s_by_%s ON %s (%s)",
+		table.Name, columns[0], table.Name, strings.Join(columns, ", ")))
+	if err != nil {
+		return fmt.Errorf("index %s: %w", table.Name, err)
 	}
 	return nil
 }
@@ -133,34 +139,6 @@ func (l *Load) createView(view View) error {
 		l.Note("the database has its own %s, which is kept", view.Name)
 	}
 	return nil
-}
-
-// merging runs fill so that a row whose key is in the table already only fills that row's NULLs. If the two rows
-// disagree, the key's constraint fails as usual.
-func (l *Load) merging(table Table, fill func() error) error {
-	var sameKey, agree, updates []string
-	for _, name := range table.Names() {
-		if slices.Contains(table.Key, name) {
-			sameKey = append(sameKey, fmt.Sprintf("%s = new.%[1]s", name))
-		} else {
-			agree = append(agree, fmt.Sprintf("(%s = new.%[1]s) IS NOT FALSE", name))
-			updates = append(updates, fmt.Sprintf("%s = coalesce(%[1]s, new.%[1]s)", name))
-		}
-	}
-	match := strings.Join(append(sameKey, agree...), " AND ")
-	update := ""
-	if len(updates) > 0 {
-		update = fmt.Sprintf("UPDATE %s SET %s WHERE %s;", table.Name, strings.Join(updates, ", "), match)
-	}
-	err := l.Conn.Exec(fmt.Sprintf(`CREATE TEMP TRIGGER fmsql_merge BEFORE INSERT ON main.%s
-		WHEN EXISTS (SELECT 1 FROM %[1]s WHERE %s) BEGIN %s SELECT raise(IGNORE); END`, table.Name, match, update))
-	if err != nil {
-		return err
-	}
-	if err := fill(); err != nil {
-		return err
-	}
-	return l.Conn.Exec("DROP TRIGGER temp.fmsql_merge")
 }
 
 // count adds rows to a table's count in the report.

@@ -11,10 +11,10 @@ import (
 )
 
 const (
-	batchCells = 16 << 10
+	batchCells = 12 << 10
 	// batchText bounds the memory that a batch of long cells holds on to.
 	batchText = 1 << 20
-	batches   = 4
+	batches   = 3
 )
 
 // transfer is one pass from a sheet to a table.
@@ -38,7 +38,7 @@ type batch struct {
 
 // run parses on another goroutine, and inserts on this one.
 func (t *transfer) run() error {
-	ctx, stop := context.WithCancel(t.load.ctx)
+	ctx, stop := context.WithCancel(t.load.Context)
 	full, empty := make(chan *batch, batches), make(chan *batch, batches)
 	for range batches {
 		empty <- &batch{}

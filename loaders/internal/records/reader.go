@@ -11,7 +11,6 @@ import (
 	"io"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 )
 
 const (
@@ -164,16 +163,27 @@ func (r *Reader) split(line string) {
 		}
 		return
 	}
-	first, width := r.Separator[0], len(r.Separator)
-	start := 0
-	for i := 0; i < len(line); i++ {
-		if line[i] == first && (width == 1 || strings.HasPrefix(line[i:], r.Separator)) {
-			r.add(trim(line[start:i]))
-			start = i + width
-			i = start - 1
+	if len(r.Separator) > 1 || len(line) >= MostFields {
+		for field := range strings.SplitSeq(line, r.Separator) {
+			r.add(trim(field))
 		}
+		return
 	}
-	r.add(trim(line[start:]))
+	// Most of a load's parsing is spent here. Only a row that has a space or worse at an edge is trimmed.
+	line = strings.TrimSuffix(line, "\r")
+	fields, separator, start, isPadded := r.fields, r.Separator[0], 0, false
+	for i := 0; i <= len(line); i++ {
+		for i < len(line) && line[i] != separator {
+			i++
+		}
+		field := line[start:i]
+		isPadded = isPadded || !isTrim(field)
+		fields, start = append(fields, field), i+1
+	}
+	for i := 0; isPadded && i < len(fields); i++ {
+		fields[i] = trim(fields[i])
+	}
+	r.fields = fields
 }
 
 // add keeps a field. Past MostFields the last place holds any that is filled, so the row still shows as too long.
@@ -186,10 +196,13 @@ func (r *Reader) add(field string) {
 }
 
 func trim(field string) string {
-	if field == "" || (isVisible(field[0]) && isVisible(field[len(field)-1])) {
+	if isTrim(field) {
 		return field
 	}
 	return strings.TrimFunc(field, func(r rune) bool { return unicode.IsSpace(r) || r == 0 || r == '\ufeff' })
 }
 
-func isVisible(c byte) bool { return c > ' ' && c < utf8.RuneSelf }
+// isTrim reports whether a field has visible ASCII at both edges, or is empty.
+func isTrim(field string) bool {
+	return field == "" || min(int8(field[0]), int8(field[len(field)-1])) > ' '
+}
