@@ -1,0 +1,80 @@
+package fm
+
+import (
+	"context"
+	"math"
+
+	"github.com/fmsql/fmsql/models/fm/internal/gibbs"
+	"github.com/fmsql/fmsql/models/fm/internal/terms"
+	"github.com/fmsql/fmsql/value"
+)
+
+const (
+	// overshoot makes successive samples err on opposite sides, so that their mean settles sooner.
+	overshoot = -0.85
+	// settlingSweeps are taken before the priors are learned from the factors.
+	settlingSweeps = 2
+)
+
+// sample returns the mean of the Bayesian machine's posterior (Freudenthaler et al. 2011).
+func (t *training) sample(ctx context.Context) ([]*terms.Terms, error) {
+	sweeps := t.Int("iterations", t.defaultSweeps())
+	discarded := min(sweeps-1, settlingSweeps+sweeps/10)
+	chain, watch := t.newChain(), t.newWatch()
+	means := make([]*posterior, len(chain.Heads))
+	for head := range means {
+		means[head] = t.newPosterior(sweeps - discarded)
+	}
+	for sweep := range sweeps {
+		if err := chain.Sweep(ctx, t.pace(sweep, discarded)); err != nil {
+			return nil, err
+		}
+		t.record(watch.observe(chain.Rows, sweep >= discarded))
+		if sweep >= discarded {
+			for head, mean := range means {
+				mean.add(ctx, chain.Heads[head])
+			}
+		}
+		t.Progress(trainingStage, sweep+1, sweeps)
+	}
+	heads := make([]*terms.Terms, len(means))
+	for head, mean := range means {
+		heads[head] = mean.terms(ctx)
+	}
+	if t.normal == nil {
+		temper := watch.temper()
+		for _, head := range heads {
+			head.Multiply(temper)
+		}
+	}
+	return heads, ctx.Err()
+}
+
+// newChain lets users and items be known by their company and by their own noise.
+func (t *training) newChain() *gibbs.Chain {
+	if t.Catalog != nil {
+		t.Matrix.Pair(t.Config.Threads)
+		users, items := t.Matrix.Groups[0], t.Matrix.Groups[1]
+		t.normal.VaryBy(users.Owners, items.Owners, t.Matrix.Features)
+		config := t.Config
+		config.Sides = append(config.Sides[:0:0], t.Sides[0].WithCompany(users, items), t.Sides[1].WithCompany(items, users))
+		return gibbs.New(config)
+	}
+	return gibbs.New(t.Config)
+}
+
+func (t *training) pace(sweep, discarded int) gibbs.Pace {
+	pace := gibbs.Pace{Weights: t.weights, Random: true}
+	switch {
+	case t.Given("regularization").Kind != value.Null:
+		pace.Regularization = float32(max(leastRegularization, t.Given("regularization").Float()))
+	case sweep < settlingSweeps:
+		pace.Regularization = float32(2 * math.Sqrt(float64(max(1, t.Shape.Size()))) / t.Variance)
+	default:
+		pace.Learn = true
+	}
+	if sweep > discarded {
+		pace.Keep = overshoot
+	}
+	return pace
+}

@@ -1,0 +1,80 @@
+package fm
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/fmsql/fmsql/models/fm/internal/terms"
+	"github.com/fmsql/fmsql/models/internal/simd"
+	"github.com/fmsql/fmsql/value"
+)
+
+// maxTrainingBytes bounds the tables that grow with the factors.
+const maxTrainingBytes = 16 << 30
+
+// chooseShape settles the factors, and the scale at which they start.
+func (t *training) chooseShape(solver string) error {
+	if solver != solverSGD && t.Given("learning_rate").Kind != value.Null {
+		return fmt.Errorf(`option "learning_rate" is for {"solver":"sgd"}, and the solver is %q`, solver)
+	}
+	t.Shape = terms.Shape{Pairs: t.Int("factors", t.defaultFactors())}
+	if t.Int("degree", 2) == 3 {
+		t.Shape.Triples = (t.Shape.Pairs + 1) / 2
+	}
+	// Log odds spread further than standardised numbers do.
+	t.Variance = 0.5 / max(2, t.Matrix.Mass())
+	if t.normal == nil {
+		t.Variance *= 10
+	}
+	t.Deviation = float32(t.Float("init_stddev", rounded(min(0.1, math.Sqrt(t.Variance)/5))))
+
+	heads := len(t.Likelihood.Starts())
+	numbers := heads * (t.Matrix.Features*(6*t.Shape.Width()+t.Shape.Triples*maxTripleSamples) + 3*t.Matrix.Rows)
+	if !t.Matrix.Paired() {
+		numbers += t.Matrix.Rows * (t.Shape.Width() + t.Shape.Triples)
+	}
+	if 4*numbers > maxTrainingBytes {
+		return fmt.Errorf(`training would take %d GB of memory, and the limit is %d GB; use fewer "factors", rows, `+
+			"keys or classes", 4*numbers>>30, maxTrainingBytes>>30)
+	}
+	return nil
+}
+
+// defaultFactors gives as many as the rows of a typical feature can support, and as time allows. One less than a
+// whole block leaves room for the linear weight where the two are kept together.
+func (t *training) defaultFactors() int {
+	const affordableEntries = 2e6
+	factors := 2*simd.Block - 1
+	switch support := t.Matrix.Support(); {
+	case support < 12:
+		factors = 4
+	case support < 30:
+		factors = 8
+	case support < 250, t.Catalog != nil && t.Matrix.Rows < 300_000:
+		factors = simd.Block - 1
+	case !t.Matrix.Paired() && t.work() > affordableEntries:
+		factors = simd.Block - 1
+	}
+	return min(factors, max(4, t.Matrix.Features))
+}
+
+// work is the cost of a sweep, in entries.
+func (t *training) work() float64 {
+	const keyEntries = 50
+	return float64(len(t.Likelihood.Starts()) * (t.Matrix.Entries() + keyEntries*t.Matrix.Features))
+}
+
+// defaultSweeps samples longer where it is cheap. Large tables need fewer sweeps, as each says more.
+func (t *training) defaultSweeps() int {
+	sweeps := 200 * math.Pow(5e5/t.work(), 0.3)
+	return 10 * int(math.Round(min(max(sweeps, 60), 1000)/10))
+}
+
+// rounded keeps two digits of a default, which the summary shows.
+func rounded(x float64) float64 {
+	unit := math.Pow(10, 1-math.Floor(math.Log10(x)))
+	if unit < 1 {
+		return math.Round(x)
+	}
+	return math.Round(x*unit) / unit
+}

@@ -1,0 +1,46 @@
+// Package fm is the factorization machine (Rendle 2010), and the recommender built on it.
+package fm
+
+import (
+	"context"
+
+	"github.com/fmsql/fmsql/models"
+)
+
+const (
+	maxFactors    = 256
+	maxIterations = 100_000
+)
+
+// The solvers.
+const (
+	solverBayes = "bayes"
+	solverALS   = "als"
+	solverSGD   = "sgd"
+)
+
+// Family trains and reads factorization machines.
+var Family = models.Register(&models.Family{
+	Name: "fm",
+	Settings: []models.Setting{
+		{Name: "solver", Choices: []string{solverBayes, solverALS, solverSGD}},
+		{Name: "factors", Max: maxFactors, Whole: true},
+		{Name: "iterations", Min: 1, Max: maxIterations, Whole: true},
+		{Name: "degree", Min: 2, Max: 3, Whole: true},
+		{Name: "regularization", Max: 1e9},
+		{Name: "learning_rate", Max: 1e9, AboveMin: true},
+		{Name: "init_stddev", Max: 10, AboveMin: true},
+	},
+	Recommends:            true,
+	TwoWholeInputsAreKeys: true,
+	Train:                 trainModel,
+	New:                   newModel,
+})
+
+func trainModel(ctx context.Context, problem *models.Problem) (models.Model, error) {
+	return trainMachine(ctx, problem)
+}
+
+func newModel(description *models.Description) models.Model {
+	return &machine{Description: description}
+}

@@ -1,0 +1,50 @@
+package design
+
+import (
+	"math/bits"
+	"slices"
+)
+
+// colours bounds the shared groups of one input. A feature that fits none of them gets a group of its own.
+const colours = 64
+
+// separated splits the features of a set into groups that share no row, the commonest first. Where the set is
+// really several one-hot columns, as in a libFM file, this finds those columns again.
+func (g *Group) separated(rows int) []*Group {
+	order := make([]int, len(g.Places))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return g.Count(b) - g.Count(a) })
+	groups, taken := make([]*Group, colours), make([]uint64, rows)
+	for _, i := range order {
+		low, high := g.Starts[i], g.Starts[i+1]
+		var clashes uint64
+		for _, row := range g.Rows[low:high] {
+			clashes |= taken[row]
+		}
+		colour := bits.TrailingZeros64(^clashes)
+		if colour == colours {
+			colour, groups = len(groups), append(groups, nil)
+		}
+		for _, row := range g.Rows[low:high] {
+			taken[row] |= 1 << colour
+		}
+		if groups[colour] == nil {
+			groups[colour] = &Group{Starts: []int32{0}}
+		}
+		groups[colour].add(g.Places[i], g.Rows[low:high], g.Values[low:high])
+	}
+	groups = slices.DeleteFunc(groups, func(group *Group) bool { return group == nil })
+	for _, group := range groups {
+		if !slices.ContainsFunc(group.Values, func(x float32) bool { return x != 1 }) {
+			group.Values = nil
+		}
+	}
+	return groups
+}
+
+func (g *Group) add(place int32, rows []int32, values []float32) {
+	g.Places, g.Rows, g.Values = append(g.Places, place), append(g.Rows, rows...), append(g.Values, values...)
+	g.Starts = append(g.Starts, int32(len(g.Rows)))
+}

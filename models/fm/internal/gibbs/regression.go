@@ -1,0 +1,122 @@
+package gibbs
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/fmsql/fmsql/models/fm/internal/chance"
+	"github.com/fmsql/fmsql/models/fm/internal/design"
+	"github.com/fmsql/fmsql/models/fm/internal/terms"
+	"github.com/fmsql/fmsql/models/internal/simd"
+)
+
+// regression predicts each key's vector and weight from its side features. This is the same machine as one with
+// the side features in every row, but it costs only their own size.
+type regression struct {
+	matrix *design.Matrix
+	width  int
+	// weights has a row for each side feature; fitted has what they predict for each key.
+	weights, fitted []float32
+	// totals and squares add up each side feature's values.
+	totals, squares []float32
+	// priors has one for each input of the matrix, so that a useless input shrinks to nothing.
+	priors []*prior
+	ones   []float32
+}
+
+func newRegression(m *design.Matrix, shape terms.Shape, variance float64) *regression {
+	const sideShare = 0.1
+	width := simd.Padded(shape.Size() + 1)
+	r := &regression{
+		matrix: m, width: width, weights: make([]float32, m.Features*width), fitted: make([]float32, m.Rows*width),
+		totals: make([]float32, m.Features), squares: make([]float32, m.Features),
+		ones: slices.Repeat([]float32{1}, m.Rows),
+	}
+	for _, group := range m.Groups {
+		for len(r.priors) <= group.Input {
+			r.priors = append(r.priors, newPrior(shape, sideShare*variance))
+		}
+		for i, place := range group.Places {
+			_, values := r.entries(group, i)
+			r.totals[place], r.squares[place] = simd.Dot(values, r.ones), simd.Dot(values, values)
+		}
+	}
+	return r
+}
+
+func (r *regression) entries(group *design.Group, i int) (rows []int32, values []float32) {
+	low, high := group.Starts[i], group.Starts[i+1]
+	for int(high-low) > len(r.ones) {
+		r.ones = append(r.ones, 1)
+	}
+	if group.Values == nil {
+		return group.Rows[low:high], r.ones[:high-low]
+	}
+	return group.Rows[low:high], group.Values[low:high]
+}
+
+func (r *regression) fittedOf(index int) []float32 { return r.fitted[index*r.width:][:r.width] }
+
+// flip turns each key's fitted values into what they leave unexplained, and back.
+func (r *regression) flip(t *terms.Terms, places []int32, value []float32) {
+	for i, place := range places {
+		t.Get(place, value)
+		simd.Axpy(-1, r.fittedOf(i), value)
+		copy(r.fittedOf(i), value)
+	}
+}
+
+// update moves the weights of each side feature in turn.
+func (r *regression) update(ctx context.Context, s *sweep, keys *prior, stream *chance.Stream) {
+	size, pull, jitter := len(keys.precision), 1-s.Keep, s.jitter()
+	change, noise := make([]float32, r.width), make([]float32, size)
+	all := make([]*moments, len(r.priors))
+	for i := range all {
+		all[i] = newMoments(size)
+	}
+	r.flip(s.terms, keys.places, change)
+	for _, group := range r.matrix.Groups {
+		own := r.priors[group.Input].precision[:size]
+		for i := 0; i < len(group.Places) && ctx.Err() == nil; i++ {
+			place := group.Places[i]
+			rows, values := r.entries(group, i)
+			clear(change)
+			simd.GatherSum(change, r.fitted, rows, values)
+			simd.Axpy(-r.totals[place], keys.mean, change)
+			stream.Normals(noise, jitter)
+			weights, squares := r.weights[int(place)*r.width:][:size], r.squares[place]
+			for d, precision := range keys.precision {
+				deviation := 1 / float32(math.Sqrt(float64(precision*squares+own[d])))
+				step := (pull*(precision*change[d]-own[d]*weights[d])*deviation + noise[d]) * deviation
+				weights[d] += step
+				change[d] = -step
+			}
+			simd.ScatterAdd(r.fitted, rows, values, change)
+			all[group.Input].add(weights)
+		}
+	}
+	r.flip(s.terms, keys.places, change)
+	for i, prior := range r.priors {
+		prior.learn(s, all[i], stream)
+	}
+}
+
+// Regress predicts the terms at some places from a matrix with a row for each. The result has a feature for each of
+// the matrix's, to be multiplied by its value, and a last one to be added as it is.
+func Regress(ctx context.Context, t *terms.Terms, places []int32, m *design.Matrix, seed chance.Seed) *terms.Terms {
+	const learning, settling, variance = 24, 12, 0.02
+	keys := newPrior(t.Shape, variance)
+	keys.places, keys.centred, keys.side = places, true, newRegression(m, t.Shape, variance)
+	s, stream := &sweep{terms: t}, seed.Stream()
+	for pass := range learning + settling {
+		s.Random, s.Learn = pass < learning, pass < learning
+		keys.update(ctx, s, &stream)
+	}
+	result := terms.New(m.Features+1, t.Shape)
+	for place := range m.Features {
+		result.Set(int32(place), keys.side.weights[place*keys.side.width:])
+	}
+	result.Set(int32(m.Features), keys.mean)
+	return result
+}

@@ -1,0 +1,59 @@
+// Package likelihood says how targets scatter around scores. Given the scores, each kind of target turns into a
+// number with normal noise, so that one sampler fits them all.
+package likelihood
+
+import (
+	"github.com/fmsql/fmsql/internal/parallel"
+	"github.com/fmsql/fmsql/models/fm/internal/chance"
+)
+
+// Row is a training row's score, and the number that stands in for its target.
+type Row struct{ Score, Target, Weight float32 }
+
+// Step says how to restate the targets.
+type Step struct {
+	// Sweep counts the steps that this head has taken.
+	Sweep int
+	// Head is the score in question. There is one, or one for each of more than two classes.
+	Head int
+	// Weights are those of the rows, with mean 1, or nil. A row of weight 0 is held out.
+	Weights []float32
+	// Random draws what is uncertain; otherwise it takes the expected value.
+	Random  bool
+	Seed    chance.Seed
+	Threads int
+}
+
+// Likelihood is a kind of target.
+type Likelihood interface {
+	// Starts has a bias for each head, which fits the targets without inputs.
+	Starts() []float32
+	// Restate sets the targets and weights of one head, and returns the precision of a row of weight 1.
+	Restate(heads [][]Row, step Step) float32
+	// Loss is the squared error or the log loss of a row with these scores.
+	Loss(row int, scores []float32) float64
+	// Slopes replaces a row's scores by the derivatives of its negative log likelihood.
+	Slopes(row int, scores []float32)
+}
+
+func (s *Step) weight(row int) float32 {
+	if s.Weights == nil {
+		return 1
+	}
+	return s.Weights[row]
+}
+
+// sum adds up what work returns for ranges of rows, in an order that does not depend on the threads.
+func (s *Step) sum(rows int, work func(low, high int, stream *chance.Stream) float64) (total float64) {
+	const grain = 4096
+	parts := make([]float64, (rows+grain-1)/grain)
+	parallel.For(s.Threads, rows, grain, func(_, low, high int) {
+		stream := s.Seed.At(low).Stream()
+		parts[low/grain] = work(low, high, &stream)
+	})
+	for _, part := range parts {
+		total += part
+	}
+	return total
+}
+

@@ -1,0 +1,115 @@
+package likelihood
+
+import (
+	"math"
+	"slices"
+
+	"github.com/fmsql/fmsql/models/fm/internal/chance"
+)
+
+// Logistic is a class. Two classes have one score, the log odds of class 1; more have a score each, under softmax.
+// Pólya–Gamma weights make its noise normal; their expected values give a bound that least squares can minimise.
+type Logistic struct {
+	Classes []int32
+	// Shares are the classes' parts of the rows.
+	Shares []float64
+}
+
+// Heads is the number of scores that tell so many classes apart.
+func Heads(classes int) int {
+	if classes == 2 {
+		return 1
+	}
+	return classes
+}
+
+// Probabilities fills dst, which has an entry for each class, from the scores.
+func Probabilities(dst []float64, scores []float32) {
+	if len(scores) == 1 {
+		odds := math.Exp(min(float64(scores[0]), 700))
+		dst[0], dst[1] = 1/(1+odds), odds/(1+odds)
+		return
+	}
+	top, total := slices.Max(scores), 0.0
+	for class, score := range scores {
+		dst[class] = math.Exp(float64(score - top))
+		total += dst[class]
+	}
+	for class := range dst {
+		dst[class] /= total
+	}
+}
+
+// Starts implements Likelihood.
+func (l *Logistic) Starts() (biases []float32) {
+	if len(l.Shares) == 2 {
+		return []float32{float32(math.Log(l.Shares[1] / l.Shares[0]))}
+	}
+	for _, share := range l.Shares {
+		biases = append(biases, float32(math.Log(share*float64(len(l.Shares)))))
+	}
+	return biases
+}
+
+func (l *Logistic) classOf(head int) int32 {
+	if len(l.Shares) == 2 {
+		return 1
+	}
+	return int32(head)
+}
+
+// Restate implements Likelihood. It sets one class against the rest.
+func (l *Logistic) Restate(heads [][]Row, step Step) float32 {
+	rows, class := heads[step.Head], l.classOf(step.Head)
+	step.sum(len(rows), func(low, high int, stream *chance.Stream) float64 {
+		for i := low; i < high; i++ {
+			weight, rivals, lean := float64(step.weight(i)), rivalsScore(heads, step.Head, i), -0.5
+			if l.Classes[i] == class {
+				lean = 0.5
+			}
+			precision, variance := chance.PolyaGammaMoments(float64(rows[i].Score) - rivals)
+			if step.Random && weight > 0 {
+				precision = stream.InverseGaussian(precision, variance/max(weight, 0.01))
+			}
+			rows[i].Target, rows[i].Weight = float32(rivals+lean/precision), float32(weight*precision)
+		}
+		return 0
+	})
+	return 1
+}
+
+// rivalsScore is the score of all other classes together.
+func rivalsScore(heads [][]Row, head, row int) float64 {
+	if len(heads) == 1 {
+		return 0
+	}
+	top, total := math.Inf(-1), 0.0
+	for other, rows := range heads {
+		switch score := float64(rows[row].Score); {
+		case other == head:
+		case score > top:
+			top, total = score, 1+total*math.Exp(top-score)
+		default:
+			total += math.Exp(score - top)
+		}
+	}
+	return top + math.Log(total)
+}
+
+// Loss implements Likelihood.
+func (l *Logistic) Loss(row int, scores []float32) float64 {
+	probabilities := make([]float64, len(l.Shares))
+	Probabilities(probabilities, scores)
+	return -math.Log(max(probabilities[l.Classes[row]], 1e-300))
+}
+
+// Slopes implements Likelihood.
+func (l *Logistic) Slopes(row int, scores []float32) {
+	var few [16]float64
+	probabilities := slices.Grow(few[:0], len(l.Shares))[:len(l.Shares)]
+	Probabilities(probabilities, scores)
+	probabilities[l.Classes[row]]--
+	for head := range scores {
+		scores[head] = float32(probabilities[l.classOf(head)])
+	}
+}

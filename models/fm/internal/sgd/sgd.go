@@ -1,0 +1,81 @@
+// Package sgd fits a factorization machine by stochastic gradient descent.
+package sgd
+
+import (
+	"context"
+	"math/rand/v2"
+
+	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/fm/internal/chance"
+	"github.com/fmsql/fmsql/models/fm/internal/likelihood"
+	"github.com/fmsql/fmsql/models/fm/internal/terms"
+	"github.com/fmsql/fmsql/models/internal/simd"
+)
+
+// Descent minimises the rows' loss plus half of Regularization times the squares of all weights and factors.
+type Descent struct {
+	// Heads are changed in place.
+	Heads      []*terms.Terms
+	Likelihood likelihood.Likelihood
+	Rows       int
+	// Row fills dst with a training row.
+	Row func(row int, dst *features.Vector)
+	// Weights are those of the rows, or nil. Counts has the number of rows with each feature.
+	Weights              []float32
+	Counts               []int32
+	Rate, Regularization float32
+	// Cautious shortens a step that would overshoot its own row, so that the descent cannot diverge.
+	Cautious bool
+
+	sums            []*terms.Sum
+	slopes, scratch []float32
+}
+
+// Pass takes a step for each row, in random order.
+func (d *Descent) Pass(ctx context.Context, seed chance.Seed) error {
+	var row features.Vector
+	stream := seed.Stream()
+	for i, number := range rand.New(&stream).Perm(d.Rows) {
+		if i%256 == 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		weight := float32(1)
+		if d.Weights != nil {
+			weight = d.Weights[number]
+		}
+		if weight > 0 {
+			d.Row(number, &row)
+			d.Step(number, &row, weight)
+		}
+	}
+	return nil
+}
+
+// Step moves every parameter of one row against its gradient.
+func (d *Descent) Step(number int, row *features.Vector, weight float32) {
+	for _, t := range d.Heads[len(d.sums):] {
+		d.sums, d.slopes = append(d.sums, terms.NewSum(t.Shape)), append(d.slopes, 0)
+		d.scratch = make([]float32, t.Width())
+	}
+	for head, t := range d.Heads {
+		d.sums[head].Reset(t.Bias)
+		d.sums[head].AddRow(t, row.Places, row.Values)
+		d.slopes[head] = d.sums[head].Score
+	}
+	d.Likelihood.Slopes(number, d.slopes)
+	for head, t := range d.Heads {
+		sum, rate := d.sums[head], d.Rate*weight
+		if d.Cautious {
+			rate /= max(1, rate*(1+simd.Dot(row.Values, row.Values)*(1+simd.Dot(sum.Slope, sum.Slope))))
+		}
+		t.Bias -= rate * d.slopes[head]
+		for i, place := range row.Places {
+			vector, step := t.Vector(place), rate*d.slopes[head]*row.Values[i]
+			decay := min(1, d.Rate*d.Regularization/float32(d.Counts[place]))
+			sum.SlopeWithout(d.scratch, row.Values[i], vector)
+			simd.Axpy(-decay, vector, vector)
+			simd.Axpy(-step, d.scratch, vector)
+			t.Linear[place] -= step + decay*t.Linear[place]
+		}
+	}
+}

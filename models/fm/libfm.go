@@ -1,0 +1,61 @@
+package fm
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/fmsql/fmsql/models"
+	"github.com/fmsql/fmsql/models/features"
+)
+
+// Formats implements models.Exporter.
+func (*machine) Formats() []string { return []string{"libfm"} }
+
+// Export writes the model file of libFM. That program stops reading after the factors, so the lines that say what
+// each feature is come last.
+func (m *machine) Export(string) (string, error) {
+	head := m.heads[0]
+	if len(m.heads) > 1 || head.Triples > 0 {
+		return "", errors.New(`libFM has no form for more than two classes, or for degree 3; export as "json"`)
+	}
+	var text strings.Builder
+	fmt.Fprintf(&text, "#global bias W0\n%.9g\n#unary interactions Wj\n", m.centre+m.scale*float64(head.Bias))
+	for _, weight := range head.Linear {
+		fmt.Fprintf(&text, "%.7g\n", m.scale*float64(weight))
+	}
+	text.WriteString("#pairwise interactions Vj,f\n")
+	for place := range int32(len(head.Linear)) {
+		for f, factor := range head.Vector(place)[:head.Pairs] {
+			if f > 0 {
+				text.WriteByte(' ')
+			}
+			fmt.Fprintf(&text, "%.7g", math.Sqrt(m.scale)*float64(factor))
+		}
+		text.WriteByte('\n')
+	}
+	fmt.Fprintf(&text, "#load with -dim 1,1,%d\n", head.Pairs)
+	if m.Task == models.Classification {
+		fmt.Fprintf(&text, "#the score is the log odds of %q\n", m.Target.Labels.Key(1).String())
+	}
+	for place := range int32(len(head.Linear)) {
+		fmt.Fprintf(&text, "#feature %d: %s\n", place, m.featureRule(place))
+	}
+	return text.String(), nil
+}
+
+// featureRule says how to work out a feature's value.
+func (m *machine) featureRule(place int32) string {
+	input, key := m.inputOf(place)
+	switch in, column := m.Inputs[input], m.scaling.Columns[input]; {
+	case in.Role == features.Measure:
+		return fmt.Sprintf("(%q - %v) * %v", in.Name, column.Centre, column.Factor)
+	case in.Role == features.Key:
+		return fmt.Sprintf("%q is %q", in.Name, in.Keys.Key(key).String())
+	case column.TFIDF:
+		return fmt.Sprintf("%q has %q, by TF-IDF with %v", in.Name, in.Keys.Key(key).String(), column.TermFactors[key])
+	default:
+		return fmt.Sprintf("%q has %q, times %v", in.Name, in.Keys.Key(key).String(), column.TermFactors[key])
+	}
+}

@@ -1,0 +1,134 @@
+package fm
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/fm/internal/gibbs"
+	"github.com/fmsql/fmsql/models/fm/internal/sgd"
+	"github.com/fmsql/fmsql/models/fm/internal/terms"
+	"github.com/fmsql/fmsql/value"
+)
+
+// leastRegularization keeps every system solvable.
+const leastRegularization = 1e-3
+
+// pointFit is a solver that looks for one best machine. It calls passed after each pass over the rows.
+type pointFit func(weights []float32, regularization float32, passed func([]*terms.Terms)) error
+
+// alternate is alternating least squares: the sampler, without its noise.
+func (t *training) alternate(ctx context.Context) ([]*terms.Terms, error) {
+	passes := t.Int("iterations", 20)
+	return t.fitPoint(passes, func(weights []float32, regularization float32, passed func([]*terms.Terms)) error {
+		chain := gibbs.New(t.Config)
+		pace := gibbs.Pace{Weights: weights, Regularization: max(regularization, leastRegularization)}
+		for range passes {
+			if err := chain.Sweep(ctx, pace); err != nil {
+				return err
+			}
+			passed(chain.Heads)
+		}
+		return nil
+	})
+}
+
+// descend is stochastic gradient descent.
+func (t *training) descend(ctx context.Context) ([]*terms.Terms, error) {
+	passes := t.Int("iterations", min(max(20, 4_000_000/(1+t.Matrix.Entries())), 200))
+	descent := sgd.Descent{
+		Likelihood: t.Likelihood, Rows: t.Matrix.Rows, Row: t.row, Counts: t.Matrix.Counts(),
+		Cautious: t.Given("learning_rate").Kind == value.Null,
+		Rate:     float32(t.Float("learning_rate", rounded(min(0.02, t.Variance/15)))),
+	}
+	watched := t.newWatch().rows
+	return t.fitPoint(passes, func(weights []float32, regularization float32, passed func([]*terms.Terms)) error {
+		descent.Weights, descent.Regularization, descent.Heads = weights, regularization, nil
+		for head, bias := range t.Likelihood.Starts() {
+			descent.Heads = append(descent.Heads, terms.Random(descent.Counts, t.Shape, t.Deviation, t.Config.Seed.At(-1-head)))
+			descent.Heads[head].Bias = bias
+		}
+		const hopeless = 4
+		worst := hopeless * t.loss(descent.Heads, watched)
+		for pass := range passes {
+			if err := descent.Pass(ctx, t.Config.Seed.At(pass)); err != nil {
+				return err
+			}
+			if !descent.Cautious && !(t.loss(descent.Heads, watched) <= worst) {
+				return fmt.Errorf(`training diverged in pass %d; lower "learning_rate" from %g, or leave it out`,
+					pass+1, descent.Rate)
+			}
+			passed(descent.Heads)
+		}
+		return nil
+	})
+}
+
+func (t *training) fitPoint(passes int, fit pointFit) (heads []*terms.Terms, err error) {
+	regularization := t.Given("regularization").Float()
+	if t.Given("regularization").Kind == value.Null {
+		if regularization, err = t.chooseRegularization(passes, fit); err != nil {
+			return nil, err
+		}
+	}
+	watched := t.newWatch().rows
+	err = fit(t.weights, float32(t.Float("regularization", regularization)), func(current []*terms.Terms) {
+		heads = current
+		t.record(t.loss(heads, watched))
+		t.Progress(trainingStage, len(t.Curve), passes)
+	})
+	return heads, err
+}
+
+// chooseRegularization holds some rows out, and walks from a first guess for as long as their loss falls.
+func (t *training) chooseRegularization(passes int, fit pointFit) (float64, error) {
+	const stride, farthest, mostHeld = 2, 8, 20_000
+	weights, held, stream := slices.Clone(t.weights), []int(nil), t.Config.Seed.At(math.MinInt32).Stream()
+	if weights == nil {
+		weights = slices.Repeat([]float32{1}, t.Matrix.Rows)
+	}
+	for row := range weights {
+		if stream.Uint64()%uint64(max(5, len(weights)/mostHeld)) == 0 {
+			weights[row], held = 0, append(held, row)
+		}
+	}
+	best, least := 4/t.Variance, math.Inf(1)
+	improves := func(regularization float64) (bool, error) {
+		var heads []*terms.Terms
+		pass := 0
+		err := fit(weights, float32(regularization), func(current []*terms.Terms) {
+			heads, pass = current, pass+1
+			t.Progress("choosing the regularization", pass, passes)
+		})
+		if err != nil {
+			return false, err
+		}
+		loss := t.loss(heads, held)
+		if loss < least {
+			best, least = regularization, loss
+		}
+		return loss == least, nil
+	}
+	first := best
+	_, err := improves(first)
+	for _, factor := range []float64{stride, 1.0 / stride} {
+		for steps, better := 0, best == first; better && err == nil && steps < farthest; steps++ {
+			better, err = improves(best * factor)
+		}
+	}
+	return rounded(best), err
+}
+
+// loss is the mean over some training rows.
+func (t *training) loss(heads []*terms.Terms, rows []int) (loss float64) {
+	var vector features.Vector
+	sum, scores := terms.NewSum(heads[0].Shape), make([]float32, len(heads))
+	for _, row := range rows {
+		t.row(row, &vector)
+		sum.ScoreHeads(scores, heads, vector.Places, vector.Values)
+		loss += t.Likelihood.Loss(row, scores)
+	}
+	return loss / float64(len(rows))
+}

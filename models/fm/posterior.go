@@ -1,0 +1,59 @@
+package fm
+
+import (
+	"context"
+	"math"
+
+	"github.com/fmsql/fmsql/models/fm/internal/lowrank"
+	"github.com/fmsql/fmsql/models/fm/internal/terms"
+	"github.com/fmsql/fmsql/models/internal/simd"
+)
+
+// maxTripleSamples bounds the samples of a machine of degree 3. Triples have no best low rank to be cut to, so the
+// samples' factors are kept side by side.
+const maxTripleSamples = 32
+
+// posterior averages samples into one machine.
+type posterior struct {
+	mean     *terms.Terms
+	products *lowrank.Mean
+	// Of the offered samples, wanted are taken, evenly spaced.
+	offered, wanted, seen, taken int
+}
+
+func (t *training) newPosterior(samples int) *posterior {
+	p, split := &posterior{offered: samples, wanted: samples}, 0
+	if t.Shape.Triples > 0 {
+		p.wanted = min(samples, maxTripleSamples, terms.MaxFactors/t.Shape.Triples)
+	}
+	rank := min(simd.Padded(2*t.Shape.Pairs), t.Shape.Pairs*p.wanted, t.Matrix.Features)
+	if groups := t.Matrix.Groups; t.Matrix.Paired() && groups[0].Input != groups[1].Input {
+		split = int(groups[1].Places[0])
+		rank = min(rank, len(groups[0].Places), len(groups[1].Places))
+	}
+	p.mean = terms.New(t.Matrix.Features, terms.Shape{Pairs: rank, Triples: t.Shape.Triples * p.wanted})
+	p.products = lowrank.New(t.Matrix.Counts(), split, t.Shape.Pairs, rank, p.wanted, t.Config.Threads)
+	return p
+}
+
+func (p *posterior) add(ctx context.Context, sample *terms.Terms) {
+	if p.seen++; p.seen*p.wanted/p.offered == p.taken {
+		return
+	}
+	share := 1 / float32(p.wanted)
+	p.mean.Bias += share * sample.Bias
+	simd.Axpy(share, sample.Linear, p.mean.Linear)
+	p.products.Add(ctx, sample.Vectors, sample.Width())
+	if sample.Triples > 0 {
+		root, column := float32(math.Cbrt(float64(share))), p.mean.Pairs+p.taken*sample.Triples
+		for place := range int32(len(sample.Linear)) {
+			simd.Axpy(root, sample.Vector(place)[sample.Pairs:sample.Size()], p.mean.Vector(place)[column:])
+		}
+	}
+	p.taken++
+}
+
+func (p *posterior) terms(ctx context.Context) *terms.Terms {
+	p.products.Write(ctx, p.mean.Vectors, p.mean.Width())
+	return p.mean
+}

@@ -1,0 +1,102 @@
+package fm
+
+import (
+	"math"
+	"slices"
+
+	"github.com/fmsql/fmsql/models"
+	"github.com/fmsql/fmsql/models/codec"
+	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/fm/internal/design"
+	"github.com/fmsql/fmsql/models/fm/internal/terms"
+	"github.com/fmsql/fmsql/models/internal/simd"
+)
+
+// profile predicts the parameters of a user or an item from its side features.
+type profile struct {
+	scaling *features.Scaling
+	// edges cut each measure into bands, which are features too: taste does not follow age or year in a line.
+	edges [][]float64
+	// terms has a row for each scaled feature, for each band, and for the constant.
+	terms *terms.Terms
+}
+
+// newProfile returns a profile without terms, and its features for some keys.
+func newProfile(problem *models.Problem, side *features.Side, keys []int32) (*profile, *design.Matrix) {
+	p := &profile{scaling: fitScaling(problem, side.Schema, side.Data), edges: make([][]float64, len(side.Schema))}
+	data, banded := side.Data.Select(keys), &features.Scaling{Columns: slices.Clone(p.scaling.Columns), Width: p.scaling.Width}
+	for input := range side.Schema {
+		numbers := data.Columns[input].Numbers
+		if p.edges[input] = bandEdges(numbers); p.edges[input] == nil {
+			continue
+		}
+		bands := make([]int32, len(numbers))
+		for key, x := range numbers {
+			bands[key] = bandOf(p.edges[input], x)
+		}
+		data.Columns = append(data.Columns, features.Encoded{Keys: bands})
+		banded.Columns = append(banded.Columns, features.ColumnScaling{Role: features.Key, Offset: int32(banded.Width)})
+		banded.Width += len(p.edges[input]) + 1
+	}
+	return p, design.New(data, banded, problem.Threads)
+}
+
+// bandEdges are quantiles, or nil if there are too few numbers to be worth cutting.
+func bandEdges(numbers []float64) (edges []float64) {
+	const bands, leastInBand = 8, 10
+	sorted := slices.DeleteFunc(slices.Sorted(slices.Values(numbers)), math.IsNaN)
+	for band := 1; band < bands && len(sorted) >= bands*leastInBand; band++ {
+		edges = append(edges, sorted[band*len(sorted)/bands])
+	}
+	if edges = slices.Compact(edges); len(edges) <= 2 {
+		return nil
+	}
+	return edges
+}
+
+func bandOf(edges []float64, x float64) int32 {
+	if math.IsNaN(x) {
+		return features.Unknown
+	}
+	band, _ := slices.BinarySearch(edges, x)
+	return int32(band)
+}
+
+// predict adds up the rows of the side features.
+func (p *profile) predict(cells []features.Cell) party {
+	var row features.Vector
+	p.scaling.Apply(cells, &row)
+	bound(row.Values)
+	offset := int32(p.scaling.Width)
+	for input, edges := range p.edges {
+		if len(edges) == 0 {
+			continue
+		}
+		if band := bandOf(edges, cells[input].Number); band != features.Unknown {
+			row.Places, row.Values = append(row.Places, offset+band), append(row.Values, 1)
+		}
+		offset += int32(len(edges) + 1)
+	}
+	row.Places, row.Values = append(row.Places, offset), append(row.Values, 1)
+	predicted := party{vector: make([]float32, p.terms.Width())}
+	simd.GatherSum(predicted.vector, p.terms.Vectors, row.Places, row.Values)
+	for i, place := range row.Places {
+		predicted.bias += row.Values[i] * p.terms.Linear[place]
+	}
+	return predicted
+}
+
+func (p *profile) code(c *codec.Coder, schema features.Schema, shape terms.Shape) {
+	if c.Reading() {
+		p.scaling, p.terms = &features.Scaling{}, &terms.Terms{}
+	}
+	p.scaling.Code(c, schema)
+	rows := p.scaling.Width + 1
+	codec.List(c, "bands", &p.edges, func(edges *[]float64) {
+		if codec.Numbers(c, "edges", edges); len(*edges) > 0 {
+			rows += len(*edges) + 1
+		}
+	})
+	p.terms.Code(c, rows)
+	c.Require(len(p.edges) == len(schema) && p.terms.Shape == shape, "its profile does not match its side features")
+}

@@ -1,0 +1,167 @@
+package fm
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"github.com/fmsql/fmsql/models"
+	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/fm/internal/chance"
+	"github.com/fmsql/fmsql/models/fm/internal/design"
+	"github.com/fmsql/fmsql/models/fm/internal/gibbs"
+	"github.com/fmsql/fmsql/models/fm/internal/likelihood"
+	"github.com/fmsql/fmsql/models/fm/internal/terms"
+	"github.com/fmsql/fmsql/models/internal/simd"
+)
+
+const trainingStage = "training"
+
+var errOverflow = errors.New(`training diverged: its numbers overflowed; try a greater "regularization"`)
+
+// training is one fit of a machine.
+type training struct {
+	*models.Problem
+	gibbs.Config
+	scaling *features.Scaling
+	// normal is the likelihood, unless the target is a class.
+	normal *likelihood.Normal
+	// weights are those of the rows, with mean 1, or nil.
+	weights []float32
+	// profiles has one for the users and one for the items of a recommender; nil where there are no side features.
+	profiles [2]*profile
+	cells    []features.Cell
+}
+
+// trainMachine fits a machine to numbers, ratings or classes.
+func trainMachine(ctx context.Context, problem *models.Problem) (*machine, error) {
+	t := newTraining(problem)
+	solver := problem.Word("solver", solverBayes)
+	if err := t.chooseShape(solver); err != nil {
+		return nil, err
+	}
+	fit := t.sample
+	switch solver {
+	case solverALS:
+		fit = t.alternate
+	case solverSGD:
+		fit = t.descend
+	}
+	heads, err := fit(ctx)
+	if err != nil {
+		return nil, err
+	}
+	m := &machine{Description: problem.Description, scaling: t.scaling, heads: heads, scale: 1}
+	if t.normal != nil {
+		m.centre, m.scale = t.normal.Centre, t.normal.Scale
+	}
+	for _, head := range heads {
+		if t.centre(head); !head.Finite() {
+			return nil, errOverflow
+		}
+	}
+	if t.Catalog != nil {
+		t.fitSides(ctx, m)
+	}
+	return m, ctx.Err()
+}
+
+func newTraining(problem *models.Problem) *training {
+	t := &training{Problem: problem, weights: withMeanOne(problem.Weights)}
+	t.cells = make([]features.Cell, len(t.Inputs))
+	t.scaling = fitScaling(problem, problem.Inputs, problem.Data)
+	t.Config = gibbs.Config{
+		Matrix: design.New(t.Data, t.scaling, problem.Threads), Seed: chance.Seed(problem.Seed), Threads: problem.Threads,
+	}
+	if t.Task == models.Classification {
+		t.Likelihood, t.CurveName = &likelihood.Logistic{Classes: t.Classes, Shares: t.Target.Shares}, "training logloss"
+	} else {
+		t.normal = likelihood.NewNormal(t.Y)
+		t.Likelihood, t.CurveName = t.normal, "training rmse"
+	}
+	if t.Catalog != nil {
+		for input, side := range []*features.Side{t.Catalog.UserSide, t.Catalog.ItemSide} {
+			t.Sides = append(t.Sides, &design.Matrix{Rows: len(t.Matrix.Groups[input].Places)})
+			if side != nil {
+				t.profiles[input], t.Sides[input] = newProfile(problem, side, t.keysOf(input))
+			}
+		}
+	}
+	return t
+}
+
+func fitScaling(problem *models.Problem, schema features.Schema, data *features.Data) *features.Scaling {
+	return features.FitScaling(schema, data, func(input int) bool {
+		wanted, _ := problem.TFIDF(schema[input].Name)
+		return wanted
+	})
+}
+
+func withMeanOne(weights []float32) []float32 {
+	if weights == nil {
+		return nil
+	}
+	total := 0.0
+	for _, weight := range weights {
+		total += float64(weight)
+	}
+	scaled := make([]float32, len(weights))
+	for row, weight := range weights {
+		scaled[row] = float32(float64(weight) / total * float64(len(weights)))
+	}
+	return scaled
+}
+
+// keysOf lists the users or the items that have rows.
+func (t *training) keysOf(input int) []int32 {
+	var keys []int32
+	for _, place := range t.Matrix.Groups[input].Places {
+		keys = append(keys, place-t.scaling.Columns[input].Offset)
+	}
+	return keys
+}
+
+// row fills dst with a training row.
+func (t *training) row(number int, dst *features.Vector) {
+	t.Data.Row(number, t.cells)
+	t.scaling.Apply(t.cells, dst)
+}
+
+// record adds a mean loss to the learning curve.
+func (t *training) record(loss float64) {
+	if t.normal != nil {
+		loss = math.Sqrt(loss)
+	}
+	t.Curve = append(t.Curve, loss)
+}
+
+// centre moves the average key of each one-hot group to zero, without changing any training row's score. An
+// unknown key, which adds nothing, then stands for the average one. Rare keys count most, as new keys are like them.
+func (t *training) centre(head *terms.Terms) {
+	counts := t.Matrix.Counts()
+	for _, group := range t.Matrix.Groups {
+		if !t.Matrix.OneHot(group) {
+			continue
+		}
+		var total, linear float32
+		mean := make([]float32, head.Pairs)
+		for i := range group.Places {
+			total += 1 / float32(group.Count(i)+2)
+		}
+		inside := make([]bool, len(counts))
+		for i, place := range group.Places {
+			share := 1 / float32(group.Count(i)+2) / total
+			linear, inside[place] = linear+share*head.Linear[place], true
+			simd.Axpy(share, head.Vector(place)[:head.Pairs], mean)
+		}
+		head.Bias += linear
+		for place, count := range counts {
+			if vector := head.Vector(int32(place)); inside[place] {
+				head.Linear[place] -= linear
+				simd.Axpy(-1, mean, vector)
+			} else if count > 0 {
+				head.Linear[place] += simd.Dot(mean, vector)
+			}
+		}
+	}
+}

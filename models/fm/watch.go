@@ -1,0 +1,83 @@
+package fm
+
+import (
+	"math"
+
+	"github.com/fmsql/fmsql/models/fm/internal/likelihood"
+	"github.com/fmsql/fmsql/models/internal/simd"
+)
+
+// watch follows a few training rows through a chain.
+type watch struct {
+	*training
+	rows   []int
+	scores []float32
+	// For classes, these add up each row's scores and probabilities over the samples.
+	samples       int
+	sums          [][]float32
+	probabilities [][]float64
+}
+
+// spreadRows picks up to so many of the rows, evenly.
+func spreadRows(rows, most int) []int {
+	picked := make([]int, min(rows, most))
+	for i := range picked {
+		picked[i] = i * rows / len(picked)
+	}
+	return picked
+}
+
+func (t *training) newWatch() *watch {
+	const watched = 2048
+	w := &watch{training: t, rows: spreadRows(t.Matrix.Rows, watched), scores: make([]float32, len(t.Likelihood.Starts()))}
+	if t.normal == nil {
+		for range w.rows {
+			w.sums = append(w.sums, make([]float32, len(w.scores)))
+			w.probabilities = append(w.probabilities, make([]float64, len(t.Target.Shares)))
+		}
+	}
+	return w
+}
+
+// observe returns the rows' mean loss.
+func (w *watch) observe(heads [][]likelihood.Row, isSample bool) (loss float64) {
+	probabilities := make([]float64, len(w.Target.Shares))
+	for i, row := range w.rows {
+		for head := range heads {
+			w.scores[head] = heads[head][row].Score
+		}
+		loss += w.Likelihood.Loss(row, w.scores)
+		if isSample && w.sums != nil {
+			likelihood.Probabilities(probabilities, w.scores)
+			simd.Axpy(1, w.scores, w.sums[i])
+			simd.Axpy64(1, probabilities, w.probabilities[i])
+		}
+	}
+	if isSample {
+		w.samples++
+	}
+	return loss / float64(len(w.rows))
+}
+
+// temper is the factor that brings the probability of the mean score closest to the mean of the probabilities.
+// It is below 1, because the samples disagree.
+func (w *watch) temper() float32 {
+	probabilities := make([]float64, len(w.Target.Shares))
+	best, least := float32(1), math.Inf(1)
+	for factor := float32(1); factor > 0.2; factor *= 0.97 {
+		entropy := 0.0
+		for i := range w.rows {
+			clear(w.scores)
+			simd.Axpy(factor/float32(w.samples), w.sums[i], w.scores)
+			likelihood.Probabilities(probabilities, w.scores)
+			for class, p := range probabilities {
+				entropy -= w.probabilities[i][class] * math.Log(max(p, 1e-300))
+			}
+		}
+		if entropy >= least {
+			break
+		}
+		best, least = factor, entropy
+	}
+	return best
+}
