@@ -25,8 +25,8 @@ type Config struct {
 	Deviation float32
 	// Variance is the first guess at that of a linear weight.
 	Variance float64
-	Seed      chance.Seed
-	Threads   int
+	Seed     chance.Seed
+	Threads  int
 }
 
 // Pace says how to take one sweep.

@@ -56,4 +56,3 @@ func (s *Step) sum(rows int, work func(low, high int, stream *chance.Stream) flo
 	}
 	return total
 }
-

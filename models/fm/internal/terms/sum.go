@@ -26,7 +26,9 @@ func (s *Sum) Reset(bias float32) {
 }
 
 // Gain is what a feature of value 1 would add to the score.
-func (s *Sum) Gain(linear float32, vector []float32) float32 { return linear + simd.Dot(vector, s.Slope) }
+func (s *Sum) Gain(linear float32, vector []float32) float32 {
+	return linear + simd.Dot(vector, s.Slope)
+}
 
 // Add puts a feature in the row.
 func (s *Sum) Add(x, linear float32, vector []float32) {
