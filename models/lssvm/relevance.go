@@ -14,12 +14,13 @@ import (
 	"github.com/fmsql/fmsql/models/lssvm/internal/tiled"
 )
 
-var (
-	relevanceRows  = 1440
-	relevanceSteps = 16
-	// relevanceSpread is the prior's standard deviation for the logarithm of a stretch.
-	relevanceSpread = 0.7
-	relevanceMargin = 2.0
+const (
+	relevanceRows, relevanceSteps = 1440, 16
+	// The prior's standard deviation for the logarithm of a stretch. The evidence of labels is overstated, because
+	// their errors are not Gaussian.
+	numberSpread, classSpread = 0.7, 0.4
+	// relevanceMargin is how many standard errors the stretches must gain on the rows that they were learnt from.
+	relevanceMargin = 2
 )
 
 // ownStretchKeys: the keys of an input that has more share one stretch.
@@ -144,9 +145,13 @@ func (r *relevance) step() error {
 	}
 	r.sigma.turn(-floats.Sum(byPlace))
 	r.gamma.turn(byGamma)
+	spread := numberSpread
+	if r.Classes != nil {
+		spread = classSpread
+	}
 	for i := range r.stretches {
 		d := &r.stretches[i]
-		d.turn(floats.Sum(byPlace[d.low:d.high]) + d.position/(relevanceSpread*relevanceSpread))
+		d.turn(floats.Sum(byPlace[d.low:d.high]) + d.position/(spread*spread))
 	}
 	return nil
 }
