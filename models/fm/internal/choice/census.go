@@ -18,8 +18,8 @@ type habits struct {
 
 // Heavy users and hits would otherwise claim most of the factors, and one of many choices says less than one of few.
 var (
-	userHabits = habits{weight: -0.1, confidence: -0.25, penalty: 0.08, coldShare: 1}
-	itemHabits = habits{weight: -0.1, penalty: 0.05, coldShare: 0.25}
+	userHabits = habits{weight: 0.08, confidence: -0.3, penalty: 0.08, coldShare: 1}
+	itemHabits = habits{weight: -0.15, penalty: 0.09, coldShare: 0.25}
 )
 
 // stance says how one user or item enters the loss.

@@ -41,7 +41,7 @@ func (l loss) forServing() loss {
 	return l
 }
 
-var servingPenalty = 1.15
+var servingPenalty = 1.2
 
 // addProfile adds what a key's stored side features say to its vector.
 func (s *side) addProfile(vector []float32, known *features.Side, key int32, pairs int) {

@@ -4,7 +4,10 @@ import (
 	"errors"
 	"slices"
 
-	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
+	"gonum.org/v1/gonum/lapack"
+	"gonum.org/v1/gonum/lapack/lapack64"
 
 	"github.com/fmsql/fmsql/internal/parallel"
 	"github.com/fmsql/fmsql/models/internal/simd"
@@ -37,7 +40,7 @@ func upTo(n int) []int32 {
 }
 
 // gram is the weighted sum of the rows' outer products.
-func (m matrix) gram(weights []float32, threads int) *mat.SymDense {
+func (m matrix) gram(weights []float32, threads int) blas64.Symmetric {
 	const mostParts, chunk = 16, 64
 	grain := max(512, (m.rows()+mostParts-1)/mostParts)
 	parts, rows := make([][]float32, (m.rows()+grain-1)/grain), upTo(chunk)
@@ -51,10 +54,11 @@ func (m matrix) gram(weights []float32, threads int) *mat.SymDense {
 	for _, part := range parts[1:] {
 		simd.Axpy(1, part, parts[0])
 	}
-	gram := mat.NewSymDense(m.factors, nil)
+	stride := m.factors | 1 // LAPACK walks down columns, which at a power of two would all fall in one set of the cache
+	gram := blas64.Symmetric{Uplo: blas.Lower, N: m.factors, Stride: stride, Data: make([]float64, m.factors*stride)}
 	for i := range m.factors {
 		for j, sum := range parts[0][i*m.width:][:i+1] {
-			gram.SetSym(j, i, float64(sum))
+			gram.Data[i*stride+j] = float64(sum)
 		}
 	}
 	return gram
@@ -62,18 +66,17 @@ func (m matrix) gram(weights []float32, threads int) *mat.SymDense {
 
 // axes returns the rotation that makes the rows' weighted Gram matrix diagonal, and that diagonal, falling.
 func (m matrix) axes(weights []float32, threads int) (rotation matrix, spectrum []float32, err error) {
-	var eigen mat.EigenSym
-	if !eigen.Factorize(m.gram(weights, threads), true) {
+	const workPerFactor = 64
+	gram, values, work := m.gram(weights, threads), make([]float64, m.factors), make([]float64, workPerFactor*m.factors)
+	if !lapack64.Syev(lapack.EVCompute, gram, values, work, len(work)) {
 		return rotation, nil, errors.New("find the factors' axes: they are not finite")
 	}
-	var vectors mat.Dense
-	eigen.VectorsTo(&vectors)
 	rotation, spectrum = newMatrix(m.factors, m.factors), make([]float32, m.factors)
-	for rising, value := range eigen.RawValues() {
+	for rising, value := range values {
 		axis := m.factors - 1 - rising
 		spectrum[axis] = bounded(float32(value))
 		for j := range m.factors {
-			rotation.row(j)[axis] = float32(vectors.At(j, rising))
+			rotation.row(j)[axis] = float32(gram.Data[j*gram.Stride+rising])
 		}
 	}
 	return rotation, spectrum, nil

@@ -92,7 +92,7 @@ func newTrainer(problem *models.Problem, settings Settings) (*trainer, *evidence
 	return t, all
 }
 
-var defaultPasses = 7
+var defaultPasses = 8
 
 // factorsWanted is about one factor for each pair that a key has, within what is quick to train and to open.
 func (e *evidence) factorsWanted() int {
@@ -109,7 +109,7 @@ type fitted struct {
 	factors factors
 }
 
-var penaltyOverNoise, confidenceScale = 0.4, 0.5
+var penaltyOverNoise, confidenceScale = 0.43, 0.27
 
 // lossFor weighs chosen pairs the more, the rarer they are, and sets the penalty by the noise that this leaves.
 func (t *trainer) lossFor(e *evidence, r recipe) loss {
