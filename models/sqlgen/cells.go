@@ -1,0 +1,113 @@
+package sqlgen
+
+import (
+	"fmt"
+
+	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/value"
+)
+
+// cells adds a step (row_id, input, name, lenient, cell, kind), with a row for each of some inputs in each row.
+// format makes the cell from its column.
+func (p *Plan) cells(name string, inputs []int, format string) string {
+	schema := p.description.Inputs
+	var cells, kinds []string
+	for _, input := range inputs {
+		p.checkText(schema[input].Name, schema[input].Name)
+		column := p.column(schema[input].Name)
+		cells, kinds = append(cells, fmt.Sprintf(format, column)), append(kinds, fmt.Sprintf(p.kind, column))
+	}
+	table := p.Table(Table{
+		Name: name, Key: Columns(Whole, "slot"), Values: append(Columns(Whole, "input lenient"), Column{"name", Text}),
+		Rows: func(add Add) {
+			for slot, input := range inputs {
+				add(Int(slot), Int(input), value.Bool(schema[input].Lenient), value.String(schema[input].Name))
+			}
+		},
+	})
+	return p.Step(name+"_cells", `SELECT s.%s AS row_id, i.input, i.name, i.lenient,
+	  %s AS cell,
+	  %s AS kind
+	FROM %s AS s CROSS JOIN %s AS i`, p.InputColumns()[0], Choose("i.slot", cells), Choose("i.slot", kinds), p.Input(), table)
+}
+
+// Rows adds a step (row_id) with every row once. It fails on rows that would be mistaken for each other.
+func (p *Plan) Rows() string {
+	id := p.InputColumns()[0]
+	message := fmt.Sprintf("'%s must be unique and not NULL, but found ' || coalesce(%s, 'NULL')", id, p.asText("s."+id))
+	return p.Step("row_ids", `SELECT s.%[1]s AS row_id FROM %[2]s AS s GROUP BY s.%[1]s
+	HAVING CASE WHEN count(s.%[1]s) = 1 THEN 1e0 ELSE %[3]s END = 1`, id, p.Input(), p.Fail(message))
+}
+
+func (d *Dialect) asText(x string) string { return "CAST(" + x + " AS " + d.text + ")" }
+
+// Conditions on the column kind.
+const (
+	isBoolean = "kind = 'boolean'"
+	isReal    = "(kind IN ('real', 'float', 'double', 'double precision', 'numeric', 'number') OR kind LIKE 'decimal%')"
+	isText    = "(kind IN ('text', 'string') OR kind LIKE '%char%')"
+)
+
+// numberIn is the number in a trimmed cell, or NULL.
+func (d *Dialect) numberIn(cell string) string {
+	return fmt.Sprintf("CASE WHEN %s THEN CASE %s WHEN 'true' THEN 1e0 WHEN 'false' THEN 0e0 END ELSE %s END",
+		isBoolean, cell, fmt.Sprintf(d.number, cell))
+}
+
+// Numbers adds a step (row_id, input, name, lenient, x, word) that reads some inputs as measures. x is the number
+// that a value is or spells, and word is the value if it is text or no number. A missing value has neither, and NaN
+// is missing, as SQLite stores it as NULL.
+func (p *Plan) Numbers(inputs []int) string {
+	trimmed := p.Step("trimmed", "SELECT row_id, input, name, lenient, kind, cell, %s AS bare FROM %s",
+		fmt.Sprintf(p.trim, "cell"), p.cells("measures", inputs, p.cell))
+	parsed := p.Step("parsed", "SELECT row_id, input, name, lenient, kind, %s AS word,\n\t  %s AS x\n\tFROM %s",
+		p.asText("cell"), p.numberIn("bare"), trimmed)
+	return p.Step("numbers", `SELECT row_id, input, name, lenient, x,
+	  CASE WHEN %s AND lower(word) = 'nan' THEN NULL WHEN x IS NULL OR %s THEN nullif(word, '') END AS word
+	FROM %s`, isReal, isText, parsed)
+}
+
+// Trim takes the white space off both ends of a text.
+func (d *Dialect) Trim(text string) string { return fmt.Sprintf(d.trim, text) }
+
+// Complain fails on a row of Numbers, and names its input and its word.
+func (d *Dialect) Complain(table, complaint string) string {
+	return d.Fail(fmt.Sprintf("'input ' || %[1]s.name || ': ' || %[1]s.word || ' %[2]s'", table, complaint))
+}
+
+// readMembers adds a step (row_id, input, cell, kind, x) with the keys and weights in JSON arrays and objects, as
+// features.Input.Encode reads them.
+func (p *Plan) readMembers(inputs []int) string {
+	documents := p.Step("documents", `SELECT row_id, input, name, cell, kind,
+	  CASE WHEN substr(%[1]s, 1, 1) IN ('[', '{') THEN %[1]s END AS document
+	FROM %[2]s`, p.Trim("cell"), p.cells("collections", inputs, p.document))
+	members := p.Step("members", `SELECT d.row_id, d.input, d.name, CASE WHEN d.document LIKE '{%%' THEN m.key END AS title,
+	  %s AS cell, %s AS kind
+	FROM (SELECT row_id, input, name, document FROM %s WHERE document IS NOT NULL) AS d%s`,
+		p.memberCell, p.memberKind, documents, fmt.Sprintf(p.members, "d.document"))
+	weighed := p.Step("weighed", `SELECT row_id, input, title, cell, kind, CASE
+	    WHEN kind LIKE 'array%%' OR kind LIKE 'object%%' THEN %s
+	    WHEN title IS NULL AND NOT %s THEN NULL
+	    WHEN cell IS NULL OR cell = '' THEN 0e0
+	    ELSE %s END AS amount
+	FROM %s`, p.Fail("'input ' || name || ': found ' || cell || ' where a number or a text belongs'"), isBoolean,
+		p.numberIn(p.Trim("cell")), members)
+	return p.Step("terms", UnionAll(`SELECT row_id, input, CASE
+	    WHEN title IS NOT NULL THEN CASE WHEN amount IS NULL THEN title || '=' || cell ELSE title END
+	    WHEN %[1]s THEN CASE WHEN amount = 1 THEN '1' ELSE '0' END
+	    ELSE cell END AS cell,
+	  CASE WHEN title IS NULL AND NOT %[1]s THEN kind ELSE 'text' END AS kind,
+	  CASE WHEN title IS NULL THEN 1e0 ELSE coalesce(amount, 1e0) END AS x
+	FROM %[2]s`, "SELECT row_id, input, cell, kind, 1e0 FROM %[3]s WHERE document IS NULL"), isBoolean, weighed, documents)
+}
+
+func inputsOf(schema features.Schema, roles ...features.Role) (inputs []int) {
+	for i := range schema {
+		for _, role := range roles {
+			if schema[i].Role == role {
+				inputs = append(inputs, i)
+			}
+		}
+	}
+	return inputs
+}

@@ -1,0 +1,111 @@
+// Package sqlgen writes a model as tables, and as SQL that scores with them where fmsql does not run.
+//
+// A model describes itself in a [Plan], as a chain of steps in the SQL that all the engines share. A [Dialect] fills
+// in the rest. Users' text travels in the tables; only the names of the inputs appear in the SQL.
+package sqlgen
+
+import (
+	"fmt"
+	"hash/crc32"
+	"strings"
+
+	"github.com/fmsql/fmsql/models"
+)
+
+// Portable is a model that SQL can score.
+type Portable interface {
+	// PlanSQL adds the model's tables and steps, and ends with one of the plan's Predict methods. A recommender
+	// also calls Recommend.
+	PlanSQL(p *Plan)
+}
+
+// Plan is a model in one dialect. After a refusal its methods still work, and their results are thrown away.
+type Plan struct {
+	*Dialect
+	description *models.Description
+	prefix      string
+	tables      []Table
+	steps       []step
+	// The queries of the two views.
+	predictions, recommendations string
+	refusal                      string
+}
+
+type step struct{ name, query string }
+
+// New plans the export of a model, or says what stands in the way.
+func New(model models.Model, name string, dialect *Dialect) (*Plan, error) {
+	portable, can := model.(Portable)
+	if !can {
+		return nil, models.Unsupported(model, "cannot be written as SQL, as it has no fixed formula; "+
+			"store the rows of ml_predict or ml_recommend instead")
+	}
+	p := &Plan{Dialect: dialect, description: model.Describe(), prefix: prefixOf(name)}
+	if portable.PlanSQL(p); p.refusal != "" {
+		return nil, models.Unsupported(model, "cannot be written as SQL: "+p.refusal)
+	}
+	return p, nil
+}
+
+// prefixOf starts the name of all that is made for a model. Spark's catalogue takes only plain names, and
+// PostgreSQL only short ones, so a checksum keeps other names apart.
+func prefixOf(name string) string {
+	const longest = 32
+	plain := strings.Map(func(r rune) rune {
+		if isPlain(r) {
+			return r
+		}
+		return '_'
+	}, name)
+	if plain != name || len(plain) > longest {
+		plain = fmt.Sprintf("%.*s_%08x", longest-9, plain, crc32.ChecksumIEEE([]byte(name)))
+	}
+	return "ml_" + strings.ToLower(plain) + "_"
+}
+
+func isPlain(r rune) bool {
+	return r == '_' || (r >= '0' && r <= '9') || (r >= 'a' && r <= 'z') || (r >= 'A' && r <= 'Z')
+}
+
+// Refuse names what cannot be exported. The first refusal counts.
+func (p *Plan) Refuse(format string, args ...any) {
+	if p.refusal == "" {
+		p.refusal = fmt.Sprintf(format, args...)
+	}
+}
+
+// Refused reports whether there is no use in going on.
+func (p *Plan) Refused() bool { return p.refusal != "" }
+
+// Step adds a query that later ones can read, and returns its name.
+//
+// Planners know nothing of a step's size, and may join two of them by nested loops. So join a step to tables, and
+// combine steps by UNION ALL and GROUP BY.
+func (p *Plan) Step(name, format string, args ...any) string {
+	p.steps = append(p.steps, step{name, fmt.Sprintf(format, args...)})
+	return name
+}
+
+// query ends the steps so far with a last one, and starts anew.
+func (p *Plan) query(format string, args ...any) string {
+	var text strings.Builder
+	for i, s := range p.steps {
+		lead := ",\n"
+		if i == 0 {
+			lead = "WITH "
+		}
+		fmt.Fprintf(&text, "%s%s AS %s(\n  %s\n)", lead, s.name, p.materialized, strings.ReplaceAll(s.query, "\n\t", "\n  "))
+	}
+	p.steps = nil
+	last := strings.ReplaceAll(fmt.Sprintf(format, args...), "\n\t", "\n")
+	return strings.TrimPrefix(text.String()+"\n"+last, "\n")
+}
+
+// Input names the table or view of rows to score, which the user supplies.
+func (p *Plan) Input() string { return p.prefix + "input" }
+
+// Predictions names the view that scores the Input.
+func (p *Plan) Predictions() string { return p.prefix + "predictions" }
+
+// Recommendations names the view that ranks items for each user.
+func (p *Plan) Recommendations() string { return p.prefix + "recommendations" }
