@@ -115,6 +115,7 @@ func TestEditorEditsSeveralLines(t *testing.T) {
 	term := openEditor(t, t.TempDir())
 	term.expect("SELECT 'é東' AS a,\rNULL AS b;\r", "│ é東 │ NULL │")
 	term.expect("SELECT 1\r+ 100;\x1b[A\x050\r", "│   110 │")
+	term.expect("SELECT 7 --+ 2;\x1b[D\x1b[D\x1b[D\x1b[D\x1b\r\r", " 9 │")
 	term.expect("\x1b[200~.mode csv\nSELECT 1,\n2;\n.mode auto\x1b[201~\r", "1,2\n")
 	term.press("SELECT 'text'")
 	term.until("\x1b[32mSELECT\x1b[0m \x1b[33m'text'\x1b[0m")

@@ -44,6 +44,7 @@ func run(args []string) (status int) {
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
+	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends the process, wherever it is stuck
 	root.SetArgs(args)
 	err := root.ExecuteContext(ctx)
 	if err == nil {

@@ -65,12 +65,17 @@ func TestNarrowTablesWrapTextAndRoundReals(t *testing.T) {
 }
 
 func TestASummaryReadsAsOne(t *testing.T) {
-	summary := `{"family":"fm","task":"ranking","inputs":["a","b"],"settings":{"factors":8,"rate":0.123456789},
+	summary := `{"family":"fm","task":"ranking","inputs":["a","b"],
+		"roles":{"a":"key","b":"measure","c":"measure","d":"set","e":"key","f":"measure","g":"measure"},
+		"settings":{"factors":8,"rate":0.123456789},
 		"trials":[{"settings":{"factors":4},"value":0.5},{"value":1}],"user_features":{},"notes":["One thing.","And another."]}`
 	expect(t, show(80, 40, []string{"fm_train(…)"}, []value.Value{value.String(summary)}), `
 family    fm
 task      ranking
 inputs    a, b
+roles     set: d
+          key: a, e
+          measure: the other 4 columns
 settings  factors: 8, rate: 0.123457
 trials    settings: (factors: 4), value: 0.5
           value: 1

@@ -1,6 +1,10 @@
 package render
 
 import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -8,6 +12,9 @@ import (
 
 	"github.com/fmsql/fmsql/internal/jsonvalue"
 )
+
+// noBreak is a space that keeps a value on the line of its name.
+const noBreak = "\u00a0"
 
 // Fact is one entry of a model's summary, in words.
 type Fact struct {
@@ -23,7 +30,11 @@ func ParseSummary(text string) ([]Fact, bool) {
 	}
 	var facts []Fact
 	for name, content := range summary.ForEach {
-		if lines := factLines(content); len(lines) > 0 {
+		lines := factLines(content)
+		if (name.Str == "roles" || strings.HasSuffix(name.Str, "_features")) && len(content.Map()) > 6 {
+			lines = byRole(content)
+		}
+		if len(lines) > 0 {
 			facts = append(facts, Fact{Name: strings.ReplaceAll(name.Str, "_", " "), Lines: lines})
 		}
 	}
@@ -39,6 +50,25 @@ func factLines(content gjson.Result) []string {
 		return []string{text}
 	}
 	return nil
+}
+
+// byRole lists many columns under their roles, and only counts those of the commonest.
+func byRole(roles gjson.Result) (lines []string) {
+	columns := map[string][]string{}
+	for column, role := range roles.ForEach {
+		columns[role.Str] = append(columns[role.Str], column.Str)
+	}
+	order := slices.SortedFunc(maps.Keys(columns), func(a, b string) int {
+		return cmp.Or(len(columns[a])-len(columns[b]), cmp.Compare(a, b))
+	})
+	for _, role := range order[:len(order)-1] {
+		lines = append(lines, role+": "+strings.Join(columns[role], ", "))
+	}
+	commonest, which := order[len(order)-1], "the other"
+	if len(order) == 1 {
+		which = "all"
+	}
+	return append(lines, fmt.Sprintf("%s: %s %d columns", commonest, which, len(columns[commonest])))
 }
 
 func phrase(content gjson.Result) string {
@@ -58,7 +88,7 @@ func phrase(content gjson.Result) string {
 			text = "(" + text + ")"
 		}
 		if content.IsObject() {
-			text = name.Str + ": " + text
+			text = name.Str + ":" + noBreak + text
 		}
 		parts = append(parts, text)
 	}
@@ -78,6 +108,7 @@ func (f *fitted) drawSummary(facts []Fact) {
 		}
 		label := Tame(fact.Name)
 		for _, line := range lines {
+			line = strings.ReplaceAll(line, noBreak, " ")
 			f.write(f.screen.Paint(Bold, label) + strings.Repeat(" ", indent-widestLine(label)) + line + "\n")
 			label = ""
 		}

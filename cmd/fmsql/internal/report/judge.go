@@ -32,7 +32,7 @@ func meaningOf(name string) (meaning string, isLoss bool) {
 		"mae":       "Mean size of an error; lower is better",
 		"r2":        "Share of the variation that is explained",
 		"accuracy":  "Share of rows labelled correctly",
-		"auc":       "Chance that a row of a label outscores a row of another; guessing gives 0.5",
+		"auc":       "Chance that a row with the label outscores one without; guessing gives 0.5",
 		"logloss":   "How far off the probabilities are; lower is better",
 		"precision": "Share of the rows given the label that have it",
 		"recall":    "Share of the rows with the label that are found",

@@ -82,8 +82,8 @@ func (r *reporter) load() error {
 	r.description = r.model.Describe()
 	r.title = direct.Titles(r.conn, r.description)
 	r.Headline = headline(r.description)
-	const summary = "SELECT json_set(summary, '$.trained_at', trained_at) FROM ml_models " +
-		"WHERE ? COLLATE NOCASE IN (name, schema || '.' || name) LIMIT 1"
+	const summary = "SELECT json_set(summary, '$.trained_at', datetime(trained_at, 'unixepoch') || ' UTC') " +
+		"FROM ml_models WHERE ? COLLATE NOCASE IN (name, schema || '.' || name) LIMIT 1"
 	return r.each(summary, func(row []value.Value) { r.Facts, _ = render.ParseSummary(row[0].Clone().Text()) },
 		value.String(r.Name))
 }

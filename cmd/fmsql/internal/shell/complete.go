@@ -138,13 +138,15 @@ func (s *shell) offerForSQL(o *offers, before []chroma.Token, input string) {
 		return
 	}
 	wantsTable := slices.Contains([]string{"from", "join", "into", "update", "table"}, previous)
-	if previous != "" && previous != ";" {
-		if !wantsTable {
-			o.add("columns", s.columnNames(input), identifier)
-		}
+	switch {
+	case wantsTable:
+		o.add("tables", s.tableNames(), identifier)
+		o.add("functions", s.tableFunctionNames(), same)
+	case previous != "" && previous != ";":
+		o.add("columns", s.columnNames(input), identifier)
 		o.add("tables", s.tableNames(), identifier)
 		if o.word != "" {
-			o.add("functions", s.functionNames(), same)
+			o.add("functions", append(s.functionNames(), s.tableFunctionNames()...), same)
 		}
 	}
 	if o.word != "" && !wantsTable {

@@ -16,7 +16,12 @@ import (
 	"github.com/reeflective/readline/inputrc"
 )
 
-const prompt = "fmsql> "
+const (
+	prompt = "fmsql> "
+	// longestTyped is the most input that is coloured and remembered. A longer entry would make the editor slow,
+	// and its history file unreadable.
+	longestTyped = 10_000
+)
 
 // interact reads and runs what a person types, until they leave.
 func (s *shell) interact() error {
@@ -64,25 +69,52 @@ func (s *shell) newEditor(room *room) *readline.Shell {
 		_ = editor.Config.Set(name, on) // it cannot fail
 	}
 	_ = editor.Config.Set("comment-begin", "--")
-	for _, keymap := range []string{"emacs", "vi-insert"} {
-		for _, arrow := range []string{"\x1b[", "\x1bO", inputrc.Unescape(`\M-[`), inputrc.Unescape(`\M-O`)} {
-			_ = editor.Config.Bind(keymap, arrow+"A", "up-line-or-history", false)
-			_ = editor.Config.Bind(keymap, arrow+"B", "down-line-or-history", false)
-		}
-	}
+	bindKeys(editor)
 	editor.AcceptMultiline = func(line []rune) bool { return isWhole(string(line)) }
 
 	lexer := newLexer()
 	if screen := s.stdout.screen(); screen != nil && screen.Colour {
-		editor.SyntaxHighlighter = func(line []rune) string { return highlight(lexer, screen, string(line)) }
+		editor.SyntaxHighlighter = func(line []rune) string {
+			if len(line) > longestTyped {
+				return string(line)
+			}
+			return highlight(lexer, screen, string(line))
+		}
 	}
 	editor.Completer = func(line []rune, cursor int) readline.Completions {
 		return s.complete(tokens(lexer, string(line[:cursor])), string(line)).present(editor)
 	}
 	if home, err := os.UserHomeDir(); err == nil {
-		editor.History.AddFromFile("history", cmp.Or(os.Getenv("FMSQL_HISTORY"), filepath.Join(home, ".fmsql_history")))
+		// There is no file until the first entry is written.
+		file, _ := readline.NewHistoryFromFile(cmp.Or(os.Getenv("FMSQL_HISTORY"), filepath.Join(home, ".fmsql_history")))
+		editor.History.Add("history", shortHistory{file})
 	}
 	return editor
+}
+
+// bindKeys makes the arrows move between lines before they move through the history, and Alt-Enter break a line.
+func bindKeys(editor *readline.Shell) {
+	editor.Keymap.Register(map[string]func(){"break-line": func() { editor.Cursor().InsertAt('\n') }})
+	for afterEscape, action := range map[string]string{
+		"\r": "break-line", "[A": "up-line-or-history", "OA": "up-line-or-history",
+		"[B": "down-line-or-history", "OB": "down-line-or-history",
+	} {
+		// The editor has two spellings for such keys, and either may hold a default.
+		asMeta := string(inputrc.Enmeta(rune(afterEscape[0]))) + afterEscape[1:]
+		for _, keymap := range []string{"emacs", "vi-insert"} {
+			_ = editor.Config.Bind(keymap, "\x1b"+afterEscape, action, false)
+			_ = editor.Config.Bind(keymap, asMeta, action, false)
+		}
+	}
+}
+
+type shortHistory struct{ readline.History }
+
+func (h shortHistory) Write(entry string) (int, error) {
+	if len(entry) > longestTyped {
+		return h.Len(), nil
+	}
+	return h.History.Write(entry)
 }
 
 // isWhole reports whether Enter should run the input, or start another line of it.

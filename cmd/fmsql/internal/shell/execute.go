@@ -112,6 +112,7 @@ func (s *shell) runStatement(ctx context.Context, stmt *direct.Stmt, sql string)
 		return s.printPlan(stmt)
 	}
 	printer := render.New(s.out.Writer, s.format, s.out.screen(), columns)
+	defer s.out.hushAfter(ctx)()
 	row := printer.Row
 	if s.out.terminal != nil && s.format.Mode != render.Auto {
 		row = func(row []value.Value) error {
@@ -125,7 +126,7 @@ func (s *shell) runStatement(ctx context.Context, stmt *direct.Stmt, sql string)
 	if err != nil && (rows == 0 || ctx.Err() != nil) {
 		return err
 	}
-	return cmp.Or(printer.Close(), err)
+	return cmp.Or(printer.Close(), err, ctx.Err())
 }
 
 // PrintTable shows the result of a query as the shell shows it to a person, also where w is no terminal.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/mattn/go-runewidth"
@@ -40,7 +41,9 @@ func (s *shell) explain(err error, sql string, start int, at place) error {
 		if refusal.Offset >= 0 {
 			f.offset = min(start+refusal.Offset, len(sql))
 		}
-		if name, known := s.namesFor(refusal.Message, sql[start:]); name != "" {
+		if name := strings.TrimPrefix(refusal.Message, "no such function: "); slices.Contains(s.tableFunctionNames(), name) {
+			f.cause = fmt.Errorf("%s gives rows; call it as SELECT * FROM %[1]s(…)", name)
+		} else if name, known := s.namesFor(refusal.Message, sql[start:]); name != "" {
 			if nearest, isClose := suggest.Nearest(name, known); isClose && !strings.EqualFold(nearest, name) {
 				f.cause = fmt.Errorf("%w; did you mean %q?", err, nearest)
 			}
@@ -61,7 +64,7 @@ func (s *shell) namesFor(message, sql string) (name string, known []string) {
 	name = name[strings.LastIndexByte(name, '.')+1:]
 	switch kind {
 	case "no such table":
-		return name, append(s.tableNames(), s.functionNames()...)
+		return name, append(s.tableNames(), s.tableFunctionNames()...)
 	case "no such function":
 		return name, s.functionNames()
 	case "no such column":

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/fmsql/fmsql/cmd/fmsql/internal/render"
@@ -68,7 +69,8 @@ func (s *shell) helpOnFunction(function sqlext.Function) {
 	if len(function.Columns) > 0 {
 		s.printEntry("", "Columns: "+strings.Join(function.Columns, ", "))
 	}
-	for block := range strings.SplitSeq(strings.TrimSpace(function.Text), "\n\n") {
+	text := regexp.MustCompile(`\[([^]]+)]\((\S+\.md)\S*\)`).ReplaceAllString(function.Text, "$1 (docs/$2)")
+	for block := range strings.SplitSeq(strings.TrimSpace(text), "\n\n") {
 		s.out.printf("\n")
 		s.printMarkdown(block)
 	}
@@ -82,9 +84,14 @@ func (s *shell) helpOnFunction(function sqlext.Function) {
 func (s *shell) printMarkdown(block string) {
 	switch lines := strings.Split(block, "\n"); {
 	case strings.HasPrefix(block, "|"):
+		cellsOf := func(row string) []string { return strings.Split(strings.Trim(row, "| "), " | ") }
+		headings := cellsOf(strings.ToLower(lines[0]))
 		for _, row := range lines[min(2, len(lines)):] {
-			cells := strings.Split(strings.Trim(row, "| "), " | ")
-			s.printEntry(cells[0], strings.Join(cells[1:], "; "))
+			cells := cellsOf(row)
+			for i := 2; i < min(len(cells), len(headings)); i++ {
+				cells[i] = "(" + headings[i] + ": " + cells[i] + ")"
+			}
+			s.printEntry(cells[0], strings.Join(cells[1:], " "))
 		}
 	case strings.HasPrefix(block, "```"):
 		s.out.printLines(lines[1:max(len(lines)-1, 1)])
@@ -123,7 +130,8 @@ const qualifiedModelName = "iif(schema = 'main', '', schema || '.') || name"
 
 func (s *shell) listModels(ctx context.Context, args []string) error {
 	if len(args) == 0 {
-		return s.runSQL(ctx, "SELECT "+qualifiedModelName+" AS model, family, task, rows, bytes, trained_at, "+
+		return s.runSQL(ctx, "SELECT "+qualifiedModelName+" AS model, family, task, rows, bytes, "+
+			"datetime(trained_at, 'unixepoch', 'localtime') AS trained_at, "+
 			"(SELECT group_concat(value, ', ') FROM json_each(inputs)) AS inputs FROM ml_models", place{})
 	}
 	names := s.modelNames()

@@ -15,10 +15,13 @@ func (s *shell) tableNames() (names []string) {
 	return distinct(names)
 }
 
-// functionNames includes the table-valued functions.
 func (s *shell) functionNames() []string {
-	names, _ := s.texts(`SELECT name FROM pragma_function_list WHERE name GLOB '[a-z]*'
-		UNION SELECT name FROM pragma_module_list WHERE name NOT GLOB 'pragma_*'`)
+	names, _ := s.texts("SELECT DISTINCT name FROM pragma_function_list WHERE name GLOB '[a-z]*' ORDER BY 1")
+	return names
+}
+
+func (s *shell) tableFunctionNames() []string {
+	names, _ := s.texts("SELECT name FROM pragma_module_list UNION VALUES ('json_each'), ('json_tree')")
 	return names
 }
 
@@ -26,8 +29,7 @@ func (s *shell) functionNames() []string {
 func (s *shell) columnNames(sql string) (names []string) {
 	sql = strings.ToLower(sql)
 	tables := s.tableNames()
-	functions, _ := s.texts("SELECT name FROM pragma_module_list")
-	named := slices.DeleteFunc(slices.Concat(tables, functions), func(table string) bool {
+	named := slices.DeleteFunc(slices.Concat(tables, s.tableFunctionNames()), func(table string) bool {
 		return !strings.Contains(sql, strings.ToLower(table))
 	})
 	if len(named) == 0 {

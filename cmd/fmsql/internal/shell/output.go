@@ -31,6 +31,33 @@ func newOutput(w io.Writer) *output {
 	return out
 }
 
+// hushAfter drops what is written to a terminal once ctx ends, until the function that it returns is called.
+func (o *output) hushAfter(ctx context.Context) (stop func()) {
+	if o.terminal == nil || o.Flush() != nil {
+		return func() {}
+	}
+	o.Reset(hushed{ctx, o.terminal})
+	return func() {
+		if o.Flush() == nil {
+			o.Reset(o.terminal)
+		}
+	}
+}
+
+type hushed struct {
+	ctx context.Context
+	w   io.Writer
+}
+
+func (h hushed) Write(data []byte) (int, error) {
+	select {
+	case <-h.ctx.Done():
+		return len(data), nil
+	default:
+		return h.w.Write(data)
+	}
+}
+
 // screen describes the terminal as it is now, or is nil.
 func (o *output) screen() *render.Screen {
 	if o.terminal == nil {

@@ -82,8 +82,11 @@ func (s *shell) main(args []string, usage func() string) error {
 			call.init = filepath.Join(home, ".fmsqlrc")
 		}
 	}
-	// The handler stays until the process ends: a second Ctrl-C must not cut a rollback short.
-	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt) //nolint:govet // see above
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	if !interactive {
+		context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends the process, wherever it is stuck
+	}
 	if err := s.setUp(ctx, call); err != nil {
 		return err
 	}
