@@ -6,6 +6,7 @@ import (
 	"context"
 
 	"github.com/fmsql/fmsql/models"
+	"github.com/fmsql/fmsql/models/fuzzy/recommender"
 	"github.com/fmsql/fmsql/models/fuzzy/rules"
 	"github.com/fmsql/fmsql/models/fuzzy/tree"
 	"github.com/fmsql/fmsql/value"
@@ -27,19 +28,27 @@ var Family = models.Register(&models.Family{
 		{Name: "max_rules", Min: 1, Max: tree.MaxRules, Whole: true},
 		{Name: "softness", Min: 0, Max: 0.5},
 	},
-	Train: train,
-	New:   blank,
+	Recommends: true,
+	Train:      train,
+	New:        blank,
 })
 
 func train(ctx context.Context, problem *models.Problem) (models.Model, error) {
+	if problem.Task.Recommends() {
+		return trainRecommender(ctx, problem)
+	}
 	return trainTree(ctx, problem)
 }
 
 func blank(d *models.Description) models.Model {
-	if d.Rows == 0 {
+	switch {
+	case d.Task.Recommends():
+		return &Recommender{Model: &recommender.Model{Description: d}}
+	case d.Rows == 0:
 		return &Written{ruled: ruled{Description: d}}
+	default:
+		return &Learned{ruled: ruled{Description: d}}
 	}
-	return &Learned{ruled: ruled{Description: d}}
 }
 
 // Model is what every fuzzy model can say of itself.

@@ -112,18 +112,14 @@ func (m *Learned) Code(c *codec.Coder) {
 }
 
 // Outline implements Model.
-func (m *Learned) Outline() *tree.Outline {
-	outline := m.tree.Outline()
-	return &outline
-}
+func (m *Learned) Outline() *tree.Outline { return m.tree.Outline() }
 
 // Export implements models.Exporter.
 func (m *Learned) Export(format string) (string, error) { return exportTree(&m.tree, format), nil }
 
 func exportTree(t *tree.Tree, format string) string {
 	if format == "dot" {
-		outline := t.Outline()
-		return outline.Dot()
+		return t.Outline().Dot()
 	}
 	paths := t.Paths()
 	return fcl.Write(t.Rules(), func(rule int) string {

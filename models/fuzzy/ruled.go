@@ -137,18 +137,24 @@ func (m *ruled) Explain(inputs []value.Value, _ models.Namer) (reasons []models.
 
 // Variables implements Model.
 func (m *ruled) Variables() (inputs, outputs []rules.Variable) {
-	for _, input := range m.Base().Inputs {
-		if len(input.Terms) > 0 {
-			inputs = append(inputs, input.Variable)
-		}
-	}
 	for _, output := range m.Base().Outputs {
 		if len(output.Terms) > 0 {
 			outputs = append(outputs, output.Variable)
 		}
 	}
-	return inputs, outputs
+	return withTerms(m.Base().Inputs), outputs
 }
 
+func withTerms(inputs []rules.Input) (variables []rules.Variable) {
+	for _, input := range inputs {
+		if len(input.Terms) > 0 {
+			variables = append(variables, input.Variable)
+		}
+	}
+	return variables
+}
+
+var formats = []string{"fcl", "dot"}
+
 // Formats implements models.Exporter.
-func (m *ruled) Formats() []string { return []string{"fcl", "dot"} }
+func (m *ruled) Formats() []string { return formats }

@@ -167,8 +167,8 @@ func (a *attribute) binFor(x float64) int {
 	return low
 }
 
-// frequent lists the keys that occur, the most frequent first, up to so many.
-func frequent(occurrences []int32, keys, most int) (ranked []int32, counts []int) {
+// Frequent lists the keys that occur, the most frequent first, up to so many.
+func Frequent(occurrences []int32, keys, most int) (ranked []int32, counts []int) {
 	counts = make([]int, keys)
 	for _, key := range occurrences {
 		if key != features.Unknown {
@@ -182,7 +182,7 @@ func frequent(occurrences []int32, keys, most int) (ranked []int32, counts []int
 }
 
 func key(input int, column []int32, keys int) attribute {
-	ranked, counts := frequent(column, keys, MaxKeys)
+	ranked, counts := Frequent(column, keys, MaxKeys)
 	a, total, others := attribute{input: input, member: features.Unknown, isKey: true, keys: ranked}, 0, 1.0
 	for _, count := range counts {
 		total += count
@@ -199,7 +199,7 @@ func key(input int, column []int32, keys int) attribute {
 
 func (b *binned) members(input, most int) []attribute {
 	column, keys := &b.Data.Columns[input], b.Inputs[input].Keys.Len()
-	ranked, _ := frequent(column.Terms, keys, MaxMembers)
+	ranked, _ := Frequent(column.Terms, keys, MaxMembers)
 	slices.Sort(ranked)
 	values, rows := make([][]float64, len(ranked)), 0
 	for row := range spread(b.Data.Rows, 4*mostSorted) {

@@ -29,7 +29,7 @@ type Column interface {
 type ID3 struct {
 	Limits
 	Inputs  []Column
-	Classes Column
+	Classes Column // a row in none of them is left out
 	// Priority, if not nil, multiplies the gain of each input: the weight q.
 	Priority []float64
 	// Weights, if not nil, say how many times each row counts.
@@ -67,10 +67,11 @@ func (g *ID3) Grow(ctx context.Context, count int) (Node, error) {
 	}
 	g.degrees, g.sizes = make([]float64, g.terms), make([]float64, g.terms)
 	g.masses, g.classDegrees = make([]float64, g.terms*g.classes), make([]float64, count*g.classes)
-	root, all := Node{}, make([]member, count)
-	for row := range all {
-		all[row] = member{int32(row), 1}
-		g.read(g.Classes, int32(row), g.classDegrees[row*g.classes:][:g.classes])
+	root, all := Node{}, make([]member, 0, count)
+	for row := range count {
+		if g.read(g.Classes, int32(row), g.classDegrees[row*g.classes:][:g.classes]) {
+			all = append(all, member{int32(row), 1})
+		}
 	}
 	describer := describer{numbers: g.Numbers, weights: g.Weights}
 	g.describe(&describer, &root, all, nil)
@@ -167,11 +168,11 @@ func (g *ID3) choose(ctx context.Context, at growing) (int, error) {
 			continue
 		}
 		remaining, known := g.remaining(at.members, column)
-		gain := impurity - remaining
+		gain := (impurity - remaining) * known / size // as in C4.5, an input counts as far as it is known
 		if g.Priority != nil {
 			gain *= g.Priority[input]
 		}
-		if known && gain > greatest+negligible {
+		if gain > greatest+negligible {
 			best, greatest = input, gain
 		}
 		if len(at.members) > 1000 && ctx.Err() != nil {
@@ -185,8 +186,9 @@ func (g *ID3) impurity(masses []float64) float64 {
 	return g.Split.cost(masses) / max(g.Split.size(masses), negligible)
 }
 
-// remaining is the mean impurity of an input's branches, each weighed by its size. It is false if they are empty.
-func (g *ID3) remaining(members []member, column Column) (float64, bool) {
+// remaining is the mean impurity of an input's branches, each weighed by its size, and the mass of the rows that are
+// in any of its terms.
+func (g *ID3) remaining(members []member, column Column) (impurity, known float64) {
 	terms := column.Terms()
 	degrees, sizes, masses := g.degrees[:terms], g.sizes[:terms], g.masses[:terms*g.classes]
 	clear(sizes)
@@ -195,6 +197,7 @@ func (g *ID3) remaining(members []member, column Column) (float64, bool) {
 		if !g.read(column, m.row, degrees) {
 			continue
 		}
+		known += float64(m.degree) * weightOf(g.Weights, m.row)
 		for term, degree := range degrees {
 			if degree > 0 {
 				sizes[term] += g.add(masses[term*g.classes:][:g.classes], m.row, min(degree, float64(m.degree)))
@@ -207,7 +210,10 @@ func (g *ID3) remaining(members []member, column Column) (float64, bool) {
 			sum, total = sum+size*g.impurity(masses[term*g.classes:][:g.classes]), total+size
 		}
 	}
-	return sum / total, total > 0
+	if total == 0 {
+		return 0, 0
+	}
+	return sum / total, known
 }
 
 func (g *ID3) divide(members []member, input int) [][]member {

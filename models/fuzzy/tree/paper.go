@@ -6,9 +6,9 @@ import (
 	"github.com/fmsql/fmsql/models/fuzzy/rules"
 )
 
-// LearnByID3 grows a tree as the paper does. Every measure gets its terms beforehand, from its quantiles.
+// LearnByID3 grows a tree as the paper does.
 func LearnByID3(ctx context.Context, sample *Sample, settings Settings) (*Learned, error) {
-	data, err := newBinned(ctx, sample, settings.Threads)
+	partition, err := NewPartition(ctx, sample, settings)
 	if err != nil {
 		return nil, err
 	}
@@ -20,34 +20,59 @@ func LearnByID3(ctx context.Context, sample *Sample, settings Settings) (*Learne
 	} else {
 		g.Classes = Fuzzified{sample.Numbers, []rules.Term{rules.NewTerm("all", rules.Points, 0, 1)}}
 	}
-	borders := make([][]border, len(data.attributes))
+	root, err := partition.Grow(ctx, g)
+	return &Learned{Tree: Tree{Inputs: partition.Inputs(), And: rules.Minimum, Root: root}}, err
+}
+
+// Partition is a sample whose measures were given their terms beforehand, from their quantiles.
+type Partition struct {
+	list    *inputList
+	borders [][]border
+	columns []Column
+}
+
+// NewPartition reads the settings Terms, Threads and Softness, of which only 0 matters.
+func NewPartition(ctx context.Context, sample *Sample, settings Settings) (*Partition, error) {
+	data, err := newBinned(ctx, sample, settings.Threads)
+	if err != nil {
+		return nil, err
+	}
+	p := &Partition{list: newInputList(data), borders: make([][]border, len(data.attributes))}
 	for i := range data.attributes {
 		a := &data.attributes[i]
 		column := binnedColumn{binned: data, attribute: a}
 		if !a.isKey {
-			borders[i] = evenBorders(a, settings.Terms, settings.Softness != 0)
-			column.sets = termsBetween(borders[i], a.isFlag)
+			p.borders[i] = evenBorders(a, settings.Terms, settings.Softness != 0)
+			column.sets = termsBetween(p.borders[i], a.isFlag)
 		}
-		g.Inputs = append(g.Inputs, column)
+		p.columns = append(p.columns, column)
 	}
-	root, err := g.Grow(ctx, sample.Data.Rows)
-	list := newInputList(data)
-	list.adopt(&root, borders)
-	return &Learned{Tree: Tree{Inputs: list.inputs, And: rules.Minimum, Root: root}}, err
+	return p, nil
 }
 
+// Grow runs ID3 on the sample's inputs.
+func (p *Partition) Grow(ctx context.Context, g ID3) (Node, error) {
+	g.Inputs = p.columns
+	root, err := g.Grow(ctx, p.list.Data.Rows)
+	p.adopt(&root)
+	return root, err
+}
+
+// Inputs are those of all the trees that were grown.
+func (p *Partition) Inputs() []rules.Input { return p.list.inputs }
+
 // adopt renumbers a node's attribute as an input, and its branches as that input's terms.
-func (l *inputList) adopt(node *Node, borders [][]border) {
+func (p *Partition) adopt(node *Node) {
 	if node.Input == Leaf {
 		return
 	}
-	a := &l.attributes[node.Input]
-	node.Input = l.placeOf(node.Input, borders[node.Input])
+	a := &p.list.attributes[node.Input]
+	node.Input = p.list.placeOf(node.Input, p.borders[node.Input])
 	for i := range node.Children {
 		leading := make([]bool, len(node.Children))
 		leading[i] = true
 		node.Children[i].setTerms(a, leading)
-		l.adopt(&node.Children[i], borders)
+		p.adopt(&node.Children[i])
 	}
 }
 

@@ -18,18 +18,22 @@ type Outline struct {
 }
 
 // Outline puts the tree in words.
-func (t *Tree) Outline() Outline { return t.outline(&t.Root, "") }
+func (t *Tree) Outline() *Outline {
+	outline := t.outline(&t.Root, "")
+	return &outline
+}
 
 func (t *Tree) outline(node *Node, condition string) Outline {
 	o := Outline{Condition: condition, Conclusion: t.Conclusion(node), Confidence: node.Confidence, Support: node.Support}
 	for i := range node.Children {
 		branch := t.Branch(node.Input, &node.Children[i])
-		o.Children = append(o.Children, t.outline(&node.Children[i], t.conditionText(&branch)))
+		o.Children = append(o.Children, t.outline(&node.Children[i], t.ConditionText(&branch)))
 	}
 	return o
 }
 
-func (t *Tree) conditionText(c *rules.Condition) string {
+// ConditionText says a condition on the tree's inputs.
+func (t *Tree) ConditionText(c *rules.Condition) string {
 	return (&rules.Base{Inputs: t.Inputs}).ConditionText(c, rules.Plainly)
 }
 
@@ -43,7 +47,7 @@ func (t *Tree) Conclusion(node *Node) string {
 
 // RuleText says a path as "IF … THEN …".
 func (t *Tree) RuleText(path Path) string {
-	return "IF " + t.conditionText(&path.If) + " THEN " + t.Conclusion(path.Leaf)
+	return "IF " + t.ConditionText(&path.If) + " THEN " + t.Conclusion(path.Leaf)
 }
 
 // roundTo keeps the decimal places that tell apart numbers so far from each other, for rules that people can read.

@@ -1,0 +1,144 @@
+package recommender
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/fmsql/fmsql/models"
+	"github.com/fmsql/fmsql/models/codec"
+	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/fuzzy/engine"
+	"github.com/fmsql/fmsql/models/fuzzy/rules"
+	"github.com/fmsql/fmsql/models/fuzzy/tree"
+)
+
+const (
+	// mostGenres is how many genres, the most frequent, get rules of their own.
+	mostGenres = 64
+	// mostTraits is how many values a key of the users, such as their occupation, may have and still be tested.
+	mostTraits = 64
+	noGenres   = -1
+)
+
+// Interests is the paper's first two steps: a tree whose root tests the genre, and whose rules then say what kinds
+// of people like it. Its inputs are the users' features, then the genre.
+type Interests struct {
+	Tree   tree.Tree
+	column int // of the genres among the items' features, or noGenres
+	schema features.Schema
+	engine *engine.Engine
+	feeder tree.Feeder
+}
+
+// genreColumn is the items' feature that is named so, or else their first set, or else their first key with few values.
+func genreColumn(side *features.Side) int {
+	if side == nil {
+		return noGenres
+	}
+	for _, suits := range []func(features.Input) bool{
+		func(in features.Input) bool { return strings.Contains(strings.ToLower(in.Name), "genre") },
+		func(in features.Input) bool { return in.Role != features.Key },
+		func(in features.Input) bool { return in.Keys.Len() <= mostGenres },
+	} {
+		for i, in := range side.Schema {
+			if in.Keys.Len() > 0 && in.Role != features.Unused && in.Role != features.Measure && suits(in) {
+				return i
+			}
+		}
+	}
+	return noGenres
+}
+
+func (n *Interests) describe(catalog *models.Catalog) {
+	genre := features.Input{Name: "genre", Role: features.Key, Keys: &features.Dictionary{}}
+	if n.column = genreColumn(catalog.ItemSide); n.column != noGenres {
+		genre.Keys = catalog.ItemSide.Schema[n.column].Keys
+	}
+	if catalog.UserSide != nil {
+		n.schema = slices.Clone(catalog.UserSide.Schema)
+	}
+	for features.IndexFold(n.schema.Names(), genre.Name) >= 0 {
+		genre.Name = "item_" + genre.Name
+	}
+	n.schema = append(n.schema, genre)
+	n.Tree.Output = rules.Output{Type: rules.Label, Default: math.NaN(), Variable: rules.Variable{
+		Name: "interest", Terms: []rules.Term{rules.Singleton("not_liked", 0), rules.Singleton("liked", 1)}}}
+}
+
+func (n *Interests) compile() {
+	n.engine, n.feeder = engine.Compile(n.Tree.Rules()), tree.NewFeeder(&n.Tree, n.schema)
+}
+
+func (n *Interests) code(c *codec.Coder, catalog *models.Catalog) {
+	if c.Reading() {
+		n.describe(catalog)
+	}
+	if n.Tree.Code(c, n.schema); c.Reading() && c.OK() {
+		n.compile()
+	}
+}
+
+// Genres numbers the genres. It is empty if the items have none.
+func (n *Interests) Genres() *features.Dictionary { return n.schema[len(n.schema)-1].Keys }
+
+func (n *Interests) genresOfItems(catalog *models.Catalog) [][]int32 {
+	genres := make([][]int32, catalog.Items.Len())
+	if n.column == noGenres {
+		return genres
+	}
+	column := &catalog.ItemSide.Data.Columns[n.column]
+	for item := range genres {
+		if column.Keys == nil {
+			genres[item], _ = column.Collection(item)
+		} else if column.Keys[item] != features.Unknown {
+			genres[item] = column.Keys[item : item+1]
+		}
+	}
+	return genres
+}
+
+// Weigher gives people's weights q, on one goroutine.
+type Weigher struct {
+	*Interests
+	side  *features.Side
+	run   *engine.Run
+	cells []features.Cell
+}
+
+// NewWeigher returns a Weigher with nobody chosen yet.
+func (m *Model) NewWeigher() *Weigher {
+	n := &m.Interests
+	return &Weigher{n, m.Catalog.UserSide, n.engine.NewRun(), make([]features.Cell, len(n.schema))}
+}
+
+// Choose says whose weights follow: those of a profile if it is not nil, or else of a user, who may be Unknown.
+func (w *Weigher) Choose(user int32, profile []features.Cell) {
+	for i := range w.cells {
+		w.cells[i] = features.Cell{Key: features.Unknown, Number: math.NaN()}
+	}
+	if profile != nil {
+		copy(w.cells, profile)
+	} else if w.side != nil && user != features.Unknown {
+		w.side.Data.Row(int(user), w.cells)
+	}
+}
+
+// Weight is the mean confidence in "liked" of the rules that match, by their strength. An Unknown genre, or one
+// without rules, gets that of all genres.
+func (w *Weigher) Weight(genre int32) float64 {
+	last := len(w.cells) - 1
+	if terms := w.Tree.Inputs[last].Terms; int(genre) >= len(terms) || (genre >= 0 && terms[genre].Prior == 0) {
+		genre = features.Unknown
+	}
+	w.cells[last].Key = genre
+	w.feeder.Feed(w.cells, w.run)
+	w.run.Fire()
+	if totals := w.run.Totals(0); totals[0]+totals[1] > 0 {
+		return totals[1] / (totals[0] + totals[1])
+	}
+	return w.Tree.Root.Outcome[1]
+}
+
+// Strengths holds the strength of each rule in the last Weight.
+func (w *Weigher) Strengths() []float64 { return w.run.Strengths() }

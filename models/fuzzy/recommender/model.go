@@ -1,0 +1,106 @@
+// Package recommender predicts ratings with fuzzy decision trees, after Wang Xuan's paper.
+//
+// Training only learns what kinds of people like each genre. The tree that predicts a rating is grown when it is
+// asked for: from the people who rated that item and some of the user's, with the user's items as its attributes.
+package recommender
+
+import (
+	"context"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/fmsql/fmsql/models"
+	"github.com/fmsql/fmsql/models/codec"
+	"github.com/fmsql/fmsql/models/fuzzy/tree"
+)
+
+// Settings say how trees are grown.
+type Settings struct {
+	tree.Limits
+	// Paper grows them to the letter of the paper.
+	Paper bool
+	// Crisp puts each rating and each age in one term alone.
+	Crisp bool
+}
+
+// Model is a trained recommender. The ratings themselves are in its description's catalog.
+type Model struct {
+	*models.Description
+	Settings
+	// Interests holds the demographic rules.
+	Interests Interests
+	itemBias  []float32
+
+	indexed sync.Once
+	index   *index
+}
+
+// Train fits a model. terms is how many a measure of the users, such as their age, is given.
+func Train(ctx context.Context, problem *models.Problem, settings Settings, terms int) (*Model, error) {
+	m := &Model{Description: problem.Description, Settings: settings}
+	if err := m.fitBiases(ctx, problem.Pairs); err != nil {
+		return nil, err
+	}
+	return m, m.learnInterests(ctx, problem, terms)
+}
+
+// Updated returns the model with new ratings, which the next trees are grown from. The demographic rules stay.
+func (m *Model) Updated(ctx context.Context, change *models.Change) (*Model, error) {
+	next := &Model{Description: change.Description, Settings: m.Settings, Interests: m.Interests}
+	return next, next.fitBiases(ctx, change.Pairs)
+}
+
+// A bias counts so many imagined ratings that are just as expected.
+const (
+	userRestraint = 5
+	itemRestraint = 4
+)
+
+// fitBiases finds how far above the mean each item is rated, allowing for who rated it.
+func (m *Model) fitBiases(ctx context.Context, pairs *models.Pairs) error {
+	m.itemBias = make([]float32, m.Catalog.Items.Len())
+	sums := make([]float64, len(m.itemBias))
+	for pass := 0; pass < 8 && ctx.Err() == nil; pass++ {
+		clear(sums)
+		for user := range int32(m.Catalog.Users.Len()) {
+			items, ratings := pairs.Of(user)
+			usual := m.usualRating(items, ratings)
+			for i, item := range items {
+				sums[item] += float64(ratings[i]) - usual
+			}
+		}
+		for item, sum := range sums {
+			m.itemBias[item] = float32(sum / float64(m.Catalog.Popularity[item]+itemRestraint))
+		}
+	}
+	return ctx.Err()
+}
+
+// usualRating is what someone with these ratings gives an average item.
+func (m *Model) usualRating(items []int32, ratings []float32) float64 {
+	sum := 0.0
+	for i, item := range items {
+		sum += float64(ratings[i]-m.itemBias[item]) - m.Target.Mean
+	}
+	return m.Target.Mean + sum/float64(len(items)+userRestraint)
+}
+
+// Code implements models.Model.
+func (m *Model) Code(c *codec.Coder) {
+	c.Bool("paper", &m.Paper)
+	c.Bool("crisp", &m.Crisp)
+	codec.Whole(c, "split", &m.Split)
+	c.Float("alpha", &m.Alpha)
+	c.Float("beta", &m.Beta)
+	c.Float("gamma", &m.Gamma)
+	c.Int("max_depth", &m.MaxDepth)
+	codec.Numbers(c, "item_bias", &m.itemBias)
+	finite := func(x float64) bool { return math.Abs(x) < 1e30 }
+	t := &m.Target
+	c.Require(m.Task == models.Recommendation && m.Split <= tree.Ambiguity && m.MaxDepth <= MaxDepth &&
+		finite(t.Low) && finite(t.High) && finite(t.Mean) && t.Low < t.High, "its settings are out of range")
+	c.Require(len(m.itemBias) == m.Catalog.Items.Len() &&
+		!slices.ContainsFunc(m.itemBias, func(x float32) bool { return !finite(float64(x)) }), "its items have no biases")
+	c.Object("interests", func() { m.Interests.code(c, m.Catalog) })
+}

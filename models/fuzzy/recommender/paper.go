@@ -1,0 +1,66 @@
+package recommender
+
+import (
+	"context"
+	"math"
+
+	"github.com/fmsql/fmsql/models/fuzzy/rules"
+	"github.com/fmsql/fmsql/models/fuzzy/tree"
+)
+
+// unrated is no level.
+const unrated = 255
+
+// opinionColumn is one item's column of the paper's fuzzy data set. Someone who has not rated it is in none of its
+// terms.
+type opinionColumn struct {
+	levels  []uint8
+	degrees *[256][3]float32
+}
+
+func (*opinionColumn) Terms() int { return 3 }
+
+func (c *opinionColumn) Degrees(row int32, dst []float64) bool {
+	level := c.levels[row]
+	if level == unrated {
+		return false
+	}
+	for term, degree := range &c.degrees[level] {
+		dst[term] = float64(degree)
+	}
+	return true
+}
+
+// growByID3 grows the tree as the paper says. Its classes stand for the ratings at which they become full.
+func (t *Taste) growByID3(grown *tree.Tree, rows []row, own int, follow func(attribute, term int) bool) {
+	count := len(t.attributes)
+	table := append(t.grower.table[:0], make([]uint8, (count+1)*len(rows))...)
+	for i := range table {
+		table[i] = unrated
+	}
+	for i, r := range rows {
+		table[count*len(rows)+i] = r.level
+		for _, o := range r.shared {
+			table[int(o.attribute)*len(rows)+i] = o.level
+		}
+	}
+	t.grower.table = table
+	columns := make([]opinionColumn, count+1)
+	id3 := tree.ID3{Limits: t.Limits, Classes: &columns[count], Follow: follow,
+		Inputs: make([]tree.Column, count), Priority: make([]float64, count)}
+	for i := range columns {
+		if columns[i] = (opinionColumn{table[i*len(rows):][:len(rows)], &t.degrees}); i < count {
+			id3.Inputs[i], id3.Priority[i] = &columns[i], t.attributes[i].weight
+		}
+	}
+	if own >= 0 {
+		id3.Priority[own] = 0
+	}
+	grown.Root, _ = id3.Grow(context.Background(), len(rows))
+	low, high := t.Target.Low, t.Target.High
+	grown.And = rules.Minimum
+	for i, rating := range [3]float64{low + (high-low)/8, (low + high) / 2, high - (high-low)/8} {
+		grown.Output.Terms = append(grown.Output.Terms, rules.Singleton(t.terms[i].Name, rating))
+	}
+	grown.Output.Default = math.NaN()
+}

@@ -1,0 +1,183 @@
+package fuzzy_test
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/fmsql/fmsql/models"
+	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/fuzzy"
+	"github.com/fmsql/fmsql/value"
+)
+
+var ratingColumns = []string{"user_id", "movie_id", "rating"}
+
+// trainOnMovieLens trains with the features of MovieLens 100K.
+func trainOnMovieLens(t testing.TB, ratings []row, options string) fuzzy.Model {
+	t.Helper()
+	var movies []row
+	for _, movie := range readShared(t, "|", "movielens/ml-100k/u.item") {
+		var genres []string
+		for genre, flag := range movie[5:] {
+			if flag.Int() == 1 {
+				genres = append(genres, fmt.Sprintf(`"genre %d"`, genre))
+			}
+		}
+		movies = append(movies, row{movie[0], value.String("[" + strings.Join(genres, ",") + "]")})
+	}
+	users := readShared(t, "|", "movielens/ml-100k/u.user")
+	return train(t, models.Request{
+		Table: tableOf(ratings, ratingColumns...), Target: "rating",
+		Users: tableOf(users, "user_id", "age", "gender", "occupation"), Items: tableOf(movies, "movie_id", "genres"),
+	}, options)
+}
+
+func rootMeanSquaredError(t *testing.T, model models.Model, test []row) float64 {
+	t.Helper()
+	scorer, sum := model.NewScorer(), 0.0
+	var result models.Result
+	for _, rating := range test {
+		if err := scorer.Score(rating[:2], models.WantPrediction, &result); err != nil {
+			t.Fatal(err)
+		}
+		sum += math.Pow(result.Prediction.Float()-rating[2].Float(), 2)
+	}
+	return math.Sqrt(sum / float64(len(test)))
+}
+
+func TestRecommenderOnU1(t *testing.T) {
+	base, test := readShared(t, "\t", "movielens/ml-100k/u1.base"), readShared(t, "\t", "movielens/ml-100k/u1.test")
+	model := trainOnMovieLens(t, base, "")
+	ours, crisp := rootMeanSquaredError(t, model, test), rootMeanSquaredError(t, trainOnMovieLens(t, base, `{"softness":0}`), test)
+	if t.Logf("RMSE %.4f, crisp %.4f", ours, crisp); ours > 0.950 || ours >= crisp {
+		t.Error("the RMSE must reach 0.950, and beat the crisp form")
+	}
+	few := test[:3000]
+	paper := rootMeanSquaredError(t, trainOnMovieLens(t, base, `{"preset":"paper"}`), few)
+	crisp = rootMeanSquaredError(t, trainOnMovieLens(t, base, `{"preset":"paper","softness":0}`), few)
+	if t.Logf("the paper's RMSE %.4f, crisp %.4f", paper, crisp); paper > 1.15 || paper >= crisp {
+		t.Error("the paper's form must beat crisp ID3")
+	}
+	figures := evaluate(t, model, tableOf(few, ratingColumns...))
+	if t.Log(figures["ndcg@10"], figures["baseline ndcg@10"]); figures["ndcg@10"] < 1.25*figures["baseline ndcg@10"] {
+		t.Error("the top 10 must be well above the popularity chart's")
+	}
+}
+
+// twoCamps has even users, who are young and like the even movies, which are comedies, and odd users, who are the
+// opposite. Each has rated all but a few of 12 movies.
+func twoCamps(t *testing.T, options string) *fuzzy.Recommender {
+	t.Helper()
+	var ratings, users, movies []row
+	for user := range int64(200) {
+		users = append(users, row{value.Int(user), value.Int(20 + 40*(user%2) + user%7)})
+		for movie := range int64(12) {
+			if (user/2+movie/2)%6 != 0 {
+				ratings = append(ratings, row{value.Int(user), value.Int(movie), value.Int(5 - 4*((user+movie)%2))})
+			}
+		}
+	}
+	ratings[len(ratings)-1][2] = value.Int(3)
+	for movie := range int64(12) {
+		movies = append(movies, row{value.Int(movie), cell([]string{"Comedy", "War"}[movie%2])})
+	}
+	return train(t, models.Request{
+		Table: tableOf(ratings, ratingColumns...), Target: "rating",
+		Users: tableOf(users, "user_id", "age"), Items: tableOf(movies, "movie_id", "genre"),
+	}, options).(*fuzzy.Recommender)
+}
+
+var recommenderForms = []string{`{}`, `{"softness":0}`, `{"preset":"paper"}`, `{"preset":"paper","split":"ambiguity"}`}
+
+func TestRecommenderFollowsTaste(t *testing.T) {
+	for _, options := range recommenderForms {
+		model := reopened(t, twoCamps(t, options))
+		comedy, war := score(t, model, value.Int(0), value.Int(0)), score(t, model, value.Int(0), value.Int(1))
+		if comedy.Prediction.Float() < 4 || war.Prediction.Float() > 2 || comedy.Score <= war.Score {
+			t.Errorf("%s gives %v for a comedy and %v for a war film", options, comedy, war)
+		}
+		for _, pair := range []row{{cell("new"), cell("0")}, {cell("0"), cell("new")}, {{}, {}}} {
+			if got := score(t, model, pair...); !near(got.Prediction.Float(), 3, 0.5) || math.IsNaN(got.Score) {
+				t.Errorf("%s gives %v for %v", options, got, pair)
+			}
+		}
+	}
+}
+
+func TestGrowingOnlyTheBranchesTakenChangesNothing(t *testing.T) {
+	base := readShared(t, "\t", "movielens/ml-100k/u1.base")
+	for _, options := range recommenderForms {
+		taste := trainOnMovieLens(t, base[:20000], options).(*fuzzy.Recommender).NewTaste()
+		for user := range int32(4) {
+			taste.Visit(&models.Visitor{User: user})
+			for item := range int32(15) {
+				if whole, part := taste.Grow(item, true).Rating(), taste.Prediction(item); !near(whole, part, 1e-12) {
+					t.Fatalf("%s: the whole tree gives %v, and its part %v", options, whole, part)
+				}
+			}
+		}
+	}
+}
+
+func TestDemographicRulesGiveTheWeight(t *testing.T) {
+	model := twoCamps(t, `{"preset":"paper"}`)
+	if got := ruleTexts(t, model, nil); !slices.Contains(got, "IF genre IS Comedy AND age IS young THEN interest IS liked") ||
+		!slices.Contains(got, "IF genre IS Comedy AND age IS old THEN interest IS not_liked") {
+		t.Errorf("got %q", got)
+	}
+	text, _ := model.Export("fcl")
+	defined, err := fuzzy.Define(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	weigher := model.NewWeigher()
+	for user, age := range []int64{20, 61, 22} {
+		weigher.Choose(model.Catalog.Users.Find(value.Int(int64(user))), nil)
+		got := weigher.Weight(model.Interests.Genres().Find(cell("War")))
+		if !near(got, score(t, defined, value.Int(age), cell("War")).Score, 1e-12) || !near(got, float64(user%2), 0.3) {
+			t.Errorf("user %d has the weight %v for war films", user, got)
+		}
+	}
+}
+
+// Every movie tells the camps apart equally well, so the weight alone decides which the tree tests.
+func TestTheWeightChoosesAmongEqualGains(t *testing.T) {
+	model := twoCamps(t, `{"preset":"paper"}`)
+	for user, want := range []string{"IF comedy", "IF war film"} {
+		reasons, _ := model.Explain(row{value.Int(int64(user)), value.Int(0)}, func(item value.Value) string {
+			return []string{"comedy ", "war film "}[item.Int()%2] + item.String()
+		})
+		if !strings.HasPrefix(reasons[0].Text, want) {
+			t.Errorf("user %d has %q", user, reasons[0].Text)
+		}
+	}
+}
+
+func TestVisitorsAndUpdates(t *testing.T) {
+	model := twoCamps(t, "")
+	prefersWar := func(model models.Model, visitor models.Visitor) bool {
+		taste, _ := model.(models.Recommender).Taste(&visitor)
+		return taste.Score(3) > taste.Score(2)+0.5
+	}
+	for name, visitor := range map[string]models.Visitor{
+		"history": {User: features.Unknown, History: []models.Rated{{Item: 0, Value: 1}, {Item: 1, Value: 5}}},
+		"profile": {User: features.Unknown, Profile: []features.Cell{{Number: 65}}},
+	} {
+		if !prefersWar(model, visitor) {
+			t.Errorf("the %s is not used", name)
+		}
+	}
+	if prefersWar(model, models.Visitor{User: features.Unknown}) {
+		t.Error("a stranger has a taste")
+	}
+	updated, _, err := models.Update(t.Context(), model, tableOf(split("900,0,1\n900,1,5\n900,77,5", ","), ratingColumns...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if updated = reopened(t, updated); !prefersWar(updated, models.Visitor{User: 200}) {
+		t.Error("the new user's ratings are not used")
+	}
+}
