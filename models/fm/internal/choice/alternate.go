@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/fmsql/fmsql/internal/parallel"
 	"github.com/fmsql/fmsql/models"
@@ -102,6 +103,21 @@ func (e *evidence) pass(ctx context.Context, l *loss, f factors) error {
 	}
 	e.solve(ctx, l, e.items, f.items, users, passSteps)
 	return ctx.Err()
+}
+
+// miss is the share of some chosen pairs whose item does not outscore that of some other pair.
+func (e *evidence) miss(f factors) float64 {
+	const sampled = 2000
+	pairs, random, missed := e.users.pairs, rand.New(rand.NewPCG(0, 0)), 0.0
+	for range sampled {
+		pair, other := random.IntN(len(pairs.Items)), random.IntN(len(pairs.Items))
+		next, _ := slices.BinarySearch(pairs.Starts, int32(pair+1))
+		user := f.users.row(next - 1)
+		if !(simd.Dot(user, f.items.row(int(pairs.Items[pair]))) > simd.Dot(user, f.items.row(int(pairs.Items[other])))) {
+			missed++
+		}
+	}
+	return missed / sampled
 }
 
 // align turns a party's vectors to their principal axes, and the others with them, which changes no score.

@@ -7,11 +7,17 @@ import (
 
 // userSystem is the problem that gives someone with a history their vector.
 func (m *Model) userSystem(history []models.Rated) *system {
-	items, values := make([]int32, len(history)), make([]float32, len(history))
+	items, values := Unzip(history)
+	return m.system(m.users, m.items, items, values)
+}
+
+// Unzip returns the items of a history, and their values.
+func Unzip(history []models.Rated) (items []int32, values []float32) {
+	items, values = make([]int32, len(history)), make([]float32, len(history))
 	for i, rated := range history {
 		items[i], values[i] = rated.Item, rated.Value
 	}
-	return m.system(m.users, m.items, items, values)
+	return items, values
 }
 
 // system poses the problem of a key of one side, against the stored vectors of its partners on the other.

@@ -92,7 +92,7 @@ func (d *design) regress(ctx context.Context, vectors matrix, counts []int32) (e
 	r := regression{design: d, effects: effects, residuals: vectors.clone(), counts: counts}
 	penalties := slices.Repeat([]float32{firstPenalty}, len(d.scaling.Columns))
 	for sweep := 0; sweep < sweeps && ctx.Err() == nil; sweep++ {
-		r.refit(d.scaling.Width, leastPenalty)
+		r.refit(d.scaling.Width, LeastPenalty)
 		noise, end := r.noise(), d.scaling.Width
 		for i, column := range slices.Backward(d.scaling.Columns) {
 			var freedom, size float32

@@ -42,20 +42,20 @@ func (s *system) pose(l *loss, own stance, others *partners, rows []int32, stren
 		extras[i], pulls[i] = l.terms(other.weight, confidence*other.confidence, strengths[i])
 		added += extras[i] * others.lengths[row]
 	}
-	penalty := max(float32(l.penalty)*own.penalty, leastPenalty)
+	penalty := max(float32(l.penalty)*own.penalty, LeastPenalty)
 	for j, energy := range others.spectrum {
 		s.diagonal[j] = energy + penalty
 		trace += energy
 	}
 	// The guide takes the chosen vectors to lie along the axes as all of them do.
-	spread := added / (trace + leastPenalty)
+	spread := added / (trace + LeastPenalty)
 	for j, energy := range others.spectrum {
 		s.guide[j] = 1 / (s.diagonal[j] + spread*energy)
 	}
 }
 
-// leastPenalty keeps a system solvable where the regularization is zero.
-const leastPenalty = 1e-4
+// LeastPenalty keeps a system solvable where the regularization is zero.
+const LeastPenalty = 1e-4
 
 func resized(numbers []float32, length int) []float32 {
 	return slices.Grow(numbers[:0], length)[:length]

@@ -26,6 +26,9 @@ type Settings struct {
 type Outcome struct {
 	Settings
 	Confidence, ChartWeight, ContextWeight, UserProfileShare, ItemProfileShare float64
+	// Curve has the figure CurveName after each pass.
+	CurveName string
+	Curve     []float64
 }
 
 // recipe is a point in the search for settings.
@@ -67,7 +70,11 @@ func Train(ctx context.Context, problem *models.Problem, settings Settings) (*Mo
 	if !t.Pairwise {
 		t.Regularization = m.loss.penalty
 	}
-	return m, Outcome{t.Settings, m.loss.confidence, m.chart, m.contextWeight, r.userShare, r.itemShare}, ctx.Err()
+	outcome := Outcome{
+		Settings: t.Settings, Confidence: m.loss.confidence, ChartWeight: r.chart, ContextWeight: r.contextWeight,
+		UserProfileShare: r.userShare, ItemProfileShare: r.itemShare, CurveName: "share of choices misranked", Curve: fit.curve,
+	}
+	return m, outcome, ctx.Err()
 }
 
 func newTrainer(problem *models.Problem, settings Settings) (*trainer, *evidence) {
@@ -87,12 +94,13 @@ func newTrainer(problem *models.Problem, settings Settings) (*trainer, *evidence
 		t.Factors = all.factorsWanted()
 	}
 	if t.Passes == 0 {
-		t.Passes = defaultPasses
+		t.Passes = DefaultPasses
 	}
 	return t, all
 }
 
-var defaultPasses = 8
+// DefaultPasses is as many passes of least squares as still help.
+const DefaultPasses = 8
 
 // factorsWanted is about one factor for each pair that a key has, within what is quick to train and to open.
 func (e *evidence) factorsWanted() int {
@@ -107,6 +115,7 @@ type fitted struct {
 	*evidence
 	loss    loss
 	factors factors
+	curve   []float64
 }
 
 var penaltyOverNoise, confidenceScale = 0.43, 0.27
@@ -136,6 +145,7 @@ func (t *trainer) fit(ctx context.Context, e *evidence, r recipe, s Settings, do
 		if err := pass(); err != nil {
 			return nil, err
 		}
+		fit.curve = append(fit.curve, e.miss(fit.factors))
 		done(i + 1)
 	}
 	return fit, nil

@@ -1,0 +1,70 @@
+package fm
+
+import (
+	"github.com/fmsql/fmsql/models"
+	"github.com/fmsql/fmsql/models/fm/internal/choice"
+	"github.com/fmsql/fmsql/value"
+)
+
+// choiceSettings reads what the options say about the model of choices. With ratings, most are the machine's alone.
+func choiceSettings(problem *models.Problem) (s choice.Settings) {
+	// Past so many pairs, a validation split takes time that someone who sets the iterations wants to decide on.
+	const manyPairs = 200_000
+	// With ratings, a pass is worth so many sweeps of the machine.
+	const sweepsPerPass = 3
+	given := func(name string) bool { return problem.Given(name).Kind != value.Null }
+	if given("factors") {
+		s.Factors = max(int(problem.Given("factors").Int()), 1)
+	}
+	s.Passes = int(problem.Given("iterations").Int())
+	s.Hurried = given("iterations") && len(problem.Pairs.Items) > manyPairs
+	if problem.Task == models.Recommendation {
+		s.Passes = min((s.Passes+sweepsPerPass-1)/sweepsPerPass, choice.DefaultPasses)
+		s.Hurried = s.Hurried && s.Passes < choice.DefaultPasses
+		return s
+	}
+	if given("regularization") {
+		s.Regularization = max(problem.Given("regularization").Float(), choice.LeastPenalty)
+	}
+	s.Pairwise = problem.Given("solver").Text() == solverSGD
+	s.LearningRate, s.InitStddev = problem.Given("learning_rate").Float(), problem.Given("init_stddev").Float()
+	if problem.Given("solver").Text() == solverBayes {
+		problem.Notef(`bare interactions are fitted by "als", or by "sgd" if you ask for it; "bayes" is for a target`)
+	}
+	if problem.Given("degree").Int() > 2 {
+		problem.Record("degree", value.Int(2))
+		problem.Notef(`"degree" has no effect on bare interactions`)
+	}
+	if !s.Pairwise && (given("learning_rate") || given("init_stddev")) {
+		problem.Notef(`on bare interactions, "learning_rate" and "init_stddev" have an effect only with "solver":"sgd"`)
+	}
+	return s
+}
+
+// recordChoices puts the settings in effect in the summary, beside those of the machine if there is one.
+func recordChoices(problem *models.Problem, o choice.Outcome) {
+	prefix := "choice_"
+	if problem.Task == models.Ranking {
+		prefix = ""
+		problem.CurveName, problem.Curve = o.CurveName, o.Curve
+		problem.Record("solver", value.String(solverALS))
+	}
+	number := func(name string, x float64, applies bool) {
+		if applies && x != 0 && problem.Given(name).Kind == value.Null {
+			problem.Record(name, value.Float(rounded(x)))
+		}
+	}
+	problem.Record(prefix+"factors", value.Int(int64(o.Factors)))
+	problem.Record(prefix+"iterations", value.Int(int64(o.Passes)))
+	number(prefix+"regularization", o.Regularization, true)
+	if o.Pairwise {
+		problem.Record("solver", value.String(solverSGD))
+	}
+	number("learning_rate", o.LearningRate, o.Pairwise)
+	number("init_stddev", o.InitStddev, o.Pairwise)
+	number(prefix+"confidence", o.Confidence, !o.Pairwise)
+	number("popularity_weight", o.ChartWeight, true)
+	number("context_weight", o.ContextWeight, true)
+	number("user_features_weight", o.UserProfileShare, true)
+	number("item_features_weight", o.ItemProfileShare, true)
+}
