@@ -38,9 +38,15 @@ var Family = models.Register(&models.Family{
 })
 
 func trainModel(ctx context.Context, problem *models.Problem) (models.Model, error) {
+	if problem.Task.Recommends() {
+		return trainRecommender(ctx, problem)
+	}
 	return trainMachine(ctx, problem)
 }
 
 func newModel(description *models.Description) models.Model {
+	if description.Task.Recommends() {
+		return &recommender{Description: description}
+	}
 	return &machine{Description: description}
 }
