@@ -22,6 +22,7 @@ type bench struct {
 	inputs  string // kept between runs
 	scratch string // emptied after each suite
 	out     section
+	faults  []error // to report when the run ends
 }
 
 func newBench(s settings) *bench {

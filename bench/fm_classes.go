@@ -65,7 +65,8 @@ func measureClasses(b *bench) {
 	})
 	b.report(figure{work: "Training", unit: seconds, ours: ours.seconds, peers: []peer{libFMTime}, target: reach(8)})
 
-	const textbook = `{"solver":"sgd", "learning_rate":0.01, "factors":20, "iterations":200, "init_stddev":0.2}`
+	const textbook = `{"solver":"sgd", "learning_rate":0.01, "factors":20, "iterations":200, "init_stddev":0.2, ` +
+		`"regularization":0}`
 	b.heading("Diabetes")
 	b.paragraph("500 rows to train on and 268 to test. The textbook experiment is `" + textbook + "`.")
 	s = pimaDiabetes(b)

@@ -33,11 +33,13 @@ func measureRatings(b *bench) {
 		"Surprise (one thread too) and LIBMF are timed from memory. `biases` is Surprise's `BaselineOnly`.")
 
 	b.heading("MovieLens 100K")
-	b.paragraph("The mean over the official folds `u1`–`u5`. libFM samples 200 sweeps of 10 factors. The last two " +
+	b.paragraph("The mean over the official folds `u1`–`u5`. libFM samples 200 sweeps of 10 factors, and the " +
+		"target is half its time. The last two " +
 		"rows add `\"users\":\"user_features\"`, `\"items\":\"movie_features\"` and the date as `context`.")
 	folds := fiveFolds(b)
 	ours := b.fitRatings(folds, trainFM(trainRatings, "rating", "{}"), "user_id, movie_id")
-	b.reportFits("user and item", ours, reach(0.890), target{}, append(b.surprise(folds), b.libFMFits(folds, 10)))
+	libFM := b.libFMFits(folds, 10)
+	b.reportFits("user and item", ours, reach(0.890), reach(meanOf(libFM.fits).Seconds/2), append(b.surprise(folds), libFM))
 
 	const day = "date(rated_at, 'unixepoch')"
 	ours = b.fitRatings(folds, trainFM("SELECT user_id, movie_id, "+day+" AS day, rating FROM train", "rating",
@@ -49,7 +51,7 @@ func measureRatings(b *bench) {
 	b.paragraph("Every 10th rating is held out. libFM samples 200 sweeps of 32 factors; LIBMF has 32 factors and " +
 		"an L2 penalty of 0.05.")
 	large := []split{movieLens1M(b)}
-	libFM := contender{peer: tooSlow("libFM")}
+	libFM = contender{peer: tooSlow("libFM")}
 	if b.slowPeers {
 		libFM = b.libFMFits(large, 32)
 	}

@@ -68,13 +68,12 @@ func runSuites(s settings, names []string) error {
 	if err := attempt(func() { b = newBench(s) }); err != nil {
 		return err
 	}
-	var failures []error
 	for _, each := range chosen {
 		start := time.Now()
 		if err := attempt(func() { b.runSuite(each) }); err != nil {
-			failures = append(failures, fmt.Errorf("run suite %s: %w", each.name, err))
+			b.faults = append(b.faults, fmt.Errorf("run suite %s: %w", each.name, err))
 		}
 		log.Printf("%s took %.0f s", each.name, time.Since(start).Seconds())
 	}
-	return errors.Join(failures...)
+	return errors.Join(b.faults...)
 }

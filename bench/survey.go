@@ -63,11 +63,19 @@ func measureSurvey(b *bench) {
 	small, large := newSurveyRun(b, sizes[0]), newSurveyRun(b, sizes[1])
 	only := must(regexp.Compile(b.only))
 	var results []surveyResult
+	var failed []string
 	for _, c := range cases {
-		if only.MatchString(c.subject + ": " + c.shape) {
+		if !only.MatchString(c.title()) {
+			continue
+		}
+		err := attempt(func() {
 			result := surveyResult{c, small.time(c, true), large.time(c, !c.long), c.baseline.seconds(large)}
 			log.Print(strings.Join(result.cells(), " | "))
 			results = append(results, result)
+		})
+		if err != nil {
+			failed = append(failed, c.title())
+			b.faults = append(b.faults, fmt.Errorf("time %s: %w", c.title(), err))
 		}
 	}
 	slices.SortStableFunc(results, func(a, b surveyResult) int { return cmp.Compare(b.gap(), a.gap()) })
@@ -85,6 +93,9 @@ func measureSurvey(b *bench) {
 	}
 	for _, result := range results {
 		b.row(header, result.cells()...)
+	}
+	if len(failed) > 0 {
+		b.paragraph("These failed: " + strings.Join(failed, "; ") + ".")
 	}
 }
 
@@ -106,7 +117,7 @@ func (r surveyResult) cells() []string {
 		gap, baseline = significant(r.gap(), 2)+"×", formatSeconds(r.baselineTime)
 	}
 	return []string{
-		"`" + r.subject + "`: " + r.shape, gap, r.baseline.name + ": " + baseline, times(r.small), times(r.large),
+		r.title(), gap, r.baseline.name + ": " + baseline, times(r.small), times(r.large),
 		significant(r.large[0].seconds/r.small[0].seconds, 2) + "×", peak(r.small) + ", " + peak(r.large),
 	}
 }

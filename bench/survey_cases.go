@@ -88,6 +88,8 @@ func scoringCases() []surveyCase {
 		explain("N/1000 pairs of text keys", somePairs, "shop", "customer, product"),
 		explain("N/100 rows through a fuzzy tree", "points WHERE rowid <= $N / 100", "tree", "x, y"),
 		explain("N/1000 JSON objects through an LS-SVM", "documents WHERE rowid <= $N / 1000", "spam", "json(words)"),
+		overRows("ml_terms", "N/50 texts of 100 words", "documents", "length(ml_terms(words))",
+			bareScan, "(SELECT count(*) FROM json_each(words))"),
 		overRows("ml_random", "N text keys", "purchases", "ml_random(1, customer, product)", bareScan, keys+" + random() % 2"),
 	}
 }

@@ -20,6 +20,8 @@ type surveyCase struct {
 	baseline surveyBaseline
 }
 
+func (c surveyCase) title() string { return "`" + c.subject + "`: " + c.shape }
+
 type surveyBaseline struct {
 	name    string
 	seconds func(r *surveyRun) float64 // 0 if the peer is absent
