@@ -89,7 +89,8 @@ func (p *plan) inferUserAndItem() {
 	if named := cmp.Or(p.user, p.item); named != nil && !slices.Contains(keys, named) {
 		return
 	}
-	if p.user == item || p.item == user || (p.user == nil && p.item == nil && personhood(item) > personhood(user)) {
+	namesSwap := personhood(features.Words(item.Name)) > personhood(features.Words(user.Name))
+	if p.user == item || p.item == user || (p.user == nil && p.item == nil && namesSwap) {
 		user, item = item, user
 	}
 	p.user, p.item = user, item
@@ -105,16 +106,22 @@ func (p *plan) withoutTime(columns []*features.Column) []*features.Column {
 	return columns
 }
 
-// isKey reports whether a column could be the user or the item. A row id could not, unless a recommender is wanted.
+// isKey reports whether a column could be the user or the item. Whole numbers and ids that never repeat could only
+// where the task or the column's own name asks for one.
 func (p *plan) isKey(column *features.Column, peers []*features.Column) bool {
 	assigned, err := features.Assign(p.census[column], p.rows, p.hint(column, peers))
-	wanted := p.target == nil || p.options.task.Recommends() || personhood(column) != 0
-	return err == nil && (assigned.Role == features.Key || (wanted && assigned.Role == features.Unused))
+	words := features.Words(column.Name)
+	if len(words) > 1 && words[len(words)-1] == "id" {
+		words = words[:len(words)-1]
+	}
+	wanted := p.target == nil || p.options.task.Recommends() || personhood(words[max(0, len(words)-1):]) != 0
+	return err == nil && (assigned.Role == features.Key ||
+		(wanted && (assigned.Role == features.Unused || p.isWholeInput(column))))
 }
 
 // personhood is positive for a name that suggests who, and negative for one that suggests what.
-func personhood(column *features.Column) int {
-	for _, word := range features.Words(column.Name) {
+func personhood(words []string) int {
+	for _, word := range words {
 		switch word {
 		case "user", "userid", "uid", "customer", "client", "member", "visitor", "buyer", "reader", "listener", "rater":
 			return 1

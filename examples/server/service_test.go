@@ -1,0 +1,60 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"path/filepath"
+	"sync"
+	"testing"
+
+	"github.com/fmsql/fmsql/sqlext"
+)
+
+func TestServesWhileRetraining(t *testing.T) {
+	db, err := sqlext.Open(filepath.Join(t.TempDir(), "movies.db") + "?_journal_mode=WAL&_txlock=immediate")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer db.Close()
+	db.MustExec(`
+		CREATE TABLE movies AS WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 40) SELECT i AS movie_id, 'Film ' || i AS title FROM n;
+		CREATE TABLE ratings AS SELECT u.movie_id AS user_id, m.movie_id, 1 + m.movie_id % 5 AS rating, 0 AS rated_at
+		FROM movies AS u, movies AS m WHERE ml_random(1, u.movie_id, m.movie_id) < 0.25`)
+	s := &service{db: db}
+	request := func(method, path string, status int) (picks []pick) {
+		response := httptest.NewRecorder()
+		s.routes().ServeHTTP(response, httptest.NewRequest(method, path, nil))
+		if response.Code != status || (status == http.StatusOK && json.Unmarshal(response.Body.Bytes(), &picks) != nil) {
+			t.Fatalf("%s %s: %d %s", method, path, response.Code, response.Body)
+		}
+		return picks
+	}
+	request("GET", "/users/1/recommendations", http.StatusServiceUnavailable)
+	request("PUT", "/users/1/ratings/2?stars=9", http.StatusBadRequest)
+	if err := s.retrain(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+
+	var retraining sync.WaitGroup
+	defer retraining.Wait()
+	retraining.Go(func() {
+		for range 3 {
+			if err := s.retrain(t.Context()); err != nil {
+				t.Error(err)
+			}
+		}
+	})
+	rated := map[int64]bool{}
+	for range 5 {
+		picks := request("GET", "/users/1/recommendations", http.StatusOK)
+		for _, p := range picks {
+			if rated[p.Movie] {
+				t.Errorf("%s was rated, and is still recommended", p.Title)
+			}
+		}
+		request("PUT", fmt.Sprintf("/users/1/ratings/%d?stars=5", picks[0].Movie), http.StatusNoContent)
+		rated[picks[0].Movie] = true
+	}
+}

@@ -1,0 +1,88 @@
+package sqlext_test
+
+import (
+	"math"
+	"testing"
+)
+
+func TestPredictTakesInputsByPositionOrName(t *testing.T) {
+	db := cinema(t)
+	db.same("SELECT ml_predict('taste', json_object('movie_id', movie_id, 'user_id', 7)) FROM movies",
+		"SELECT ml_predict('taste', 7, movie_id) FROM movies")
+	db.same(`SELECT ml_score('taste', '{"movie_id":3}')`, "SELECT ml_score('taste', NULL, 3)")
+	db.want("SELECT ml_predict('taste', 'nobody', NULL) BETWEEN 1 AND 5, ml_predict('TASTE', 7, 3) > ml_predict('main.taste', 7, 4)", "1|1")
+	db.fails("SELECT ml_predict('taste', 7)", `model "taste": got 1 inputs, but it takes 2: user_id, movie_id`)
+	db.fails(`SELECT ml_predict('taste', '{"movieid":3}')`, `did you mean "movie_id"?`)
+	db.fails("SELECT ml_predict('tasty', 7, 3)", `no such model: "tasty"; did you mean "taste"?`)
+	db.fails("SELECT ml_predict(NULL, 7, 3)", "a model's name is a text")
+}
+
+func TestModelNameMayVaryByRow(t *testing.T) {
+	db := cinema(t)
+	db.exec("SELECT fm_train('flipped', 'SELECT user_id, movie_id, 6 - rating AS rating FROM ratings', 'rating', " + quickly + ")")
+	db.same("SELECT ml_predict(iif(movie_id % 3, 'taste', 'flipped'), 7, movie_id) FROM movies",
+		"SELECT iif(movie_id % 3, ml_predict('taste', 7, movie_id), ml_predict('flipped', 7, movie_id)) FROM movies")
+	db.want("SELECT ml_predict('taste', 7, 3) > ml_predict('flipped', 7, 3)", "1")
+}
+
+func TestScoringWorksInViewsAndTriggers(t *testing.T) {
+	db := cinema(t)
+	db.exec(`PRAGMA trusted_schema = OFF;
+		CREATE VIEW picks AS SELECT user_id, item, ml_predict('taste', user_id, item) AS stars FROM users, ml_recommend('taste', user_id, 1);
+		CREATE TABLE visits(user_id, item);
+		CREATE TRIGGER pick AFTER INSERT ON visits BEGIN
+			UPDATE visits SET item = (SELECT item FROM ml_recommend('taste', new.user_id) WHERE ml_score('taste', new.user_id, item) IS NOT NULL)
+			WHERE rowid = new.rowid;
+		END;
+		INSERT INTO visits(user_id) SELECT user_id FROM users`)
+	db.same("SELECT * FROM visits", "SELECT user_id, item FROM picks")
+}
+
+func TestPredictRowsMatchesColumnsByName(t *testing.T) {
+	db := cinema(t)
+	db.same("SELECT * FROM ml_predict_rows('taste', 'SELECT ''r'' || rowid AS tag, movie_id AS MOVIE_ID, user_id FROM ratings', 'tag')",
+		"SELECT 'r' || rowid, ml_predict('taste', user_id, movie_id), ml_score('taste', user_id, movie_id) FROM ratings")
+	db.same("SELECT id FROM ml_predict_rows('taste', 'ratings')", "SELECT rowid FROM ratings")
+	db.want("SELECT count(*) FROM ml_predict_rows('taste', 'SELECT * FROM ratings WHERE 0')", "0")
+	db.want(`SELECT id FROM ml_predict_rows('taste',
+		'WITH n(user_id) AS (SELECT 1 UNION ALL SELECT user_id + 1 FROM n) SELECT *, 1 AS movie_id FROM n') LIMIT 1 OFFSET 40`, "41")
+	db.fails("SELECT * FROM ml_predict_rows('taste', 'movies')", `input "user_id": the source has no column`)
+	db.fails("SELECT * FROM ml_predict_rows('taste', 'ratings', 'nope')", `the id column: the source has no column "nope"`)
+}
+
+func TestEvaluateAgreesWithPlainSQL(t *testing.T) {
+	db := cinema(t)
+	db.exec(`CREATE VIEW test AS SELECT * FROM ratings WHERE ml_random(5, user_id, movie_id) < 0.2;
+		SELECT fm_train('split', 'SELECT * FROM ratings EXCEPT SELECT * FROM test', 'rating', ` + quickly + `)`)
+	for metric, reference := range map[string]string{
+		"mae":  "SELECT avg(abs(rating - ml_predict('split', user_id, movie_id))) FROM test",
+		"rows": "SELECT count(*) FROM test",
+		"precision@5": `SELECT avg((u.user_id, item) IN (SELECT user_id, movie_id FROM test WHERE rating >= 4))
+			FROM (SELECT DISTINCT user_id FROM test WHERE rating >= 4) AS u, ml_recommend('split', u.user_id, 5)`,
+	} {
+		got := db.number(`SELECT value FROM ml_evaluate('split', 'test', '{"k":5}') WHERE metric = '` + metric + "'")
+		if want := db.number(reference); math.Abs(got-want) > 1e-9 {
+			t.Errorf("%s is %v, want %v", metric, got, want)
+		}
+	}
+	db.want("SELECT metric, value FROM ml_evaluate('taste', 'test') WHERE metric IN ('ndcg@10', 'cold_users')", "ndcg@10|NULL", "cold_users|0")
+	db.same("SELECT value FROM ml_evaluate('taste', 'test') WHERE metric = 'seen_pairs'", "SELECT count(*) FROM test")
+}
+
+func TestRandomIsFixedAndUniform(t *testing.T) {
+	db := open(t)
+	db.want("SELECT round(ml_random(1, 2), 12), ml_random(1, 2) = ml_random('1', 2.0), ml_random(1, 2) = ml_random(2, 1)", "0.439784939364|1|0")
+	db.want(`WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 20000)
+		SELECT count(*), min(n) > 1850 AND max(n) < 2150
+		FROM (SELECT count(*) AS n FROM n GROUP BY CAST(10 * ml_random(7, i / 100, 'k' || (i % 100)) AS INTEGER))`, "10|1")
+}
+
+func TestVerbsThatDoNotApplySaySo(t *testing.T) {
+	db := cinema(t)
+	db.exec("SELECT fm_train('years', 'SELECT movie_id * 1.5 AS x, year FROM movies', 'year', " + quickly + ")")
+	db.fails("SELECT * FROM ml_recommend('years', 1)", "does not apply", "ml_predict")
+	db.fails("SELECT ml_update('years', 'movies')", "does not apply")
+	db.fails("SELECT ml_export('years', 'jsn')", `did you mean "json"?`)
+	db.fails("SELECT ml_predict('years', 'tall')", `input "x": "tall" is not a number`)
+	db.fails("SELECT ml_predict('years', 1e999)", "infinite")
+}

@@ -1,0 +1,181 @@
+package sqlext_test
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/fmsql/fmsql/sqlext/direct"
+)
+
+// TestMain lets the test binary be a second process, which runs a statement for each line of its input.
+func TestMain(m *testing.M) {
+	path := os.Getenv("FMSQL_TEST_WORKER")
+	if path == "" {
+		os.Exit(m.Run())
+	}
+	conn, err := direct.Open(path, direct.ReadWrite)
+	for lines := bufio.NewScanner(os.Stdin); err == nil && lines.Scan(); {
+		if err = conn.Exec(lines.Text()); err == nil {
+			fmt.Println("done")
+		}
+	}
+	if err != nil {
+		fmt.Println(err)
+	}
+}
+
+type worker struct {
+	*exec.Cmd
+	input  io.Writer
+	output *bufio.Scanner
+}
+
+func startWorker(t *testing.T, path string) *worker {
+	t.Helper()
+	w := &worker{Cmd: exec.Command(os.Args[0])}
+	w.Env, w.Stderr = append(os.Environ(), "FMSQL_TEST_WORKER="+path), os.Stderr
+	w.input, _ = w.StdinPipe()
+	output, _ := w.StdoutPipe()
+	w.output = bufio.NewScanner(output)
+	if err := w.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(w.kill)
+	return w
+}
+
+func (w *worker) kill() {
+	_ = w.Process.Kill()
+	_ = w.Wait()
+}
+
+func (w *worker) run(t *testing.T, sql string) {
+	if fmt.Fprintln(w.input, sql); !w.output.Scan() || w.output.Text() != "done" {
+		t.Errorf("the other process: %s: %s", sql, w.output.Text())
+	}
+}
+
+func newRating(model string, user int) string {
+	return fmt.Sprintf("SELECT ml_update('%s', 'SELECT %d AS user_id, 3 AS movie_id, 5 AS rating')", model, user)
+}
+
+func TestManyConnectionsSeeWholeModels(t *testing.T) {
+	for _, mode := range []string{"WAL", "DELETE"} {
+		t.Run(mode, func(t *testing.T) { scoreWhileWriting(t, mode) })
+	}
+}
+
+func scoreWhileWriting(t *testing.T, journalMode string) {
+	const readers, rounds = 32, 10
+	// One statement scores through both kinds of function, so a change of model within it would show.
+	const fingerprint = `SELECT (SELECT total(ml_predict('taste', 7, movie_id)) FROM movies) || ' ' ||
+		(SELECT total(prediction) FROM ml_recommend('taste', 7)) || ' ' || (SELECT count(*) FROM ml_recommend('live', 7, 3))`
+	home := cinema(t)
+	home.exec("PRAGMA journal_mode = " + journalMode + "; SELECT ml_import('live', ml_export('taste', 'fmsql'))")
+	whole := map[string]bool{home.one(fingerprint): true}
+	home.exec(trainFlipped)
+	whole[home.one(fingerprint)] = true
+
+	db := pool(t, home.path+"?_busy_timeout=120000&_synchronous=OFF&_journal_mode="+journalMode)
+	db.SetMaxIdleConns(readers + 2)
+	var reading, writing sync.WaitGroup
+	var finished atomic.Bool
+	for range readers {
+		reading.Go(func() {
+			for first := true; first || !finished.Load(); first = false {
+				var got string
+				if err := db.Get(&got, fingerprint); err != nil || !whole[got] {
+					t.Errorf("got %q, %v", got, err)
+					return
+				}
+				time.Sleep(20 * time.Millisecond)
+			}
+		})
+	}
+	other := startWorker(t, home.path)
+	other.run(t, "PRAGMA busy_timeout = 120000; PRAGMA synchronous = OFF")
+	write := func(sql string) {
+		if _, err := db.Exec(sql); err != nil {
+			t.Error(err)
+		}
+	}
+	for _, job := range []func(round int){
+		func(round int) { write([]string{trainTaste, trainFlipped}[round%2]) },
+		func(round int) { write(newRating("live", 1000+round)) },
+		func(round int) { other.run(t, newRating("live", 2000+round)) },
+	} {
+		writing.Go(func() {
+			for round := range rounds {
+				job(round)
+			}
+		})
+	}
+	writing.Wait()
+	finished.Store(true)
+	reading.Wait()
+	home.want("SELECT summary ->> 'users' FROM ml_models WHERE name = 'live'", fmt.Sprint(60+2*rounds))
+}
+
+func TestConnectionsShareOneCopy(t *testing.T) {
+	home := cinema(t)
+	home.exec(largeTraining)
+	size := int64(home.number("SELECT bytes FROM ml_models"))
+	db := pool(t, home.tampered("").path)
+	before := liveHeap()
+	var opening sync.WaitGroup
+	for range 32 {
+		opening.Go(func() {
+			rows, err := db.Query("SELECT item FROM ml_recommend('taste', NULL)")
+			if err != nil || !rows.Next() {
+				t.Error("no rows", err)
+				return
+			}
+			t.Cleanup(func() { _ = rows.Close() })
+		})
+	}
+	opening.Wait()
+	if grown := liveHeap() - before; grown < size || grown > 4*size {
+		t.Errorf("32 open statements hold %d bytes, for a model of %d", grown, size)
+	}
+}
+
+func TestKilledWritersLeaveTheOldModelOrTheNew(t *testing.T) {
+	const kills = 200
+	random := rand.New(rand.NewPCG(1, 2))
+	db := cinema(t)
+	// Long keys make a model of two chunks, so that much of the time goes to writing.
+	db.exec("CREATE VIEW padded AS SELECT user_id, hex(zeroblob(5000)) || movie_id AS movie_id, rating FROM ratings")
+	const state = "SELECT ml_random(0, ml_export('taste', 'fmsql'))"
+	steps := []string{`SELECT fm_train('taste', 'padded', 'rating', '{"iterations":2,"factors":2}')`, newRating("taste", 1000)}
+	whole := map[string]bool{}
+	start := time.Now()
+	for _, step := range steps {
+		db.exec(step)
+		whole[db.one(state)] = true
+	}
+	span, seen := time.Since(start), map[string]bool{}
+	for kill := range kills {
+		db.exec("PRAGMA journal_mode = " + []string{"DELETE", "WAL"}[2*kill/kills])
+		w := startWorker(t, db.path)
+		w.run(t, "SELECT count(*) FROM ratings")
+		fmt.Fprintln(w.input, strings.Repeat(strings.Join(steps, ";")+";", 20))
+		time.Sleep(time.Duration(random.Int64N(int64(min(2*span, 100*time.Millisecond)))))
+		w.kill()
+		got := db.one(state)
+		if seen[got] = true; !whole[got] {
+			t.Fatalf("kill %d left a model that was never made", kill)
+		}
+		db.want("PRAGMA integrity_check", "ok")
+		db.want("SELECT count(DISTINCT digest) FROM fmsql_chunks", "1")
+	}
+	t.Logf("the kills left %d different states", len(seen))
+}
