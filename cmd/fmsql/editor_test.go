@@ -135,12 +135,23 @@ func TestEditorRemembersAcrossSessions(t *testing.T) {
 	openEditor(t, home).expect("\x1b[A\r", `[{"n":42}]`)
 }
 
+func TestEditorCompletes(t *testing.T) {
+	term := openEditor(t, t.TempDir(), "-cmd", `CREATE TABLE orders(customer_id, product_id, "unit price");
+		INSERT INTO orders VALUES (1, 1, 5), (1, 2, 5), (2, 2, 5), (2, 3, 5), (3, 1, 5);
+		SELECT fm_train('basket', 'SELECT customer_id, product_id FROM orders', NULL)`)
+	term.expect("sele\t max(o.custo\t), max(o.unit\t) FROM orde\t AS o;\r", `max(o.customer_id) │ max(o."unit price")`)
+	term.expect("SELECT item FROM ml_recom\t('ba\t, 1);\r", "│    3 │")
+	term.expect(".tab\t\r", "orders")
+	term.expect(".models b\t\r", "task ", " ranking\n")
+}
+
 func TestCtrlCStopsTheStatementAndNotTheShell(t *testing.T) {
 	term := openEditor(t, t.TempDir())
 	term.run("CREATE TABLE kept AS SELECT 'still here' AS a;\r")
 	term.press(".mode list\r")
 	term.run("")
-	term.press("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT 'run' || i FROM n WHERE i = 1;\r")
+	term.press("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n)\r")
+	term.press("SELECT 'run' || i FROM n WHERE i = 1;\r")
 	term.until("run1")
 	term.press("\x03")
 	term.until("interrupted")
@@ -160,7 +171,7 @@ func TestControlCharactersNeverReachTheTerminal(t *testing.T) {
 	}
 	for _, input := range inputs {
 		printed := term.run(input + "\r")
-		if !strings.Contains(printed, "␛]0;owned␇") || strings.Contains(printed, "\x1b]") || strings.Contains(printed, "\u009b") {
+		if !strings.Contains(printed, "␛]0;owned␇") || strings.ContainsAny(printed, "\a\u009b") {
 			t.Errorf("%q printed %q", input, printed)
 		}
 	}

@@ -39,7 +39,7 @@ func newReportCommand() *cobra.Command {
 		},
 		DisableFlagsInUseLine: true,
 	}
-	command.Flags().StringVar(&test, "test", "", "judge the model on `SOURCE`, a table or query of rows kept out of training")
+	command.Flags().StringVar(&test, "test", "", "judge the model on `SOURCE`, a table or query kept out of training")
 	command.Flags().StringVarP(&output, "output", "o", "", "write the page to `FILE`, or - for standard output")
 	return command
 }

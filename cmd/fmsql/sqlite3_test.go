@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -10,6 +11,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 )
@@ -109,5 +111,25 @@ func TestRealsPrintAsInSQLite3(t *testing.T) {
 		"SELECT count(*) FROM main.t AS a JOIN old.t AS b ON a.rowid = b.rowid AND a.x = b.x;")
 	if want := fmt.Sprintln(len(reals)); kept.Lines[0] != want {
 		t.Errorf("a dump kept %q reals exactly, want %q", kept.Lines[0], want)
+	}
+}
+
+func TestAnswersComeBeforeTheInputEnds(t *testing.T) {
+	process := exec.Command("fmsql")
+	questions, _ := process.StdinPipe()
+	answers, _ := process.StdoutPipe()
+	if err := process.Start(); err != nil {
+		t.Fatal(err)
+	}
+	defer time.AfterFunc(time.Minute, func() { _ = process.Process.Kill() }).Stop()
+	lines := bufio.NewScanner(answers)
+	for _, step := range [][2]string{{"SELECT 6 * 7;", "42"}, {"SELECT * FROM generate_series(5, 1e18);", "5"}} {
+		if fmt.Fprintln(questions, step[0]); !lines.Scan() || lines.Text() != step[1] {
+			t.Fatalf("%s gave %q", step[0], lines.Text())
+		}
+	}
+	answers.Close()
+	if process.Wait() == nil {
+		t.Error("it did not notice that nobody reads")
 	}
 }

@@ -72,7 +72,8 @@ func (f *fitted) Close() error {
 		if f.count > len(f.rows) && i == f.head() {
 			f.drawRow(columns, 1, func(column) (string, Style) { return "⋮", Dim })
 		}
-		f.drawRow(columns, max(tallest/len(f.rows), 1), func(c column) (string, Style) { return c.cells[i], c.styles[i] })
+		height := max(tallest/len(f.rows), 1)
+		f.drawRow(columns, height, func(c column) (string, Style) { return c.cells[i], c.styles[i] })
 	}
 	f.rule(f.bottom)
 	f.drawFooter(hidden)
@@ -128,7 +129,8 @@ func (f *fitted) drawFooter(hiddenColumns int) {
 		notes = append(notes, fmt.Sprintf("%d rows", f.count))
 	}
 	if hiddenColumns > 0 {
-		notes = append(notes, fmt.Sprintf("%d columns (%d shown; try .mode line)", len(f.names), len(f.names)-hiddenColumns))
+		shown := len(f.names) - hiddenColumns
+		notes = append(notes, fmt.Sprintf("%d columns (%d shown; try .mode line)", len(f.names), shown))
 	}
 	if len(notes) > 0 {
 		f.write(f.screen.Paint(Dim, strings.Join(notes, ", ")) + "\n")

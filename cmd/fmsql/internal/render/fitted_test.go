@@ -53,7 +53,7 @@ func TestLongResultsKeepBothEnds(t *testing.T) {
 }
 
 func TestNarrowTablesWrapTextAndRoundReals(t *testing.T) {
-	row := []value.Value{value.String("The quick brown fox jumps"), value.Float(1.0 / 3e20), value.Float(1234567.891234)}
+	row := []value.Value{value.String("The quick brown fox jumps"), value.Float(1 / 3e20), value.Float(1234567.8912)}
 	expect(t, show(46, 40, []string{"text", "tiny", "money"}, row), `
 ┌─────────────────┬─────────────┬────────────┐
 │ text            │        tiny │      money │
@@ -68,7 +68,8 @@ func TestASummaryReadsAsOne(t *testing.T) {
 	summary := `{"family":"fm","task":"ranking","inputs":["a","b"],
 		"roles":{"a":"key","b":"measure","c":"measure","d":"set","e":"key","f":"measure","g":"measure"},
 		"settings":{"factors":8,"rate":0.123456789},
-		"trials":[{"settings":{"factors":4},"value":0.5},{"value":1}],"user_features":{},"notes":["One thing.","And another."]}`
+		"trials":[{"settings":{"factors":4},"value":0.5},{"value":1}],
+		"user_features":{},"notes":["One thing.","And another."]}`
 	expect(t, show(80, 40, []string{"fm_train(…)"}, []value.Value{value.String(summary)}), `
 family    fm
 task      ranking
@@ -95,7 +96,8 @@ func TestEveryTableFitsAndIsSquare(t *testing.T) {
 		table = table[1 : strings.Index(table, "┘")+len("┘")]
 		top, _, _ := strings.Cut(table, "\n")
 		for line := range strings.SplitSeq(table, "\n") {
-			if used := runewidth.StringWidth(line); used > width || used != runewidth.StringWidth(top) || Tame(line) != line {
+			used := runewidth.StringWidth(line)
+			if used > width || used != runewidth.StringWidth(top) || Tame(line) != line {
 				t.Fatalf("%q is %d wide in\n%s", line, used, table)
 			}
 		}

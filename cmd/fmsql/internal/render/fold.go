@@ -17,7 +17,14 @@ type folder struct {
 
 // cut returns the first line of text, with its tabs spread, and the rest. Every control character ends a line.
 func (f folder) cut(text string) (line, rest string) {
-	end, used := 0, 0
+	end := 0
+	for end < len(text) && text[end]-' ' < utf8.RuneSelf-' ' && (end < f.limit || f.limit == 0) {
+		end++
+	}
+	if end == len(text) {
+		return text, ""
+	}
+	used := end
 	for end < len(text) && (text[end] >= ' ' || text[end] == '\t') {
 		c, size := utf8.DecodeRuneInString(text[end:])
 		if f.limit > 0 && end > 0 && used+f.width(c) > f.limit {

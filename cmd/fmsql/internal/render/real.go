@@ -74,6 +74,12 @@ func fillDigits(digits []byte, f float64) (exponent int) {
 	}
 	// From here x is whole and a fraction in units of 2⁻⁶³.
 	whole, fraction := x.mantissa>>(63-x.power), x.mantissa<<x.power&^topBit
+	// Unless the last digit is about to turn, the roundings below cannot reach it.
+	const margin = 1 << 50
+	if later, rest := bits.Mul64(fraction<<1, 1e14); len(digits) == shownDigits && rest+margin > 2*margin {
+		strconv.AppendUint(digits[:0], whole*1e14+later, 10)
+		return exponent
+	}
 	for i := range digits {
 		digits[i] = '0' + byte(whole)
 		high, low := bits.Mul64(fraction, 10)

@@ -73,6 +73,9 @@ func (r *reporter) addMetrics() error {
 			r.addCount(name, int64(ours))
 			return
 		}
+		if name != "rmse" && name != "mae" { // these alone have the target's units, which may be tiny
+			ours, theirs = math.Round(ours*1000)/1000, math.Round(theirs*1000)/1000
+		}
 		m := metric{Name: name, Value: figure(ours), Baseline: figure(theirs), Meaning: meaning}
 		switch {
 		case math.IsNaN(ours - theirs):
@@ -97,6 +100,9 @@ func (r *reporter) addCount(name string, count int64) {
 		"cold_items": "Test items that are new to the model: %d.",
 		"seen_pairs": "Test rows whose user and item also met in training: %d. The top-10 figures leave them out.",
 	}[name]; caveat != "" && count > 0 {
+		if name == "seen_pairs" && r.description.Task == models.Recommendation {
+			caveat += " They count in the errors of ratings, and make those look smaller than they are."
+		}
 		r.Caveats = append(r.Caveats, fmt.Sprintf(caveat, count))
 	}
 }

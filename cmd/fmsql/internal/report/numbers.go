@@ -39,7 +39,8 @@ func errorChart(points []point) *chart {
 		spanning("rows", 0, slices.Max(counts)))
 	for i, count := range counts {
 		from := (first + float64(i)) * step
-		c.addBar(from, from+step, count, fmt.Sprintf("%s to %s: %.0f rows", tickLabel(from), tickLabel(from+step), count))
+		tip := fmt.Sprintf("%s to %s: %.0f rows", tickLabel(from), tickLabel(from+step), count)
+		c.addBar(from, from+step, count, tip)
 	}
 	return c
 }

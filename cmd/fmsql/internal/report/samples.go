@@ -48,7 +48,8 @@ func (r *reporter) addSamples() error {
 	for _, m := range thinned(members[len(members)/5:len(members)-len(members)/5], sampledUsers) {
 		s := sample{User: catalog.Users.Key(m.user).String(), Seen: len(m.history)}
 		slices.SortStableFunc(m.history, func(a, b models.Rated) int {
-			return cmp.Or(cmp.Compare(b.Value, a.Value), cmp.Compare(catalog.Popularity[b.Item], catalog.Popularity[a.Item]))
+			return cmp.Or(cmp.Compare(b.Value, a.Value),
+				cmp.Compare(catalog.Popularity[b.Item], catalog.Popularity[a.Item]))
 		})
 		for _, rated := range m.history[:min(len(m.history), sampleLength)] {
 			s.Favourites = append(s.Favourites, r.title(catalog.Items.Key(rated.Item)))

@@ -53,7 +53,7 @@ func (s *shell) commands() []command {
 		{"parameter", "set NAME VALUE | unset NAME | list | clear", "Give :NAME in SQL a value", 1, 3, s.parameter},
 		{"timer", "on|off", "Time each statement", 1, 1, switchTo(func(on bool) { s.timer = on })},
 		{"timeout", "MS", "Wait this long for a locked database", 1, 1, s.setTimeout},
-		{"changes", "on|off", "Count the rows that each statement changes", 1, 1, switchTo(func(on bool) { s.changes = on })},
+		{"changes", "on|off", "Count the rows that are changed", 1, 1, switchTo(func(on bool) { s.changes = on })},
 		{"exit", "[STATUS]", "Leave with a status", 0, 1, leave},
 		{"echo", "on|off", "Print each input before running it", 1, 1, switchTo(func(on bool) { s.echo = on })},
 		{"bail", "on|off", "Stop a script at its first error", 1, 1, switchTo(func(on bool) { s.bail = on })},

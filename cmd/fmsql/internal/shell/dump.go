@@ -32,7 +32,6 @@ func (s *shell) dump(ctx context.Context, args []string) (err error) {
 		return err
 	}
 	defer func() { err = cmp.Or(err, s.exec("RELEASE dump")) }()
-	defer Watch(ctx, s.conn)()
 
 	d.statement("PRAGMA foreign_keys=OFF;\nBEGIN TRANSACTION;\n")
 	if err := d.dumpObjects(ctx, patterns); err != nil {
@@ -61,7 +60,8 @@ func (d *dumper) dumpObjects(ctx context.Context, patterns []string) error {
 	for i := range patterns {
 		wanted = append(wanted, fmt.Sprintf(matches, i+1))
 	}
-	objects, err := d.objects("schema = 'main' AND sql NOT NULL AND ("+cmp.Or(strings.Join(wanted, " OR "), "1")+")", patterns...)
+	condition := cmp.Or(strings.Join(wanted, " OR "), "1")
+	objects, err := d.objects("schema = 'main' AND sql NOT NULL AND ("+condition+")", patterns...)
 	if err != nil {
 		return err
 	}
@@ -95,8 +95,8 @@ func (d *dumper) dumpDefinition(o object) (hasRows bool) {
 			d.statement("PRAGMA writable_schema=ON;\n")
 		}
 		d.editsSchema = true
-		d.statement(fmt.Sprintf("INSERT INTO sqlite_schema(type,name,tbl_name,rootpage,sql)VALUES('table',%[1]s,%[1]s,0,%s);\n",
-			sqltext.Literal(o.name), sqltext.Literal(o.sql)))
+		const insert = "INSERT INTO sqlite_schema(type,name,tbl_name,rootpage,sql)VALUES('table',%[1]s,%[1]s,0,%s);\n"
+		d.statement(fmt.Sprintf(insert, sqltext.Literal(o.name), sqltext.Literal(o.sql)))
 		return false
 	default:
 		d.statement(terminated(o.sql))

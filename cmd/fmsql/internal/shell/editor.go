@@ -85,8 +85,8 @@ func (s *shell) newEditor(room *room) *readline.Shell {
 		return s.complete(tokens(lexer, string(line[:cursor])), string(line)).present(editor)
 	}
 	if home, err := os.UserHomeDir(); err == nil {
-		// There is no file until the first entry is written.
-		file, _ := readline.NewHistoryFromFile(cmp.Or(os.Getenv("FMSQL_HISTORY"), filepath.Join(home, ".fmsql_history")))
+		path := cmp.Or(os.Getenv("FMSQL_HISTORY"), filepath.Join(home, ".fmsql_history"))
+		file, _ := readline.NewHistoryFromFile(path) // there is none until the first entry is written
 		editor.History.Add("history", shortHistory{file})
 	}
 	return editor

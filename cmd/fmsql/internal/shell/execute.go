@@ -18,9 +18,13 @@ func (s *shell) runInput(ctx context.Context, input string, at place) (err error
 	switch {
 	case ctx.Err() != nil:
 		return errInterrupted
+	case strings.Contains(input, "\x00"):
+		// SQLite would take it for the end of the statement.
+		return &failure{cause: errors.New("found a NUL byte; save the script as UTF-8 text"), place: at, offset: -1}
 	case strings.HasPrefix(input, "#") || isBlank(input):
 		return nil
 	}
+	s.watch(ctx)
 	once := s.out
 	if !s.once {
 		once = nil
@@ -57,7 +61,6 @@ func (s *shell) runMeasured(ctx context.Context, sql string, at place) error {
 }
 
 func (s *shell) runSQL(ctx context.Context, sql string, at place) error {
-	defer Watch(ctx, s.conn)()
 	for rest := skipComments(sql); rest != ""; rest = skipComments(rest) {
 		head := enoughOf(rest)
 		stmt, tail, err := s.conn.Prepare(head)
@@ -80,6 +83,21 @@ func enoughOf(sql string) string {
 		}
 	}
 	return sql
+}
+
+// watch has ctx interrupt the connection from now on, in place of any other.
+func (s *shell) watch(ctx context.Context) {
+	if s.watched != ctx.Done() {
+		s.unwatch()
+		s.watched, s.stopWatching = ctx.Done(), Watch(ctx, s.conn)
+	}
+}
+
+func (s *shell) unwatch() {
+	if s.watched != nil {
+		s.stopWatching()
+		s.watched = nil
+	}
 }
 
 // Watch interrupts a connection when ctx ends, until the function that it returns is called.
@@ -140,7 +158,8 @@ func PrintTable(w io.Writer, conn *direct.Conn, sql string, args ...value.Value)
 		return err
 	}
 	out := newOutput(w)
-	printer := render.New(out.Writer, render.Default(), cmp.Or(out.screen(), &render.Screen{Width: 100}), stmt.Columns())
+	screen := cmp.Or(out.screen(), &render.Screen{Width: 100})
+	printer := render.New(out.Writer, render.Default(), screen, stmt.Columns())
 	if err := stmt.Each(printer.Row); err != nil {
 		return err
 	}

@@ -41,7 +41,8 @@ func (s *shell) explain(err error, sql string, start int, at place) error {
 		if refusal.Offset >= 0 {
 			f.offset = min(start+refusal.Offset, len(sql))
 		}
-		if name := strings.TrimPrefix(refusal.Message, "no such function: "); slices.Contains(s.tableFunctionNames(), name) {
+		name, isFunction := strings.CutPrefix(refusal.Message, "no such function: ")
+		if isFunction && slices.Contains(s.tableFunctionNames(), name) {
 			f.cause = fmt.Errorf("%s gives rows; call it as SELECT * FROM %[1]s(…)", name)
 		} else if name, known := s.namesFor(refusal.Message, sql[start:]); name != "" {
 			if nearest, isClose := suggest.Nearest(name, known); isClose && !strings.EqualFold(nearest, name) {

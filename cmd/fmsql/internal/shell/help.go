@@ -137,7 +137,8 @@ func (s *shell) listModels(ctx context.Context, args []string) error {
 	names := s.modelNames()
 	for _, name := range names {
 		if strings.EqualFold(name, args[0]) {
-			return s.runSQL(ctx, "SELECT summary FROM ml_models WHERE "+qualifiedModelName+" = "+sqltext.Literal(name), place{})
+			const summary = "SELECT summary FROM ml_models WHERE " + qualifiedModelName + " = "
+			return s.runSQL(ctx, summary+sqltext.Literal(name), place{})
 		}
 	}
 	return fmt.Errorf("there is no model %q%s", args[0], suggest.Hint(args[0], names))

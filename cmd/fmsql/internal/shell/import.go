@@ -34,7 +34,6 @@ func (s *shell) importFile(ctx context.Context, args []string) error {
 		options.Separator = cmp.Or(options.Separator, chosen)
 	}
 
-	defer Watch(ctx, s.conn)()
 	report, err := table.Load(ctx, s.conn, args[0], options)
 	s.bar.Clear()
 	if err != nil {

@@ -67,8 +67,8 @@ func (s *shell) bindParameters(stmt *direct.Stmt) error {
 	}
 	values := make([]value.Value, len(names))
 	for i, name := range names {
-		key := cmp.Or(name, fmt.Sprintf("?%d", i+1))
-		err := s.each("SELECT value FROM "+parameterTable+" WHERE key = ?", []string{key}, func(row []value.Value) error {
+		key := []string{cmp.Or(name, fmt.Sprintf("?%d", i+1))}
+		err := s.each("SELECT value FROM "+parameterTable+" WHERE key = ?", key, func(row []value.Value) error {
 			values[i] = row[0].Clone()
 			return nil
 		})

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -73,7 +74,7 @@ func (s *shell) listNames(condition string, pattern []string) error {
 func (s *shell) listDatabases(context.Context, []string) error {
 	rows, err := s.rows("SELECT name, file FROM pragma_database_list ORDER BY seq")
 	for _, row := range rows {
-		s.out.printf("%s: %s %s\n", row[0], choose(row[1] == "", `""`, row[1]), choose(s.conn.IsReadOnly(row[0]), "r/o", "r/w"))
+		s.out.printf("%s: %s %s\n", row[0], cmp.Or(row[1], `""`), choose(s.conn.IsReadOnly(row[0]), "r/o", "r/w"))
 	}
 	return err
 }
@@ -100,7 +101,10 @@ func (s *shell) showSchema(_ context.Context, args []string) error {
 
 // qualified is the statement that made an object, with its schema, and with a view's columns in a comment.
 func (s *shell) qualified(o object) string {
-	sql, prefix := o.sql, choose(o.schema == "main", "", choose(o.schema == "temp", "temp", render.Identifier(o.schema))+".")
+	sql, prefix := o.sql, o.prefix()
+	if o.schema != "main" && o.schema != "temp" {
+		prefix = render.Identifier(o.schema) + "."
+	}
 	if verb, rest, found := strings.Cut(sql, " "+strings.ToUpper(o.kind)+" "); found {
 		sql = verb + " " + strings.ToUpper(o.kind) + " " + prefix + rest
 	}

@@ -54,7 +54,8 @@ func modeNames() (names []string) {
 
 func (s *shell) setMode(_ context.Context, args []string) error {
 	flags := commandFlags()
-	wrap, wordWrap, ww := flags.Uint16("wrap", defaultWrap, ""), flags.String("wordwrap", "off", ""), flags.Bool("ww", false, "")
+	wrap := flags.Uint16("wrap", defaultWrap, "")
+	wordWrap, ww := flags.String("wordwrap", "off", ""), flags.Bool("ww", false, "")
 	quote, noQuote := flags.Bool("quote", false, ""), flags.Bool("noquote", false, "")
 	args, err := parseCommandFlags(flags, args)
 	if err != nil {
@@ -80,7 +81,8 @@ func (s *shell) setMode(_ context.Context, args []string) error {
 		return fmt.Errorf("unknown mode %q%s", args[0], suggest.Hint(args[0], modeNames()))
 	}
 	chosen, f := modes[at], &s.format
-	f.Mode, f.Separator, f.Newline = chosen.mode, cmp.Or(chosen.separator, f.Separator), cmp.Or(chosen.newline, f.Newline)
+	f.Mode = chosen.mode
+	f.Separator, f.Newline = cmp.Or(chosen.separator, f.Separator), cmp.Or(chosen.newline, f.Newline)
 	f.Wrap, f.WordWrap, f.Quoted = int(*wrap), atWords || *ww, (*quote || chosen.name == "qbox") && !*noQuote
 	f.Target = render.Identifier(append(args, "table")[1])
 	if chosen.mode == render.Column && !s.headersSet {
@@ -96,7 +98,8 @@ func (s *shell) printMode() {
 	}
 	s.out.printf("current output mode: %s", f.Mode)
 	if f.Mode.IsGrid() {
-		s.out.printf(" --wrap %d --wordwrap %s --%squote", f.Wrap, choose(f.WordWrap, "on", "off"), choose(f.Quoted, "", "no"))
+		s.out.printf(" --wrap %d --wordwrap %s --%squote",
+			f.Wrap, choose(f.WordWrap, "on", "off"), choose(f.Quoted, "", "no"))
 	}
 	s.out.printf("\n")
 }

@@ -24,6 +24,9 @@ type shell struct {
 	conn *direct.Conn
 	path string
 
+	watched      <-chan struct{} // its end interrupts conn
+	stopWatching func()
+
 	format     render.Format
 	headersSet bool // by the user, so no mode changes them
 	bail       bool
@@ -130,6 +133,7 @@ func (s *shell) open(path string, access direct.Mode) error {
 	if err != nil {
 		return err
 	}
+	s.unwatch()
 	previous := s.conn
 	s.conn, s.path = conn, path
 	if previous != nil {
@@ -140,7 +144,7 @@ func (s *shell) open(path string, access direct.Mode) error {
 
 func (s *shell) close() error {
 	err := errors.Join(s.redirect(s.stdout), s.stdout.Flush())
-	if s.conn != nil {
+	if s.unwatch(); s.conn != nil {
 		err = errors.Join(err, s.conn.Close())
 	}
 	return err

@@ -37,8 +37,7 @@ func (s *shell) reopen(_ context.Context, args []string) error {
 	return s.open(args[0], direct.ReadWrite)
 }
 
-func (s *shell) backUp(ctx context.Context, args []string) error {
-	defer Watch(ctx, s.conn)()
+func (s *shell) backUp(_ context.Context, args []string) error {
 	schema, file := "main", args[len(args)-1]
 	if len(args) > 1 {
 		schema = args[0]
