@@ -18,6 +18,8 @@ type Query struct {
 	visitor     Visitor
 	among       []int32 // ascending and distinct; nil for all items
 	includeSeen bool
+	// visited are all the items of the history, even those with a weight of 0, which say nothing of taste.
+	visited []Rated
 }
 
 // ParseQuery reads the options of a recommendation; blank text means the defaults.
@@ -25,7 +27,10 @@ func ParseQuery(d *Description, text string) (*Query, error) {
 	q := &Query{}
 	readers := q.filterReaders(d)
 	readers["history"] = func(_ string, given gjson.Result) (err error) {
-		q.visitor.History, err = readHistory(d, jsonvalue.Nested(given))
+		q.visited, err = readHistory(d, jsonvalue.Nested(given))
+		q.visitor.History = slices.DeleteFunc(slices.Clone(q.visited), func(r Rated) bool {
+			return d.Task == Ranking && r.Value == 0
+		})
 		return err
 	}
 	readers["profile"] = func(name string, given gjson.Result) (err error) {
@@ -114,7 +119,7 @@ func readHistory(d *Description, given gjson.Result) ([]Rated, error) {
 		if err != nil {
 			return nil, fmt.Errorf(`option "history": %w`, err)
 		}
-		if item := d.Catalog.Items.Find(key); item != features.Unknown && (d.Task != Ranking || !(number <= 0)) {
+		if item := d.Catalog.Items.Find(key); item != features.Unknown {
 			history = append(history, Rated{item, d.historyValue(number)})
 		}
 	}
@@ -128,7 +133,7 @@ func (d *Description) historyValue(number float64) float32 {
 	case d.Task == Ranking && math.IsNaN(number):
 		return 1
 	case d.Task == Ranking:
-		return float32(min(number, maxWeight))
+		return float32(min(max(number, 0), maxWeight))
 	case math.IsNaN(number):
 		return float32((d.Target.Liked() + d.Target.High) / 2)
 	}

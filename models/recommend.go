@@ -36,7 +36,7 @@ func (r *Recommendations) rank(source scoreSource, catalog *Catalog, user int32,
 	r.reset(source, catalog.Items.Len(), query.among)
 	r.seen = r.seen[:0]
 	if !query.includeSeen {
-		r.seen = append(catalog.AppendHistory(r.seen, user), query.visitor.History...)
+		r.seen = append(catalog.AppendHistory(r.seen, user), query.visited...)
 	}
 	for _, rated := range r.seen {
 		r.exclude(rated.Item)

@@ -82,6 +82,13 @@ func (p *plan) inferUserAndItem() {
 	if len(keys) == 3 {
 		keys = p.withoutTime(keys)
 	}
+	if len(keys) > 2 && (p.target == nil || p.options.task.Recommends()) {
+		// Only a recommender can be meant, so measures are no reason to ask.
+		keys = slices.DeleteFunc(keys, func(c *features.Column) bool {
+			role, _ := p.census[c].Role(p.hint(c, nil))
+			return role == features.Measure
+		})
+	}
 	if len(keys) != 2 || !p.isKey(keys[0], keys) || !p.isKey(keys[1], keys) {
 		return
 	}

@@ -57,6 +57,9 @@ func TestRecommendOptions(t *testing.T) {
 	db.want(`SELECT basis, sum(item % 2), sum(item IN (SELECT movie_id FROM ratings WHERE user_id = 8))
 		FROM visit, ml_recommend('taste', NULL, 5, json_object('history', history || ''))`, "history|0|0")
 
+	db.exec("SELECT fm_train('clicks', 'ratings', NULL, " + quickly + ")")
+	db.want(`SELECT item, basis FROM ml_recommend('clicks', NULL, NULL, '{"history":{"1":0},"among":[1,2]}')`, "2|popular")
+
 	db.exec(`SELECT fm_train('clubs', 'ratings', 'rating', '{"users":"users"}')`)
 	db.want(`SELECT basis, sum(item % 2) FROM ml_recommend('clubs', NULL, 5, '{"profile":{"club":"odd"}}')`, "profile|5")
 	db.want(`SELECT DISTINCT basis FROM ml_recommend('clubs', NULL, 5, '{"profile":{"club":"chess"}}')`, "popular")

@@ -33,6 +33,22 @@ func TestModelsCommitAndRollBackWithTheTransaction(t *testing.T) {
 	db.want("SELECT count(DISTINCT digest) FROM fmsql_chunks", "1")
 }
 
+func TestAPreparedStatementSeesARetrain(t *testing.T) {
+	db := cinema(t)
+	stmt, err := pool(t, db.path).Preparex("SELECT ml_predict('taste', 7, 3) > 3 FROM ml_recommend('taste', 7, 1)")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer stmt.Close()
+	for _, want := range []bool{true, false} {
+		var likes bool
+		if err := stmt.Get(&likes); err != nil || likes != want {
+			t.Errorf("got %v, %v; want %v", likes, err, want)
+		}
+		db.exec(trainFlipped)
+	}
+}
+
 func TestTrainingInsideAWritingStatement(t *testing.T) {
 	db := open(t)
 	db.exec(cinemaSQL + "PRAGMA user_version = 7; CREATE TABLE log(summary); INSERT INTO log(rowid) VALUES (41)")
