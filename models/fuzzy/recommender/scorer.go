@@ -1,20 +1,27 @@
 package recommender
 
 import (
+	"errors"
+	"fmt"
+
+	"github.com/fmsql/fmsql/internal/suggest"
 	"github.com/fmsql/fmsql/models"
+	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/value"
 )
 
-// scorer keeps its taste while the user stays the same.
-type scorer struct {
-	model *Model
-	taste *Taste
+// Scorer keeps its taste while the user stays the same.
+type Scorer struct {
+	model   *Model
+	taste   *Taste
+	weigher *Weigher
 }
 
 // NewScorer implements models.Model.
-func (m *Model) NewScorer() models.Scorer { return &scorer{model: m} }
+func (m *Model) NewScorer() models.Scorer { return &Scorer{model: m} }
 
-func (s *scorer) Score(inputs []value.Value, want models.Want, result *models.Result) error {
+// Score implements models.Scorer.
+func (s *Scorer) Score(inputs []value.Value, want models.Want, result *models.Result) error {
 	user, item := s.model.Pair(inputs)
 	if fresh := s.taste == nil; fresh || s.taste.user != user {
 		if fresh {
@@ -29,6 +36,29 @@ func (s *scorer) Score(inputs []value.Value, want models.Want, result *models.Re
 		result.Score = float64(s.taste.Score(item))
 	}
 	return nil
+}
+
+// InterestWeight is q for a user and a genre, whose letter case does not matter.
+func (s *Scorer) InterestWeight(user, genre value.Value) (float64, error) {
+	if s.weigher == nil {
+		s.weigher = s.model.NewWeigher()
+	}
+	genres := s.weigher.Genres()
+	number := genres.Find(genre)
+	if number == features.Unknown && !genre.IsMissing() {
+		if genres.Len() == 0 {
+			return 0, errors.New(`it knows no genres; train it with the option "items", naming a table that has them`)
+		}
+		var names []string
+		for key := range int32(genres.Len()) {
+			names = append(names, genres.Key(key).String())
+		}
+		if number = int32(features.IndexFold(names, genre.String())); number < 0 {
+			return 0, fmt.Errorf("there is no genre %s%s", genre.Quoted(), suggest.Hint(genre.String(), names))
+		}
+	}
+	s.weigher.Choose(s.model.Catalog.Users.Find(user), nil)
+	return s.weigher.Weight(number), nil
 }
 
 // Pair numbers the user and the item of a row. Either may be Unknown.

@@ -1,0 +1,105 @@
+package sqlext
+
+import (
+	"errors"
+
+	"github.com/fmsql/fmsql/models"
+	"github.com/fmsql/fmsql/models/fuzzy"
+	"github.com/fmsql/fmsql/sqlext/internal/bridge"
+	"github.com/fmsql/fmsql/value"
+)
+
+var _ = trainer(fuzzy.Family, "Grows a fuzzy decision tree, whose rules can be read, or on ratings makes the fuzzy "+
+	"recommender. [Fuzzy rules](fuzzy-rules.md) explains both. Returns a JSON summary.\n\n"+
+	"| Setting | Meaning |\n|---|---|\n"+
+	"| `preset` | `default`, or `paper` for fuzzy ID3 and the recommender to the letter |\n"+
+	"| `split` | `entropy`, or Yuan and Shaw's `ambiguity` |\n"+
+	"| `terms` | the most terms that a measure gets, from 2 to 9 |\n"+
+	"| `softness` | how far terms overlap, from 0 (crisp) to 0.5; by default chosen on held-out rows |\n"+
+	"| `alpha` | memberships below it are 0 while the tree grows |\n"+
+	"| `beta` | a node is a leaf once one class has this share of it |\n"+
+	"| `gamma` | a node is a leaf if its memberships add up to less |\n"+
+	"| `max_depth`, `max_rules` | bounds on the tree |",
+	"SELECT fuzzy_train('age', 'SELECT gender, occupation, age FROM users', 'age') ->> 'task' AS task;")
+
+var _ = scalar(Function{
+	Signature: "fuzzy_define(name, fcl)",
+	Text: "Stores a rule base written in FCL, and returns a JSON summary. It reads what fuzzylite and jFuzzyLogic " +
+		"write; see [Fuzzy rules](fuzzy-rules.md). A mistake is reported with its line and column.",
+	Example: `SELECT fuzzy_define('fan', '
+FUNCTION_BLOCK fan
+VAR_INPUT heat : REAL; END_VAR
+VAR_OUTPUT speed : REAL; END_VAR
+FUZZIFY heat TERM cool := (18, 1) (30, 0); TERM hot := (18, 0) (30, 1); END_FUZZIFY
+DEFUZZIFY speed TERM off := 0; TERM full := 100; METHOD : COGS; END_DEFUZZIFY
+RULEBLOCK
+  RULE 1 : IF heat IS cool THEN speed IS off;
+  RULE 2 : IF heat IS hot THEN speed IS full;
+END_RULEBLOCK
+END_FUNCTION_BLOCK') ->> 'inputs' AS inputs;`,
+}, bridge.Direct, func(call *bridge.Call, args []value.Value) (value.Value, error) {
+	return create(call.Conn, args[0], func(string) (models.Model, error) {
+		// A blob is what readfile gives.
+		if args[1].Kind != value.Text && args[1].Kind != value.Blob {
+			return nil, errors.New("the rules must be a text in FCL, not " + args[1].Quoted())
+		}
+		return fuzzy.Define(args[1].Text())
+	})
+})
+
+var _ = scalar(Function{
+	Signature: "fuzzy_infer(name [, input, ...])",
+	Text: "Runs written or learned rules on one row, and returns a JSON object of every output. Inputs go in the " +
+		"order of `VAR_INPUT`, or as one `json_object(...)` by name. `ml_predict` gives the first output alone.",
+	Example: "SELECT fuzzy_infer('fan', 27) AS outputs;",
+}, bridge.Reads, func(call *bridge.Call, args []value.Value) (value.Value, error) {
+	m, err := lookUp(call, args[0])
+	if err != nil {
+		return value.Value{}, err
+	}
+	if m.scorer == nil {
+		m.scorer = m.NewScorer()
+	}
+	inference, can := m.scorer.(*fuzzy.Inference)
+	if !can {
+		return value.Value{}, m.wrap(models.Unsupported(m.Model, "is not one rule base; use ml_predict"))
+	}
+	inputs, err := m.inputs(args[1:])
+	if err != nil {
+		return value.Value{}, err
+	}
+	outputs, err := inference.Outputs(inputs)
+	return outputs, m.wrap(err)
+})
+
+var _ = table(Function{
+	Signature: "fuzzy_rules(name [, inputs])",
+	Columns:   []string{"rule_id", "rule", "confidence", "support"},
+	Text: "Lists a fuzzy model's rules in words. With `inputs`, a JSON array or object, it lists only those that " +
+		"fire. A recommender lists its demographic rules or, with `inputs`, the rules grown for that user and item. " +
+		"`support` is the sum of the memberships of the training rows. A written rule has none, and its `confidence` " +
+		"is its weight.",
+	Example: "SELECT rule FROM fuzzy_rules('fan');",
+}, bridge.Table{Access: bridge.Reads, NewCursor: bridge.Rows(fuzzyRules)})
+
+func fuzzyRules(call *bridge.Call, request *bridge.Request) (cells []value.Value, err error) {
+	m, err := lookUp(call, request.Args[0])
+	if err != nil {
+		return nil, err
+	}
+	model, isFuzzy := m.Model.(fuzzy.Model)
+	if !isFuzzy {
+		return nil, m.wrap(models.Unsupported(m.Model, "has no rules; ml_explain gives the parts of a score"))
+	}
+	var inputs []value.Value
+	if request.Args[1].Kind != value.Null {
+		if inputs, err = m.jsonInputs(request.Args[1]); err != nil {
+			return nil, err
+		}
+	}
+	rules, err := model.Rules(inputs, m.namer(call.Conn))
+	for _, r := range rules {
+		cells = append(cells, value.Int(int64(r.ID)), value.String(r.Text), value.Float(r.Confidence), value.Float(r.Support))
+	}
+	return cells, m.wrap(err)
+}

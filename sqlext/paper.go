@@ -1,0 +1,181 @@
+package sqlext
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/fmsql/fmsql/internal/jsonvalue"
+	"github.com/fmsql/fmsql/internal/sqltext"
+	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/sqlext/internal/bridge"
+	"github.com/fmsql/fmsql/value"
+)
+
+// The paper's queries read rows with SQL, and group them here, which is faster than SQLite's sorting.
+
+const paperTables = " It reads the live tables or views `users`, `ratings` and `movie_genres`; " +
+	"[Fuzzy rules](fuzzy-rules.md#the-papers-queries) gives the same in plain SQL."
+
+var _ = table(Function{
+	Signature: "user_genre_ratings(user)",
+	Columns:   []string{"gender", "age", "occupation", "genre", "ratings", "mean_rating"},
+	Text:      "Gives who a user is, and how they rate each genre." + paperTables,
+	Example:   "SELECT * FROM user_genre_ratings(1) ORDER BY ratings DESC, genre LIMIT 3;",
+}, bridge.Table{Access: bridge.Reads, NewCursor: bridge.Rows(userGenreRatings)})
+
+var _ = table(Function{
+	Signature: "co_raters(user [, min_shared])",
+	Columns:   []string{"rater_id", "shared"},
+	Text:      "Lists the others who rated at least `min_shared` of a user's movies, by default 1." + paperTables,
+	Example:   "SELECT * FROM co_raters(1) ORDER BY shared DESC, rater_id LIMIT 3;",
+}, bridge.Table{Access: bridge.Reads, NewCursor: bridge.Rows(coRaters)})
+
+var _ = table(Function{
+	Signature: "co_rated_movies(user [, min_shared])",
+	Columns:   []string{"movie_id", "raters", "seen"},
+	Text: "Lists the movies that a user's `co_raters` rated, with how many of them did, and whether the user has." +
+		paperTables,
+	Example: "SELECT * FROM co_rated_movies(1, 5) WHERE NOT seen ORDER BY raters DESC, movie_id LIMIT 3;",
+}, bridge.Table{Access: bridge.Reads, NewCursor: bridge.Rows(coRatedMovies)})
+
+func paperError(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("read the tables that \"fmsql load movielens\" makes, or views like them: %w", err)
+}
+
+func userGenreRatings(call *bridge.Call, request *bridge.Request) (cells []value.Value, err error) {
+	const query = `SELECT gender, age, occupation FROM users WHERE user_id = ? LIMIT 1;
+SELECT g.genre, r.rating + 0 FROM ratings AS r JOIN movie_genres AS g USING (movie_id) WHERE r.user_id = ?`
+	var (
+		person       []value.Value
+		genres       features.Dictionary
+		counts, sums []float64
+	)
+	err = call.Conn.Query(query, []value.Value{request.Args[0], request.Args[0]}, func(row []value.Value) error {
+		if len(row) == 3 {
+			person = value.CloneAll(nil, row)
+		} else if genre := int(genres.Add(row[0])); genre != features.Unknown {
+			if genre == len(counts) {
+				counts, sums = append(counts, 0), append(sums, 0)
+			}
+			if row[1].IsNumber() {
+				counts[genre], sums[genre] = counts[genre]+1, sums[genre]+row[1].Float()
+			}
+		}
+		return nil
+	})
+	if err != nil || person == nil {
+		return nil, paperError(err)
+	}
+	for _, genre := range ascending(&genres) {
+		cells = append(append(cells, person...),
+			genres.Key(int32(len(cells)/6)), value.Int(int64(counts[genre])), value.Float(sums[genre]/counts[genre]))
+	}
+	return cells, nil
+}
+
+// ascending sorts keys, and returns the number that each had before.
+func ascending(keys *features.Dictionary) []int32 {
+	after := make([]int32, keys.Len())
+	for number := range after {
+		after[number] = int32(number)
+	}
+	keys.Sort(after)
+	_, before := features.GroupBy(after, len(after))
+	return before
+}
+
+// tally is a list of keys in ascending order, each with a count.
+type tally struct {
+	keys   features.Dictionary
+	counts []int64
+}
+
+// countDistinct runs a query of two columns, and counts the different values of the second for each of the first.
+func countDistinct(conn *bridge.Conn, query string, args ...value.Value) (*tally, error) {
+	var (
+		t               tally
+		others          features.Dictionary
+		firsts, seconds []int32
+	)
+	err := conn.Query(query, args, func(row []value.Value) error {
+		firsts, seconds = append(firsts, t.keys.Add(row[0])), append(seconds, others.Add(row[1]))
+		return nil
+	})
+	t.keys.Sort(firsts)
+	t.counts = make([]int64, t.keys.Len())
+	_, order := features.GroupBy(seconds, others.Len())
+	last := slices.Repeat([]int32{features.Unknown}, len(t.counts))
+	for _, row := range order {
+		if key := firsts[row]; key != features.Unknown && last[key] != seconds[row] {
+			last[key] = seconds[row]
+			t.counts[key]++
+		}
+	}
+	return &t, paperError(err)
+}
+
+func coRaters(call *bridge.Call, request *bridge.Request) (cells []value.Value, err error) {
+	least := 1
+	if request.Args[1].Kind != value.Null {
+		if least, err = countArgument("min_shared", request.Args[1]); err != nil {
+			return nil, err
+		}
+	}
+	raters, err := countDistinct(call.Conn, `SELECT user_id, movie_id FROM ratings
+WHERE movie_id IN (SELECT movie_id FROM ratings WHERE user_id = ?1) AND user_id != ?1`, request.Args[0])
+	for rater, shared := range raters.counts {
+		if shared >= int64(least) {
+			cells = append(cells, raters.keys.Key(int32(rater)), value.Int(shared))
+		}
+	}
+	return cells, err
+}
+
+// ofCoRaters is a query's "FROM … WHERE …" for all the ratings of the co-raters.
+func ofCoRaters(call *bridge.Call, request *bridge.Request) (string, error) {
+	cells, err := coRaters(call, request)
+	clause := []byte(" FROM ratings WHERE user_id IN (")
+	for i := 0; i < len(cells); i += 2 {
+		if i > 0 {
+			clause = append(clause, ',')
+		}
+		clause = appendLiteral(clause, cells[i])
+	}
+	return string(clause) + ")", err
+}
+
+// appendLiteral spells a key in SQL, where there may be more than a statement can have parameters.
+func appendLiteral(dst []byte, key value.Value) []byte {
+	switch key.Kind {
+	case value.Blob:
+		return fmt.Appendf(dst, "x'%x'", key.Text())
+	case value.Text:
+		return append(dst, sqltext.Literal(key.Text())...)
+	default:
+		return jsonvalue.Append(dst, key)
+	}
+}
+
+func coRatedMovies(call *bridge.Call, request *bridge.Request) (cells []value.Value, err error) {
+	from, err := ofCoRaters(call, request)
+	if err != nil {
+		return nil, err
+	}
+	movies, err := countDistinct(call.Conn, "SELECT movie_id, user_id"+from)
+	if err != nil {
+		return nil, err
+	}
+	for movie, raters := range movies.counts {
+		cells = append(cells, movies.keys.Key(int32(movie)), value.Int(raters), value.Bool(false))
+	}
+	err = call.Conn.Query("SELECT movie_id FROM ratings WHERE user_id = ?", request.Args[:1], func(row []value.Value) error {
+		if movie := movies.keys.Find(row[0]); movie != features.Unknown {
+			cells[3*movie+2] = value.Bool(true)
+		}
+		return nil
+	})
+	return cells, paperError(err)
+}
