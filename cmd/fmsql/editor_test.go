@@ -156,8 +156,8 @@ func TestCtrlCStopsTheStatementAndNotTheShell(t *testing.T) {
 	term.press("\x03")
 	term.until("interrupted")
 	term.until(editing)
-	term.run("DROP TABLE kept\x03")
-	term.expect("SELECT * FROM kept;\r", "still here")
+	term.run("DROP TABLE kept;\x03SELECT * FROM kept;\r")
+	term.expect("", "still here")
 }
 
 func TestControlCharactersNeverReachTheTerminal(t *testing.T) {

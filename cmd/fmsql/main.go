@@ -20,9 +20,9 @@ import (
 var subcommands []func() *cobra.Command
 
 // register adds a subcommand: var _ = register(newThingCommand). Its context ends on Ctrl-C.
-func register(constructor func() *cobra.Command) struct{} {
+func register(constructor func() *cobra.Command) (count int) {
 	subcommands = append(subcommands, constructor)
-	return struct{}{}
+	return len(subcommands)
 }
 
 func main() { os.Exit(run(os.Args[1:])) }

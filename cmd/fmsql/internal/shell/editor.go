@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/signal"
 	"path/filepath"
 	"strings"
 
-	"github.com/mattn/go-runewidth"
 	"github.com/reeflective/readline"
 	"github.com/reeflective/readline/inputrc"
 )
@@ -25,7 +23,7 @@ const (
 
 // interact reads and runs what a person types, until they leave.
 func (s *shell) interact() error {
-	s.stdout.printf("Type .help for commands and functions, .help NAME for an example, and .quit to leave.\n")
+	s.stdout.printf("Type .help for commands and functions, and .quit to leave.\n")
 	if s.path == inMemory {
 		s.stdout.printf("This database is in memory: use .open FILE for one that lasts.\n")
 	}
@@ -36,6 +34,7 @@ func (s *shell) interact() error {
 			_ = s.report(cmp.Or(s.redirect(s.stdout), err))
 		}
 		room.rows, room.cursorRow = 0, 0
+		editor.Line().Set() // the prompt is drawn before the editor forgets the last input
 		input, err := editor.Readline()
 		switch {
 		case errors.Is(err, readline.ErrInterrupt):
@@ -94,7 +93,19 @@ func (s *shell) newEditor(room *room) *readline.Shell {
 
 // bindKeys makes the arrows move between lines before they move through the history, and Alt-Enter break a line.
 func bindKeys(editor *readline.Shell) {
-	editor.Keymap.Register(map[string]func(){"break-line": func() { editor.Cursor().InsertAt('\n') }})
+	closeMenu := editor.Keymap.Commands()["abort"]
+	editor.Keymap.Register(map[string]func(){
+		"break-line": func() { editor.Cursor().InsertAt('\n') },
+		// The editor's own keeps the input if more keys are waiting, and they might then run it.
+		"abort": func() {
+			if editor.Keymap.Local() != "" {
+				closeMenu()
+			} else {
+				editor.Display.AcceptLine()
+				editor.History.Accept(false, false, readline.ErrInterrupt)
+			}
+		},
+	})
 	for afterEscape, action := range map[string]string{
 		"\r": "break-line", "[A": "up-line-or-history", "OA": "up-line-or-history",
 		"[B": "down-line-or-history", "OB": "down-line-or-history",
@@ -124,29 +135,4 @@ func isWhole(input string) bool {
 		pending.add(line)
 	}
 	return pending.text.Len() == 0
-}
-
-// room keeps a free row below the input, without which the editor draws over itself at the foot of the screen.
-// The editor's own remedy, asking the terminal where the cursor is, drops keys that arrive with the answer.
-type room struct {
-	out       *output
-	rows      int // known to exist below the prompt's
-	cursorRow int // as last drawn, from the prompt's
-}
-
-func (r *room) keepBelow(input []rune, cursor int) {
-	width := r.out.screen().Width
-	lastRow := func(text []rune) (row int) {
-		for line := range strings.SplitSeq(strings.ReplaceAll(string(text), "\t", "     "), "\n") {
-			row += 1 + (len(prompt)+runewidth.StringWidth(line))/width
-		}
-		return row - 1
-	}
-	// The second row is for a completion, which is drawn before it is part of the input.
-	if needed := lastRow(input) + 2; needed > r.rows {
-		down := needed - r.cursorRow
-		fmt.Fprintf(r.out.terminal, "%s\x1b[%dA", strings.Repeat("\x1bD", down), down)
-		r.rows = needed
-	}
-	r.cursorRow = lastRow(input[:min(cursor, len(input))])
 }

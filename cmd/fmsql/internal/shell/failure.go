@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -96,15 +97,16 @@ func (s *shell) report(err error) error {
 	screen := newOutput(os.Stderr).screen()
 	fmt.Fprintln(os.Stderr, screen.Paint(render.Red, heading), render.Tame(err.Error()))
 	if f.offset >= 0 {
-		line, indent := excerpt(f.sql, f.offset)
+		line, indent := excerpt(f.sql, f.offset, cmp.Or(screen, &render.Screen{Width: 80}).Width-3)
 		fmt.Fprintf(os.Stderr, "  %s\n  %*s%s\n", line, indent, "", screen.Paint(render.Red, "^"))
 	}
 	return errReported
 }
 
 // excerpt returns the part of a line around sql[offset], and how many cells come before that place.
-func excerpt(sql string, offset int) (line string, indent int) {
-	const before, after = 50, 26
+func excerpt(sql string, offset, width int) (line string, indent int) {
+	width = max(width, 20)
+	before := width * 2 / 3
 	head := sql[strings.LastIndexByte(sql[:offset], '\n')+1 : offset]
 	tail, _, _ := strings.Cut(sql[offset:], "\n")
 	show := func(text string) string { return strings.ReplaceAll(render.Tame(text), "\t", " ") }
@@ -113,5 +115,5 @@ func excerpt(sql string, offset int) (line string, indent int) {
 		head = runewidth.TruncateLeft(head, excess, "…")
 	}
 	indent = runewidth.StringWidth(head)
-	return head + runewidth.Truncate(show(tail[:min(len(tail), 8*before)]), before+after-indent, "…"), indent
+	return head + runewidth.Truncate(show(tail[:min(len(tail), 8*before)]), width-indent, "…"), indent
 }

@@ -70,33 +70,31 @@ func (s *shell) parseFlags(args []string, usage func() string) (invocation, erro
 func (s *shell) defineFlags(call *invocation) *flag.FlagSet {
 	flags := flag.NewFlagSet("fmsql", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
-	later := func(step func(context.Context) error) error {
-		call.steps = append(call.steps, step)
-		return nil
+	later := func(step func(ctx context.Context, given string) error) func(string) error {
+		return func(given string) error {
+			call.steps = append(call.steps, func(ctx context.Context) error { return step(ctx, given) })
+			return nil
+		}
 	}
 	toggle := func(name, text string, apply func()) {
-		flags.BoolFunc(name, text, func(string) error {
-			return later(func(context.Context) error { apply(); return nil })
-		})
+		flags.BoolFunc(name, text, later(func(context.Context, string) error { apply(); return nil }))
 	}
 	setting := func(name, text string, field *string) {
-		flags.Func(name, text, func(given string) error {
-			return later(func(context.Context) error { *field = given; return nil })
-		})
+		flags.Func(name, text, later(func(_ context.Context, given string) error { *field = given; return nil }))
 	}
 	flags.BoolVar(&s.bail, "bail", false, "stop at the first error")
 	flags.BoolVar(&call.batch, "batch", false, "read a terminal as a script, without the editor")
 	flags.StringVar(&call.init, "init", "", "run `FILE` first")
-	flags.Func("cmd", "run `COMMAND` before the other input", func(input string) error {
-		return later(func(ctx context.Context) error { return s.runInput(ctx, input, place{}) })
-	})
+	flags.Func("cmd", "run `COMMAND` before the other input", later(func(ctx context.Context, input string) error {
+		return s.runInput(ctx, input, place{})
+	}))
 	flags.BoolFunc("readonly", "open the database for reading only", func(string) error {
 		call.access = direct.ReadOnly
 		return nil
 	})
-	flags.BoolFunc("version", "print the versions of fmsql and SQLite", func(string) error {
-		return later(func(context.Context) error { return cmp.Or[error](s.printVersion(), exit(0)) })
-	})
+	flags.BoolFunc("version", "print the versions of fmsql and SQLite", later(func(context.Context, string) error {
+		return cmp.Or[error](s.printVersion(), exit(0))
+	}))
 	toggle("echo", "print each input before running it", func() { s.echo = true })
 	toggle("header", "print column names", func() { s.setHeaders(true) })
 	toggle("noheader", "print no column names", func() { s.setHeaders(false) })
