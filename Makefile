@@ -1,4 +1,4 @@
-.PHONY: demo build extension test test-integration lint generate bench clean
+.PHONY: demo build extension wheel npm archive test test-integration lint generate bench clean
 
 LIBRARY := dist/fmsql.$(if $(filter darwin,$(shell go env GOOS)),dylib,$(if $(filter windows,$(shell go env GOOS)),dll,so))
 
@@ -13,6 +13,12 @@ extension:
 	go mod download github.com/mattn/go-sqlite3
 	CGO_CFLAGS="$$(go env CGO_CFLAGS) -I$$(go list -m -f '{{.Dir}}' github.com/mattn/go-sqlite3)" \
 		go build -tags fmsql_loadable -buildmode=c-shared -o $(LIBRARY) ./sqlext/loadable
+
+wheel npm: extension
+	go run ./packaging $@
+
+archive: build extension
+	go run ./packaging $@
 
 test:
 	go test ./...

@@ -103,7 +103,8 @@ func popularTo(customers string) surveyBaseline {
 	return inSQL("a popularity chart in SQL", `
 		WITH chart AS MATERIALIZED (SELECT product FROM purchases GROUP BY 1 ORDER BY count(*) DESC)
 		SELECT total((SELECT count(*) FROM (
-			SELECT 1 FROM chart WHERE (c.customer, product) NOT IN (SELECT customer, product FROM purchases) LIMIT 10)))
+			SELECT 1 FROM chart
+			WHERE NOT EXISTS (SELECT 1 FROM bought WHERE customer = c.customer AND product = chart.product) LIMIT 10)))
 		FROM (`+customers+") AS c")
 }
 

@@ -30,8 +30,10 @@ CREATE TABLE purchases AS
 SELECT printf('%08x-customer@example.com', who * 2654435761 % 4294967296) AS customer,
 	printf('SKU-%07d', what) AS product, 1 + 2 * (who % 5 = what % 5) + CAST(3 * c AS INT) AS stars
 FROM (SELECT CAST($N / 20 * a * a * a * a AS INT) AS who, CAST($N / 100 * b * b AS INT) AS what, c FROM n);
-CREATE TABLE customers AS SELECT customer, json_group_object(product, stars) AS basket
-FROM (SELECT customer, product, max(stars) AS stars FROM purchases GROUP BY 1, 2) GROUP BY 1 LIMIT $N / 1000;
+CREATE TABLE bought (customer, product, stars, PRIMARY KEY (customer, product)) WITHOUT ROWID;
+INSERT INTO bought SELECT customer, product, max(stars) FROM purchases GROUP BY 1, 2;
+CREATE TABLE customers AS
+SELECT customer, json_group_object(product, stars) AS basket FROM bought GROUP BY 1 LIMIT $N / 1000;
 CREATE TABLE products (product PRIMARY KEY, price);
 INSERT INTO products SELECT DISTINCT product, 100 * ml_random(5, product) FROM purchases;
 
