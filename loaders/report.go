@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 	"text/tabwriter"
-	"unicode"
 )
 
 // Report tells what a load did, and what it decided by itself.
@@ -33,24 +32,24 @@ type Column struct {
 	Remark string
 }
 
-// String lays the report out for a terminal.
+// String lays the report out as lines of text. Names in it are as the file has them, control characters and all.
 func (r Report) String() string {
 	var text strings.Builder
 	page := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(page, "Loaded %s\n", printable(r.Format))
+	fmt.Fprintf(page, "Loaded %s\n", r.Format)
 	for _, table := range r.Tables {
 		if len(table.Columns) == 0 {
 			fmt.Fprintf(page, "  %s\t%s\n", table.Name, countRows(table.Rows))
 			continue
 		}
-		fmt.Fprintf(page, "%s: %s\n", printable(table.Name), countRows(table.Rows))
+		fmt.Fprintf(page, "%s: %s\n", table.Name, countRows(table.Rows))
 		for _, column := range table.Columns {
-			fmt.Fprintf(page, "  %s\t%s\n", printable(column.Name),
+			fmt.Fprintf(page, "  %s\t%s\n", column.Name,
 				strings.TrimSpace(fmt.Sprintf("%-8s %s", column.Type, column.Remark)))
 		}
 	}
 	for _, note := range r.Notes {
-		fmt.Fprintf(page, "Note: %s\n", printable(note))
+		fmt.Fprintf(page, "Note: %s\n", note)
 	}
 	page.Flush()
 	return text.String()
@@ -65,12 +64,4 @@ func countRows(n int64) string {
 		digits = digits[:i] + "," + digits[i:]
 	}
 	return digits + " rows"
-}
-
-// printable keeps a name from a file from steering the terminal.
-func printable(text string) string {
-	if strings.ContainsFunc(text, unicode.IsControl) {
-		return strconv.Quote(text)
-	}
-	return text
 }

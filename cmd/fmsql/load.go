@@ -10,7 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/fmsql/fmsql/cmd/fmsql/internal/loadflags"
 	"github.com/fmsql/fmsql/cmd/fmsql/internal/progress"
+	"github.com/fmsql/fmsql/cmd/fmsql/internal/render"
 	"github.com/fmsql/fmsql/cmd/fmsql/internal/shell"
 	"github.com/fmsql/fmsql/internal/suggest"
 	"github.com/fmsql/fmsql/loaders"
@@ -70,16 +72,7 @@ type loadFunc func(ctx context.Context, conn loaders.Conn, source string, option
 
 // newLoader completes a command that takes a database and a source.
 func newLoader(cmd *cobra.Command, load loadFunc) *cobra.Command {
-	var (
-		options      loaders.Options
-		replace, add bool
-	)
-	flags := cmd.Flags()
-	flags.BoolVar(&replace, "replace", false, "make the tables anew, even if they hold rows")
-	flags.BoolVar(&add, "append", false, "add to the rows that the tables hold")
-	flags.StringVar(&options.Encoding, "encoding", "", "the `name` of the text's encoding, such as windows-1252 or gbk")
-	flags.StringVar(&options.Decimal, "decimal", "", "the decimal `mark`, where the file leaves it open: point or comma")
-	flags.StringVar(&options.DateOrder, "date-order", "", "the `order` in dates, where the file leaves it open: dmy, mdy or ymd")
+	readOptions := loadflags.Shared(cmd.Flags())
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
 		if len(args) != 2 {
 			return fmt.Errorf("wrong number of arguments; call it as %s", cmd.UseLine())
@@ -87,18 +80,14 @@ func newLoader(cmd *cobra.Command, load loadFunc) *cobra.Command {
 		return nil
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		switch {
-		case replace && add:
-			return errors.New("pass --replace or --append, not both")
-		case replace:
-			options.Existing = loaders.Replace
-		case add:
-			options.Existing = loaders.Append
+		options, err := readOptions()
+		if err != nil {
+			return err
 		}
 		bar := progress.New(cmd.ErrOrStderr())
 		options.Progress = func(p loaders.Progress) { bar.Update(p.Step, p.Done, p.Total) }
 		var report loaders.Report
-		err := withDatabase(cmd.Context(), args[0], func(conn *direct.Conn) (err error) {
+		err = withDatabase(cmd.Context(), args[0], func(conn *direct.Conn) (err error) {
 			defer bar.Clear()
 			report, err = load(cmd.Context(), conn, args[1], options)
 			return err
@@ -106,7 +95,7 @@ func newLoader(cmd *cobra.Command, load loadFunc) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		_, err = fmt.Fprint(cmd.OutOrStdout(), report)
+		_, err = fmt.Fprint(cmd.OutOrStdout(), render.Tame(report.String()))
 		return err
 	}
 	return cmd

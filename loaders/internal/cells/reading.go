@@ -65,7 +65,7 @@ type Reading struct {
 func (r *Reading) Read(cell string) (value.Value, bool) {
 	if r.kind == integer || r.kind == fractional {
 		if n, ok := plainInteger(cell); ok && r.kind == integer {
-			return value.Int(n), true
+			return r.whole(n), true
 		} else if ok && n <= largestExact {
 			return value.Float(float64(n)), true
 		}
@@ -98,7 +98,8 @@ func (r *Reading) readFilled(cell string) (value.Value, bool) {
 		// With no number beside it, NA may be Namibia.
 		return value.String(cell), IsMissing(cell)
 	case integer:
-		return r.integer(cell)
+		n, ok := r.integer(cell)
+		return r.whole(n.Int()), ok
 	case fractional:
 		return r.real(cell)
 	case percentage:
@@ -122,6 +123,14 @@ func (r *Reading) readFilled(cell string) (value.Value, bool) {
 		}
 		return value.String(norm.NFC.String(cell)), utf8.ValidString(cell)
 	}
+}
+
+// whole takes a time after the year 5000 to be in milliseconds, or in a finer unit.
+func (r *Reading) whole(n int64) value.Value {
+	for r.as == UnixTime && n >= 1e11 {
+		n /= 1000
+	}
+	return value.Int(n)
 }
 
 func (r *Reading) moment(m moment, cell string) value.Value {

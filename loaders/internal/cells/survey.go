@@ -96,7 +96,7 @@ func (s *Survey) Add(cell string, line int) error {
 	}
 	// A sample is enough to tell stray text among numbers from a column of text.
 	const enough = 1000
-	if s.as == Any && s.filled < enough && !IsMissing(cell) {
+	if (s.as == Any || s.as == UnixTime) && s.filled < enough && !IsMissing(cell) {
 		s.filled++
 		if isPlain || IsTyped(cell) {
 			s.typed++

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fmsql/fmsql/loaders/internal/cells"
 	"github.com/fmsql/fmsql/loaders/internal/sheet"
 	"github.com/fmsql/fmsql/value"
 )
@@ -51,7 +52,7 @@ func (l *Load) Copy(s *sheet.Sheet, fields []sheet.Field, prepare func(*sheet.Pl
 		switch {
 		case err == nil:
 			l.count(attempt.target.Table, attempt.rows)
-			l.addNotes(slices.Concat(s.Notes, attempt.notes))
+			l.addNotes(slices.Concat(s.Notes, attempt.notes, doubtfulTimes(s, attempt.plan)))
 			return attempt.plan, nil
 		case !l.Conn.InTransaction():
 			return nil, err
@@ -66,6 +67,16 @@ func (l *Load) Copy(s *sheet.Sheet, fields []sheet.Field, prepare func(*sheet.Pl
 			return nil, err
 		}
 	}
+}
+
+func doubtfulTimes(s *sheet.Sheet, plan *sheet.Plan) (notes []string) {
+	for i, field := range plan.Fields {
+		if field.Type == cells.UnixTime && plan.Surveys[i].MayCountDays() {
+			notes = append(notes, fmt.Sprintf("column %s of %s is read as Unix seconds, but may hold a spreadsheet's "+
+				"day numbers; if so, save it as dates", field.Name, s.File.Name))
+		}
+	}
+	return notes
 }
 
 func (l *Load) addNotes(notes []string) {

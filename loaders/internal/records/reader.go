@@ -41,6 +41,8 @@ type Dialect struct {
 	Syntax    Syntax
 	// Newline is '\n', which covers CRLF too, or '\r'.
 	Newline byte
+	// HasNulls means that \N is Null even if the syntax is not MySQL's.
+	HasNulls bool
 }
 
 // ErrQuote is behind each complaint about quotes.
@@ -85,6 +87,18 @@ func (r *Reader) SkipTo(line int) error {
 
 // Read returns the fields of the next row without their padding, or io.EOF. It reuses the slice, not the text.
 func (r *Reader) Read() ([]string, error) {
+	fields, err := r.read()
+	if r.HasNulls && r.Syntax != MySQL {
+		for i, field := range fields {
+			if field == `\N` {
+				fields[i] = Null
+			}
+		}
+	}
+	return fields, err
+}
+
+func (r *Reader) read() ([]string, error) {
 	r.Line = r.finished + 1
 	if r.lines == "" {
 		if err := r.fill(); err != nil {

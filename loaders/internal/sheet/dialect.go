@@ -3,6 +3,7 @@ package sheet
 import (
 	"errors"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,10 +21,10 @@ type row struct {
 type split struct {
 	dialect records.Dialect
 	rows    []row
-	// width is the commonest number of fields, which agreeing rows have.
-	width, agreeing int
-	err             error
-	errLine         int
+	// width is the commonest number of fields.
+	width   int
+	err     error
+	errLine int
 }
 
 func splitHead(head string, dialect records.Dialect, firstLine int) split {
@@ -50,25 +51,36 @@ func splitHead(head string, dialect records.Dialect, firstLine int) split {
 		}
 	}
 	for width, count := range votes {
-		if count > s.agreeing || (count == s.agreeing && width > s.width) {
-			s.width, s.agreeing = width, count
+		if count > votes[s.width] || (count == votes[s.width] && width > s.width) {
+			s.width = width
 		}
 	}
 	return s
 }
 
-// typedShare is the share of numbers and dates among the fields.
-func (s split) typedShare() float64 {
-	typed, all := 0, 1
+// table returns the line of the first row with the commonest width, and the share of rows from there that have it.
+func (s split) table() (line int, purity float64) {
+	fits := func(r row) bool { return len(r.fields) == s.width }
+	rows := s.rows[slices.IndexFunc(s.rows, fits):]
+	for _, row := range rows {
+		if fits(row) {
+			purity++
+		}
+	}
+	return rows[0].line, purity / float64(len(rows))
+}
+
+// typed counts the numbers and dates in the first rows, and all their fields.
+func (s split) typed() (typed, all int) {
 	for _, row := range s.rows[:min(len(s.rows), 30)] {
+		all += len(row.fields)
 		for _, field := range row.fields {
-			all++
 			if cells.IsTyped(field) {
 				typed++
 			}
 		}
 	}
-	return float64(typed) / float64(all)
+	return typed, all
 }
 
 // findDialect picks the separator on whose count of fields most rows agree.
@@ -86,13 +98,20 @@ func (s *Sheet) findDialect(head string) split {
 	if strings.Count(head, "\r") > 0 && !strings.Contains(head, "\n") {
 		newline = '\r'
 	}
-	try := func(separator string) split { return splitHead(head, s.dialectWith(separator, newline), firstLine) }
-	best := s.bestSplit(separator, try)
-	if separator == "" && best.width <= 1 && s.Format.Native.Separator == "" {
-		sparse := splitHead(head, records.Dialect{Separator: " ", Syntax: records.LibSVM, Newline: newline}, firstLine)
-		if slices.ContainsFunc(sparse.rows, func(r row) bool { return r.fields[1] != "{}" }) {
-			best = sparse
+	try := func(separator string) split {
+		dialect := records.Dialect{Separator: separator, Newline: newline}
+		dialect.HasNulls = s.Format.Native.Syntax == records.MySQL
+		// A data set's rows start with a number, so a quote there means that a spreadsheet has saved them.
+		if separator == s.Format.Native.Separator && !strings.HasPrefix(head, `"`) {
+			dialect.Syntax = s.Format.Native.Syntax
+		} else if s.Format.NoQuotes {
+			dialect.Syntax = records.Bare
 		}
+		return splitHead(head, dialect, firstLine)
+	}
+	best := s.bestSplit(separator, try)
+	if separator == "" && s.Format.Native.Separator == "" && isLibSVM(head, best) {
+		best = splitHead(head, records.Dialect{Separator: " ", Syntax: records.LibSVM, Newline: newline}, firstLine)
 	}
 	s.Dialect = best.dialect
 	return best
@@ -110,38 +129,49 @@ func (s *Sheet) bestSplit(given string, try func(separator string) split) split 
 	}
 	if best.width <= 1 {
 		// Spaces part columns of numbers, but not the words of one column.
-		if spaced := try(" "); spaced.width > 1 && spaced.typedShare() > 0.6 && best.typedShare() < 0.3 {
+		spaced := try(" ")
+		parted, fields := spaced.typed()
+		if whole, _ := best.typed(); spaced.width > 1 && 5*parted > 3*fields && 3*whole < len(best.rows) {
 			return spaced
 		}
 	}
 	return best
 }
 
+// beats compares a split with one whose separator is more common in text, and so loses a tie.
 func (s split) beats(other split) bool {
-	switch {
-	case s.width <= 1:
-		// A comma that stops at a quote has read nothing, and its error is the one to show.
-		return false
-	case other.width <= 1:
-		return true
-	case s.agreeing != other.agreeing && s.typedShare() == other.typedShare():
-		return s.agreeing > other.agreeing
-	case 4*s.agreeing < 3*other.agreeing || 4*other.agreeing < 3*s.agreeing:
-		return s.agreeing > other.agreeing
-	default:
-		// Both fit "1,5;2,5", but only one leaves whole numbers whole.
-		return s.typedShare() >= other.typedShare()
+	if s.width <= 1 || other.width <= 1 {
+		return s.width > 1
 	}
+	line, purity := s.table()
+	otherLine, otherPurity := other.table()
+	switch {
+	case purity > 1.5*otherPurity, line < otherLine && purity >= otherPurity:
+		return true
+	case otherPurity > 1.5*purity, otherLine < line && otherPurity >= purity:
+		return false
+	}
+	typed, _ := s.typed()
+	otherTyped, _ := other.typed()
+	if purity != otherPurity && min(typed, otherTyped) > 0 {
+		return purity > otherPurity
+	}
+	return s.dialect.Separator == "\t" || typed >= otherTyped
 }
 
-func (s *Sheet) dialectWith(separator string, newline byte) records.Dialect {
-	dialect := records.Dialect{Separator: separator, Newline: newline}
-	if separator == s.Format.Native.Separator {
-		dialect.Syntax = s.Format.Native.Syntax
-	} else if s.Format.NoQuotes {
-		dialect.Syntax = records.Bare
+// isLibSVM reports whether the first row with more than a label has index:value pairs. Among tabs it takes two, as
+// one could be a time of day.
+func isLibSVM(head string, best split) bool {
+	const label, pair = `[-+\d.][-+\d.eE]*`, `[ \t]+(?:qid|\d+):[^\s:]+`
+	pairs := pair
+	if best.width > 1 {
+		if best.dialect.Separator != "\t" {
+			return false
+		}
+		pairs += pair
 	}
-	return dialect
+	return regexp.MustCompile(`\A(?:\s*(?:#.*|` + label + `)\s*[\r\n])*\s*` + label + pairs + `(?:\s|\z)`).
+		MatchString(head[:min(len(head), 4<<10)])
 }
 
 func countFilled(fields []string) int {

@@ -78,7 +78,7 @@ func (s *Sheet) outline(head split) outline {
 // start returns the row at which the table begins.
 func (o outline) start() int {
 	leading := o.rows[:min(len(o.rows), mostTitleRows)]
-	if i := slices.IndexFunc(leading, o.holdsExpectedNames); i >= 0 && !o.hasDataAbove(i) {
+	if i := slices.IndexFunc(leading, o.holdsExpectedNames); i >= 0 && (o.followsDetails(i) || !o.hasDataAbove(i)) {
 		return i
 	}
 	fullest := 0
@@ -87,10 +87,15 @@ func (o outline) start() int {
 			fullest = max(fullest, countFilled(row.fields))
 		}
 	}
+	header := -1
 	for i, row := range leading {
-		if o.fits(row) && countFilled(row.fields) == fullest && o.namesTypedColumns(i) && !o.hasDataAbove(i) {
-			return i
+		if o.fits(row) && countFilled(row.fields) == fullest && (o.followsDetails(i) || (header < 0 && !o.hasDataAbove(i))) &&
+			o.namesTypedColumns(i) {
+			header = i
 		}
+	}
+	if header >= 0 {
+		return header
 	}
 	return max(0, slices.IndexFunc(leading, func(r row) bool {
 		// pandas leaves the name of its index empty.
@@ -102,12 +107,19 @@ func (o outline) fits(r row) bool {
 	return len(r.fields) >= o.used && filledWidth(r.fields) <= o.width && (!isComment(r.fields) || len(r.fields) > 1)
 }
 
-// hasDataAbove reports whether the table must have begun before row i. Details of an export may fill a few rows
-// of a narrow table, but then an empty line follows.
+// followsDetails reports whether an empty line parts row i from a few rows such as "Exported,2024-01-31", which in
+// a narrow table are as full as the header.
+func (o outline) followsDetails(i int) bool {
+	const mostDetails = 10
+	isApart := func(i int) bool { return o.rows[i].line > o.rows[i-1].line+1 }
+	return i > 0 && i <= mostDetails && i+1 < len(o.rows) && isApart(i) && !isApart(i+1) &&
+		!slices.ContainsFunc(o.rows[:i], func(r row) bool {
+			return countFilled(r.fields) > 2 || cells.IsTyped(r.fields[0]) || slices.Equal(r.fields, o.rows[i].fields)
+		})
+}
+
+// hasDataAbove reports whether the table must have begun before row i.
 func (o outline) hasDataAbove(i int) bool {
-	if i == 0 || (o.rows[i].line > o.rows[i-1].line+1 && !slices.Equal(o.rows[i].fields, o.rows[0].fields) && i < 10) {
-		return false
-	}
 	return slices.ContainsFunc(o.rows[:i], func(r row) bool {
 		return o.fits(r) && !isComment(r.fields) && 3*countFilled(r.fields) > 2*o.used
 	})
@@ -116,7 +128,7 @@ func (o outline) hasDataAbove(i int) bool {
 // isTitle reports whether row i can be told from a faulty row of data.
 func (o outline) isTitle(i int) bool {
 	fields := o.rows[i].fields
-	standsApart := o.rows[i+1].line > o.rows[i].line+1 || len(o.expected) > 0
+	standsApart := o.rows[i+1].line > o.rows[i].line+1
 	return strings.HasPrefix(fields[0], "#") || (standsApart && !slices.ContainsFunc(fields, cells.IsTyped))
 }
 

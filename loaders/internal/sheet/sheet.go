@@ -68,6 +68,10 @@ func Open(file files.File, format Format) (*Sheet, error) {
 	if strings.Count(head[:min(len(head), 100)], "\x00") > 10 {
 		return nil, s.Errorf(1, "this is not UTF-8 text; if it is UTF-16, pass --encoding utf-16le")
 	}
+	if start := strings.Join(strings.Fields(head[:min(len(head), 40)]), ""); format.Separator == "" &&
+		(strings.HasPrefix(start, `{"`) || strings.HasPrefix(start, `[{"`)) {
+		return nil, s.Errorf(1, "this is JSON, not a table; SQL can read it, with json_each(readfile(…))")
+	}
 	rows := s.findDialect(head)
 	if len(rows.rows) == 0 && rows.err != nil {
 		return nil, s.wrap(rows.errLine, rows.err)
@@ -77,7 +81,7 @@ func Open(file files.File, format Format) (*Sheet, error) {
 
 // readHead returns the first whole lines.
 func (s *Sheet) readHead() (string, error) {
-	const headSize, enoughLines = 128 << 10, 4
+	const headSize, enoughRows = 128 << 10, 4
 	stream, err := s.File.Open(s.Format.Encoding)
 	if err != nil {
 		return "", err
@@ -92,11 +96,24 @@ func (s *Sheet) readHead() (string, error) {
 			return text, nil
 		case err != nil:
 			return "", fmt.Errorf("read %s: %w", s.File.Name, err)
-		case max(strings.Count(text, "\n"), strings.Count(text, "\r")) > s.Format.Skip+enoughLines:
+		case hasRows(text, s.Format.Skip+enoughRows):
 			return text[:strings.LastIndexAny(text, "\r\n")+1], nil
 		}
 	}
 	return head.String(), nil
+}
+
+// hasRows reports whether text has so many line ends outside quotes. In a long text, the quotes may be stray ones.
+func hasRows(text string, rows int) bool {
+	const long = 4 << 20
+	isQuoted := false
+	for i := 0; i < len(text) && rows > 0; i++ {
+		isQuoted = isQuoted != (text[i] == '"' && len(text) < long)
+		if !isQuoted && (text[i] == '\n' || text[i] == '\r') && (i == 0 || text[i-1] != '\r') {
+			rows--
+		}
+	}
+	return rows <= 0
 }
 
 // Used counts the columns up to the last that has a name or, in the first rows, a value.

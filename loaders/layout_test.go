@@ -1,0 +1,161 @@
+package loaders_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/fmsql/fmsql/loaders"
+	"github.com/fmsql/fmsql/loaders/table"
+)
+
+const orders = `id,name,day,price,zip,paid
+1,Zoë,2024-01-15,1234.5,01234,true
+2,"Bo ""B""
+Lee",2024-02-03,,90210,false
+3,Cy Young,2024-11-28,-3.25,10001,true
+`
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	clean := open(t)
+	clean.mustLoadTable(orders, table.Options{})
+	clean.want("SELECT * FROM t", `1 "Zoë" "2024-01-15" 1234.5 "01234" "true" / `+
+		"2 \"Bo \"B\"\nLee\" \"2024-02-03\" NULL \"90210\" \"false\" / "+`3 "Cy Young" "2024-11-28" -3.25 "10001" "true"`)
+	semicolons := replace(orders, ",", ";")
+	lineEnds := func(end string) string { return replace(orders, "\"\nLee", "\"\nLee", "\n", end) }
+	dates := func(a, b, c string) string { return replace(orders, "2024-01-15", a, "2024-02-03", b, "2024-11-28", c) }
+	for name, variant := range map[string]struct{ text, note string }{
+		"byte-order mark":    {text: "\ufeff" + orders},
+		"UTF-16 with tabs":   {text: utf16(replace(orders, ",", "\t", "\n", "\r\n"))},
+		"CRLF":               {text: replace(orders, "\n", "\r\n")},
+		"CR":                 {text: replace(orders, "\n", "\r")},
+		"no last line end":   {text: strings.TrimSpace(orders)},
+		"gzip":               {text: gzipped(t, orders)},
+		"zip":                {text: folder{"orders.csv": orders, "__MACOSX/._orders.csv": "x"}.zipped(t)},
+		"bars":               {text: replace(orders, ",", "|")},
+		"decimal commas":     {text: replace(semicolons, ".", ","), note: "decimal comma"},
+		"thousands points":   {text: replace(semicolons, "1234.5", "1.234,5", ".", ",")},
+		"thousands spaces":   {text: replace(semicolons, "1234.5", "1\u00a0234,5", ".", ",")},
+		"thousands commas":   {text: replace(orders, "1234.5", `"1,234.50"`)},
+		"accounts":           {text: replace(orders, "1234.5", "$1234.5", "-3.25", "($3.25)"), note: "amounts in $"},
+		"typography":         {text: replace(orders, "1234.5", "１２３４.５", "-3.25", "−3.25")},
+		"padding":            {text: replace(orders, ",", " , ")},
+		"empty rows":         {text: "\n" + replace(orders, "true\n", "true\n\n,,,,,\n  \n")},
+		"separators at ends": {text: lineEnds(",,\n")},
+		"Excel's hint":       {text: "sep=;\n" + semicolons},
+		"decomposed accents": {text: replace(orders, "ë", "e\u0308")},
+		"capitals":           {text: replace(orders, "true", "TRUE", "false", "False")},
+		"whole with a point": {text: replace(orders, "\n1,", "\n1.0,")},
+		"NA":                 {text: replace(orders, ",,", ",NA,"), note: `1 missing, written like "NA"`},
+		"question mark":      {text: replace(orders, ",,", ",?,")},
+		"day first":          {text: dates("15/01/2024", "03/02/2024", "28/11/2024"), note: "day first"},
+		"month first":        {text: dates("1/15/24", "2/3/24", "11/28/24"), note: "two-digit years"},
+		"dots":               {text: dates("15.01.2024", "3.2.2024", "28.11.24")},
+		"month names":        {text: dates("15 Jan 2024", `"February 3rd, 2024"`, "28-NOV-2024")},
+		"year first":         {text: dates("2024/01/15", "2024年2月3日", "2024.11.28")},
+		"code fence":         {text: "```csv\n" + orders + "```\n"},
+		"title":              {text: "Orders, by day\n\n" + orders, note: "line 1 of standard input is above the table"},
+		"padded title":       {text: "Orders,,,,,\nYear,2024,,,,\n" + orders, note: `left out: "Year,2024"`},
+		"units":              {text: replace(orders, "paid\n", "paid\n,,,EUR,,\n"), note: "line 2 of standard input holds units"},
+		"totals":             {text: orders + "Total,,,1231.25,,\n\n", note: "line 6 of standard input holds totals"},
+		"header again":       {text: replace(orders, "\n3,", "\nid,name,day,price,zip,paid\n3,"), note: "repeats the header"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			db := open(t)
+			contains(t, db.mustLoadTable(variant.text, table.Options{}), variant.note)
+			if got, want := db.dump(), clean.dump(); got != want {
+				t.Errorf("got\n%s\nwant\n%s", got, want)
+			}
+		})
+	}
+}
+
+func TestLayouts(t *testing.T) {
+	for name, c := range map[string]struct {
+		text        string
+		options     table.Options
+		names, rows string
+	}{
+		"numbers":              {text: "1,2.5\n3,4\n", names: "c1,c2", rows: "1 2.5 / 3 4."},
+		"label last":           {text: "5.1,setosa\n4.9,virginica\n", names: "c1,c2", rows: `5.1 "setosa" / 4.9 "virginica"`},
+		"missing in first row": {text: "a,?\nb,2\n", options: table.Options{Header: table.NoHeader}, names: "c1,c2", rows: `"a" NULL / "b" 2`},
+		"sparse first row":     {text: "1,,,\n2,3,4,5\n", names: "c1,c2,c3,c4", rows: "1 NULL NULL NULL / 2 3 4 5"},
+		"text under a header":  {text: "who,what\nann,tea\n", names: "who,what", rows: `"ann" "tea"`},
+		"text that recurs":     {text: "ann,tea\nann,jam\n", names: "c1,c2", rows: `"ann" "tea" / "ann" "jam"`},
+		"text keys":            {text: "u1,i7\nu2,i8\n", names: "c1,c2", rows: `"u1" "i7" / "u2" "i8"`},
+		"one column":           {text: "name\nAnn Lee\nBo Li\n", names: "name", rows: `"Ann Lee" / "Bo Li"`},
+		"pandas index":         {text: ",x\n0,5\n1,6\n", names: "c1,x", rows: "0 5 / 1 6"},
+		"repeated names":       {text: "a,A,a_2\n1,2,3\n", names: "a,A_2,a_2_3", rows: "1 2 3"},
+		"quotes in names":      {text: "\"a\"\"); DROP TABLE t; --\",b'c\n1,2\n", names: `a"); DROP TABLE t; --,b'c`, rows: "1 2"},
+		"aligned numbers":      {text: " 1   2.5  x\n10  12.5 y\n", names: "c1,c2,c3", rows: `1 2.5 "x" / 10 12.5 "y"`},
+		"decimal commas alone": {text: "1,5;2,5\n3,5;4,5\n", names: "c1,c2", rows: "1.5 2.5 / 3.5 4.5"},
+		"lists between tabs":   {text: "1\t2,3,4\n5\t6,7,8\n", names: "c1,c2", rows: `1 "2,3,4" / 5 "6,7,8"`},
+		"comma in the title":   {text: "Sales, 2024\na;b;c\nx;y;1,5\nx;z;2,5\n", names: "a,b,c", rows: `"x" "y" 1.5 / "x" "z" 2.5`},
+		"bars inside a field":  {text: "1,a|b\n2,c|d\n", names: "c1,c2", rows: `1 "a|b" / 2 "c|d"`},
+		"double colons":        {text: "1::7::5\n2::8::4\n", names: "c1,c2,c3", rows: "1 7 5 / 2 8 4"},
+		"quotation in TSV":     {text: "n\tq\n1\t\"Heat\" is long\n2\t5\" disk\n", names: "n,q", rows: `1 ""Heat" is long" / 2 "5" disk"`},
+		"Total as a value":     {text: "firm,n\nTotal,1\nShell,2\n", names: "firm,n", rows: `"Total" 1 / "Shell" 2`},
+		"comments":             {text: "# from, a, tool\n# v2\n1,2\n3,4\n", names: "c1,c2", rows: "1 2 / 3 4"},
+		"details, then a gap":  {text: "Shop,North\n\nitem,n\ntea,2\njam,3\n", names: "item,n", rows: `"tea" 2 / "jam" 3`},
+		"header alone":         {text: "a,b\n", names: "a,b"},
+		"libsvm":               {text: "+1 3:1 07:.5 # why\n-1\n\n1 2:1e-9\n", names: "label,features", rows: `1 "{"3":1,"7":0.5}" / -1 "{}" / 1 "{"2":1e-09}"`},
+		"libsvm with tabs":     {text: "1\t3:1 4:2\n0\t5:1 6:1\n", names: "label,features", rows: `1 "{"3":1,"4":2}" / 0 "{"5":1,"6":1}"`},
+		"libsvm with queries":  {text: "2.5 qid:4 1:2\n", names: "label,features,query_id", rows: `2.5 "{"1":2}" 4`},
+		"clock times":          {text: "n\tat\n1\t10:30\n", names: "n,at", rows: `1 "10:30"`},
+		"--columns":            {text: "x,y\nz,w\n", options: table.Options{Columns: []string{"a", "b"}}, names: "a,b", rows: `"x" "y" / "z" "w"`},
+		"--columns and header": {text: "x,y\n1,2\n", options: table.Options{Columns: []string{"a", "b"}}, names: "a,b", rows: "1 2"},
+		"--header":             {text: "n,2020,2021\nx,1,2\n", options: table.Options{Header: table.WithHeader}, names: "n,2020,2021", rows: `"x" 1 2`},
+		"--skip":               {text: "a \"title\n1,2,3\n4,5\n", options: table.Options{Skip: 2}, names: "c1,c2", rows: "4 5"},
+		"--separator":          {text: "a\n1,5\n", options: table.Options{Separator: ";"}, names: "a", rows: "1.5"},
+		"--ragged":             {text: "a,b,c\n1\n2,3\n4,5\n", options: table.Options{Ragged: true}, names: "a,b,c", rows: "1 NULL NULL / 2 3 NULL / 4 5 NULL"},
+		"--no-quotes":          {text: "a,b\n1,\"x\n", options: table.Options{NoQuotes: true}, names: "a,b", rows: `1 ""x"`},
+		"--encoding":           {text: "n,w\n1,\xc2\xdb\xce\xc4\n", options: table.Options{Options: loaders.Options{Encoding: "gbk"}}, names: "n,w", rows: `1 "论文"`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			db := open(t)
+			db.mustLoadTable(c.text, c.options)
+			db.want("SELECT group_concat(name) FROM pragma_table_info('t')", `"`+c.names+`"`)
+			db.want("SELECT * FROM t", c.rows)
+		})
+	}
+}
+
+func TestFaultsAreNamed(t *testing.T) {
+	many := strings.Repeat("1,2\n", 40_000)
+	for name, c := range map[string]struct {
+		text    string
+		options table.Options
+		want    string
+	}{
+		"empty":               {text: " \n\n", want: "it is empty"},
+		"short row":           {text: "a,b\n1,2\n3\n4,5\n", want: "line 3: expected 2 fields, found 1; to fill short rows"},
+		"long row":            {text: "a,b\n1,2\n3,4,5\n6,7\n", want: "line 3: expected 2 fields, found 3"},
+		"all rows long":       {text: "a,b\n1,2,3\n4,5,6\n", want: "line 1: expected 3 fields, found 2"},
+		"short first row":     {text: "1,2\n3,4,5\n6,7,8\n", want: "line 1: expected 3 fields, found 2"},
+		"late fault":          {text: many + "3\n", want: "line 40001: expected 2 fields"},
+		"after a line break":  {text: "a,b\n1,\"x\ny\"\n2\n3,z\n", want: "line 4: expected"},
+		"open quote":          {text: "a,b\n1,\"x\n2,y\n", want: "line 2: a quoted field has no closing quote; if quotes"},
+		"stray quote":         {text: "a,b\n1,\"x\"y\n", want: "line 2: a quoted field goes on"},
+		"commas in a column":  {text: "price\n1,5\n2,5\n", want: "--separator"},
+		"years":               {text: "n,2020,2021\nx,5,7\n", want: "pass --header or --no-header"},
+		"day or month":        {text: "d\n01/01/2024\n01/02/2024\n", want: `line 3: column d: "01/02/2024" is ambiguous; pass --date-order dmy to read it as 2024-02-01, or --date-order mdy`},
+		"point or thousands":  {text: "a;b\n1;1.234\n", want: "--decimal point to read it as 1.234"},
+		"comma or thousands":  {text: "a\tb\n1\t1,234\n", want: "--decimal comma to read it as 1.234"},
+		"Latin-1":             {text: "a,b\n1,caf\xe9\n", want: `line 2: column b: "caf\xe9" is not UTF-8; name the file's encoding`},
+		"Latin-1 header":      {text: "a,caf\xe9\n1,2\n", want: "--encoding"},
+		"UTF-16 without mark": {text: utf16(orders)[2:], want: "--encoding utf-16le"},
+		"cut gzip":            {text: gzipped(t, many)[:100], want: "truncated"},
+		"cut zip":             {text: folder{"a.csv": orders}.zipped(t)[:50], want: "truncated or damaged"},
+		"JSON":                {text: "{\"a\": 1, \"b\": 2}\n{\"a\": 3, \"b\": 4}\n", want: "JSON"},
+		"bad pair":            {text: "1 1:1\n1 2:x\n", want: `line 2: "2:x" is not index:number`},
+		"bad first pair":      {text: "1 1:1 2:x\n1 2:1\n", want: `line 1: "2:x" is not index:number`},
+		"too wide":            {text: strings.Repeat("1,", 2000) + "1\n", want: "2001 columns"},
+		"wrong --columns":     {text: many, options: table.Options{Columns: []string{"a"}}, want: "2 columns, but --columns names 1"},
+		"wrong --types":       {text: orders, options: table.Options{Types: map[string]string{"prize": "real"}}, want: `did you mean "price"`},
+		"value against type":  {text: many + "1,x\n", options: table.Options{Types: map[string]string{"c2": "integer"}}, want: `line 40001: column c2: "x" is not a whole number`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			db := open(t)
+			db.fails(func() (loaders.Report, error) { return db.loadTable(c.text, c.options) }, c.want)
+		})
+	}
+}
