@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/fmsql/fmsql/models/fuzzy"
 	"github.com/fmsql/fmsql/models/fuzzy/rules"
@@ -16,7 +17,8 @@ const (
 	mostTerms     = 24
 	mostRules     = 200
 	mostBranches  = 500
-	openLevels    = 4
+	// mostOpen is the size past which a tree starts folded.
+	mostOpen = 50
 )
 
 type rule struct{ Text, Confidence, Support string }
@@ -35,13 +37,18 @@ func (r *reporter) addFuzzy() error {
 	}
 	inputs, outputs := model.Variables()
 	for i, variable := range slices.Concat(inputs, outputs) {
-		if c := membershipChart(variable, i >= len(inputs)); c != nil && len(r.Memberships) < mostVariables {
+		c := membershipChart(variable, i >= len(inputs))
+		if c != nil && len(r.Memberships) == mostVariables {
+			r.MembershipsNote = fmt.Sprintf("These are the first %d variables.", mostVariables)
+			break
+		} else if c != nil {
 			r.Memberships = append(r.Memberships, c)
 		}
 	}
 	if outline := model.Outline(); outline != nil {
 		room := mostBranches
-		root := grow(*outline, 0, &room)
+		root := grow(*outline, &room)
+		root.unfold(mostBranches-room <= mostOpen)
 		r.Tree = &root
 		r.TreeCaption = "A row follows every branch as far as it meets the condition, and the leaves are combined."
 		if r.description.Catalog != nil {
@@ -53,16 +60,16 @@ func (r *reporter) addFuzzy() error {
 		r.RulesNote = fmt.Sprintf("The first %d of %d rules; fuzzy_rules lists them all.", mostRules, len(all))
 	}
 	for _, one := range all[:min(len(all), mostRules)] {
-		r.Rules = append(r.Rules, rule{one.Text, figure(one.Confidence), figure(one.Support)})
+		r.Rules = append(r.Rules, rule{one.Text, figure(one.Confidence), support(one.Support)})
 	}
 	return err
 }
 
 // grow draws an outline while there is room for its nodes; past that, a node stands as a leaf.
-func grow(outline tree.Outline, level int, room *int) branch {
+func grow(outline tree.Outline, room *int) branch {
 	b := branch{
-		Condition: cmp.Or(outline.Condition, "all rows"), Answer: outline.Conclusion, IsOpen: level < openLevels,
-		Figures: "support " + figure(outline.Support),
+		Condition: cmp.Or(outline.Condition, "all rows"), Answer: outline.Conclusion,
+		Figures: "support " + support(outline.Support),
 	}
 	switch {
 	case len(outline.Children) > *room:
@@ -73,9 +80,24 @@ func grow(outline tree.Outline, level int, room *int) branch {
 	}
 	*room -= len(outline.Children)
 	for _, child := range outline.Children {
-		b.Branches = append(b.Branches, grow(child, level+1, room))
+		b.Branches = append(b.Branches, grow(child, room))
 	}
 	return b
+}
+
+func (b *branch) unfold(fully bool) {
+	b.IsOpen = true
+	for i := 0; fully && i < len(b.Branches); i++ {
+		b.Branches[i].unfold(true)
+	}
+}
+
+// support spells a fuzzy count of rows.
+func support(rows float64) string {
+	if rows >= 1 {
+		return strconv.FormatFloat(math.Round(rows*10)/10, 'f', -1, 64)
+	}
+	return figure(rows)
 }
 
 // membershipChart is nil for a variable with no curve to draw, such as one whose terms are categories.

@@ -38,11 +38,12 @@ type page struct {
 	Samples []sample
 	ItemMap *chart
 
-	Memberships []*chart
-	Tree        *branch
-	TreeCaption string
-	Rules       []rule
-	RulesNote   string
+	Memberships     []*chart
+	MembershipsNote string
+	Tree            *branch
+	TreeCaption     string
+	Rules           []rule
+	RulesNote       string
 }
 
 type reporter struct {

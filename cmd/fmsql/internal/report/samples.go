@@ -105,7 +105,9 @@ func (r *reporter) reasons(inputs []value.Value) (texts []string, err error) {
 		return cmp.Or(cmp.Compare(isAbstract(a), isAbstract(b)), cmp.Compare(b.Weight, a.Weight))
 	})
 	for _, reason := range reasons[:min(len(reasons), mostReasons)] {
-		texts = append(texts, reason.Text)
+		if texts = append(texts, reason.Text); reason.Kind == "rule" {
+			break // a rule is long, and the next is much like it
+		}
 	}
 	return texts, err
 }
