@@ -10,6 +10,9 @@ import (
 	"github.com/fmsql/fmsql/value"
 )
 
+// largestDrawn leaves out NULL, and numbers whose differences would overflow.
+const largestDrawn = 1e100
+
 // metric is one row of ml_evaluate, explained.
 type metric struct {
 	Name, Value, Baseline, Verdict, Meaning string
@@ -121,7 +124,7 @@ func (r *reporter) addPredictions() error {
 	// Asking for the target as the id brings each true value beside its prediction.
 	err := r.each("SELECT id, prediction, score FROM ml_predict_rows(?, ?, ?)", func(row []value.Value) {
 		if r.description.Task != models.Classification {
-			if p := (point{number(row[1]), number(row[0])}); isFinite(p.x + p.y) {
+			if p := (point{number(row[1]), number(row[0])}); math.Abs(p.x)+math.Abs(p.y) < largestDrawn {
 				numbers = append(numbers, p)
 			}
 		} else if !row[0].IsMissing() {

@@ -97,8 +97,13 @@ func (s *shell) runCommand(ctx context.Context, line string) error {
 	if err != nil {
 		return err
 	}
+	// A semicolon typed out of habit is dropped, except where it may be meant.
+	if !strings.Contains(c.arguments, "TEXT") && !strings.Contains(c.arguments, "COMMAND") &&
+		c.name != "separator" && c.name != "parameter" {
+		words = splitWords(strings.TrimSuffix(strings.TrimSpace(line), ";"))
+	}
 	err = errUsage
-	if args := words[1:]; len(args) >= c.least && len(args) <= c.most {
+	if args := words[min(1, len(words)):]; len(args) >= c.least && len(args) <= c.most {
 		err = c.run(ctx, args)
 	}
 	if errors.Is(err, errUsage) {
@@ -177,7 +182,7 @@ func switchTo(set func(on bool)) action {
 }
 
 func parseSwitch(word string) (bool, error) {
-	switch strings.ToLower(strings.TrimSuffix(word, ";")) {
+	switch strings.ToLower(word) {
 	case "on", "yes", "true", "1":
 		return true, nil
 	case "off", "no", "false", "0":

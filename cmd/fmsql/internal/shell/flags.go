@@ -54,7 +54,7 @@ func (s *shell) parseFlags(args []string, usage func() string) (invocation, erro
 		switch err := flags.Parse(args[:taken]); {
 		case errors.Is(err, flag.ErrHelp):
 			s.printUsage(usage(), flags)
-			return call, exit(0)
+			return call, quit
 		case err != nil:
 			return call, err
 		}
@@ -93,7 +93,7 @@ func (s *shell) defineFlags(call *invocation) *flag.FlagSet {
 		return nil
 	})
 	flags.BoolFunc("version", "print the versions of fmsql and SQLite", later(func(context.Context, string) error {
-		return cmp.Or[error](s.printVersion(), exit(0))
+		return cmp.Or[error](s.printVersion(), quit)
 	}))
 	toggle("echo", "print each input before running it", func() { s.echo = true })
 	toggle("header", "print column names", func() { s.setHeaders(true) })

@@ -25,7 +25,7 @@ func (s *shell) help(_ context.Context, args []string) error {
 		s.helpOnAll()
 		return nil
 	}
-	name := strings.ToLower(strings.Trim(args[0], ".();"))
+	name := strings.ToLower(strings.Trim(args[0], ".()"))
 	for _, function := range sqlext.Reference() {
 		if function.Name() == name {
 			s.helpOnFunction(function)

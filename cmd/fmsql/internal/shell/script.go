@@ -38,9 +38,12 @@ func (s *shell) runScript(ctx context.Context, script io.Reader, start place) (f
 		if s.echo {
 			s.out.printf("%s\n", input)
 		}
-		if err := s.report(s.runInput(ctx, input, start)); s.stopsAt(ctx, err) {
+		switch err := s.report(s.runInput(ctx, input, start)); {
+		case errors.Is(err, quit) && failure != nil && start.line > 0:
+			return failure
+		case s.stopsAt(ctx, err):
 			return err
-		} else if err != nil {
+		case err != nil:
 			failure = err
 		}
 		if start.line > 0 {
@@ -58,7 +61,7 @@ func (p *splitter) add(line string) (input string, isWhole bool) {
 	if p.text.Len() == 0 && (strings.HasPrefix(line, ".") || strings.HasPrefix(line, "#")) {
 		return line, true
 	}
-	if isTerminator(line) && direct.Complete(p.text.String()+";") {
+	if isTerminator(line) && direct.Complete(p.text.String()+"\n;") {
 		line = ";"
 	}
 	if p.text.Len() > 0 {
@@ -66,7 +69,7 @@ func (p *splitter) add(line string) (input string, isWhole bool) {
 	}
 	p.text.WriteString(line)
 	input = p.text.String()
-	if isWhole = isBlank(input) || mayEndStatement(line) && direct.Complete(input); isWhole {
+	if isWhole = isBlank(input) || mayEndStatement(line) && direct.Complete(input+"\n"); isWhole {
 		p.text.Reset()
 	}
 	return input, isWhole
@@ -138,5 +141,9 @@ func (s *shell) read(ctx context.Context, args []string) error {
 	defer file.Close()
 	s.depth++
 	defer func() { s.depth-- }()
-	return s.runScript(ctx, file, place{file: args[0], line: 1})
+	// As in sqlite3, .quit ends only the file that it is in.
+	if err := s.runScript(ctx, file, place{file: args[0], line: 1}); !errors.Is(err, quit) {
+		return err
+	}
+	return nil
 }

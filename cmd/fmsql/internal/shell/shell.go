@@ -2,6 +2,7 @@
 package shell
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,6 +45,8 @@ type shell struct {
 // exit ends the shell with a status. It travels as an error.
 type exit int
 
+const quit = exit(0)
+
 func (e exit) Error() string { return fmt.Sprintf("exit %d", int(e)) }
 
 // errReported is a failure that the user has been told of.
@@ -58,10 +61,9 @@ func Main(args []string, usage func() string) (status int) {
 	if code := exit(0); errors.As(err, &code) {
 		status, err = int(code), nil
 	}
-	for _, failure := range []error{err, s.close()} {
-		if s.report(failure) != nil {
-			status = 1
-		}
+	// An error in writing comes back at every flush, so only the first failure is told.
+	if s.report(cmp.Or(err, s.close())) != nil {
+		return 1
 	}
 	return status
 }
@@ -143,9 +145,9 @@ func (s *shell) open(path string, access direct.Mode) error {
 }
 
 func (s *shell) close() error {
-	err := errors.Join(s.redirect(s.stdout), s.stdout.Flush())
+	err := cmp.Or(s.redirect(s.stdout), s.stdout.Flush())
 	if s.unwatch(); s.conn != nil {
-		err = errors.Join(err, s.conn.Close())
+		err = cmp.Or(err, s.conn.Close())
 	}
 	return err
 }

@@ -2,6 +2,8 @@
 SELECT 'SELECT 41 + 1;';
 SELECT 'on the screen again';
 .read first.txt
+SELECT writefile('quits.sql', '.quit' || char(10) || 'SELECT 0;');
+.read quits.sql
 .output "a b.txt"
 .print 1
 SELECT 2;

@@ -5,6 +5,7 @@
 */
 SELECT 1; SELECT
   2; -- two on a line
+.print after a comment
 SELECT 'a;
 .print not a command
 b';

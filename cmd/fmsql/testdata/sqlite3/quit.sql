@@ -1,0 +1,4 @@
+SELECT nonsense;
+SELECT 1;
+.quit
+SELECT 2;
