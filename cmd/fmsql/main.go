@@ -20,9 +20,9 @@ import (
 var subcommands []func() *cobra.Command
 
 // register adds a subcommand: var _ = register(newThingCommand). Its context ends on Ctrl-C.
-func register(constructor func() *cobra.Command) (count int) {
+func register(constructor func() *cobra.Command) struct{} { //nolint:unparam // the result lets a variable call it
 	subcommands = append(subcommands, constructor)
-	return len(subcommands)
+	return struct{}{}
 }
 
 func main() { os.Exit(run(os.Args[1:])) }
