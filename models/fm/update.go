@@ -2,6 +2,7 @@ package fm
 
 import (
 	"context"
+"slices"
 
 	"github.com/fmsql/fmsql/internal/parallel"
 	"github.com/fmsql/fmsql/models"
@@ -19,12 +20,16 @@ func (r *recommender) Update(ctx context.Context, change *models.Change) (_ mode
 	return next, ctx.Err()
 }
 
-// updated returns a machine whose users, and then whose items, have moved to fit the new ratings.
+// updated returns a machine that has moved to fit the new ratings. What is least known moves first: new items, then
+// users, then the other items.
 func (m *machine) updated(ctx context.Context, change *models.Change) *machine {
 	next, before := m.grown(change.Description), m.Catalog.Unpack()
 	items := change.Description.Catalog.Items.Len()
+	itemsBefore, itemsAfter := before.Transposed(items), change.Pairs.Transposed(items)
+	firstNew, _ := slices.BinarySearch(change.Items, int32(m.Catalog.Items.Len()))
+	next.refitAll(ctx, models.ItemInput, change.Items[firstNew:], itemsBefore, itemsAfter, change.Threads)
 	next.refitAll(ctx, models.UserInput, change.Users, before, change.Pairs, change.Threads)
-	next.refitAll(ctx, models.ItemInput, change.Items, before.Transposed(items), change.Pairs.Transposed(items), change.Threads)
+	next.refitAll(ctx, models.ItemInput, change.Items[:firstNew], itemsBefore, itemsAfter, change.Threads)
 	return next
 }
 

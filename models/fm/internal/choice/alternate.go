@@ -122,14 +122,14 @@ func (e *evidence) miss(f factors) float64 {
 
 // align turns a party's vectors to their principal axes, and the others with them, which changes no score.
 func (e *evidence) align(p *party, vectors matrix, others ...matrix) (*partners, error) {
-	rotation, spectrum, err := vectors.axes(p.weights, e.threads)
+	rotation, spectrum, err := vectors.gram(p.weights, e.threads).axes()
 	if err != nil {
 		return nil, err
 	}
 	for _, m := range append(others, vectors) {
 		m.rotate(rotation, e.threads)
 	}
-	return &partners{vectors, p.stances, vectors.lengths(), spectrum}, nil
+	return &partners{vectors: vectors, stances: p.stances, lengths: vectors.lengths(), spectrum: spectrum}, nil
 }
 
 func (m matrix) lengths() []float32 {

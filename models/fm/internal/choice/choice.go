@@ -1,6 +1,7 @@
 // Package choice learns which items people would choose, from who chose what.
 //
-// An item's score is ⟨user vector, item vector⟩ + chart weight · the item's share of the users + what the context adds.
+// An item's score is ⟨user vector, item vector⟩ + chart weight · the item's share of the users, times what the
+// context makes of it.
 // The vectors come from least squares over every user and item, chosen or not (Hu, Koren and Volinsky 2008).
 package choice
 
@@ -25,7 +26,7 @@ type Model struct {
 	// shares are the parts of the users that chose each item, and chart is their weight in a personal score.
 	shares []float32
 	chart  float64
-	// context is nil for a model without one.
+	// context is nil for a model without one. contextWeight multiplies its lifts in a personal score.
 	context       *contextTable
 	contextWeight float64
 }
@@ -34,8 +35,8 @@ type Model struct {
 type side struct {
 	census
 	vectors byteTable
-	// spectrum is the diagonal of the vectors' weighted Gram matrix. The rest of it is next to zero.
-	spectrum []float32
+	// gram is the vectors' weighted Gram matrix.
+	gram matrix
 	// profiles is nil without side features. profileShare is how much of a profile goes into a vector with a history.
 	profiles     *profiles
 	profileShare float64
@@ -73,7 +74,10 @@ func (m *Model) Code(c *codec.Coder, d *models.Description) {
 func (s *side) code(c *codec.Coder, keys, factors int, known *features.Side) {
 	s.census.code(c, keys)
 	s.vectors.code(c, keys, factors)
-	codeNumbers(c, "spectrum", &s.spectrum, factors)
+	if c.Reading() {
+		s.gram = newMatrix(0, factors)
+	}
+	codeNumbers(c, "gram", &s.gram.data, factors*s.gram.width)
 	codec.Optional(c, "profiles", &s.profiles, func(p *profiles) {
 		if c.Require(known != nil, "it weighs side features that it lacks") {
 			p.code(c, known.Schema, factors)
@@ -82,10 +86,10 @@ func (s *side) code(c *codec.Coder, keys, factors int, known *features.Side) {
 	codeWeight(c, "profile_share", &s.profileShare)
 }
 
-// codeNumbers codes an array of so many numbers, none of them negative.
+// codeNumbers codes an array of so many numbers.
 func codeNumbers(c *codec.Coder, name string, numbers *[]float32, length int) {
 	codec.Numbers(c, name, numbers)
-	wild := func(x float32) bool { return !(x >= 0 && x <= largest) }
+	wild := func(x float32) bool { return !(x >= -largest && x <= largest) }
 	c.Require(len(*numbers) == length && !slices.ContainsFunc(*numbers, wild), "its "+name+" are out of range")
 }
 
@@ -99,7 +103,7 @@ func bounded(x float32) float32 {
 	if math.IsNaN(float64(x)) {
 		return 0
 	}
-	return min(max(x, 0), largest)
+	return min(max(x, -largest), largest)
 }
 
 // sharesOf turns the items' counts into parts of the users who chose anything.

@@ -8,12 +8,12 @@ import (
 	"github.com/fmsql/fmsql/models/features"
 )
 
-// contextTable says how the items' shares move in a context. Each key of a context input is a level, and so is each
-// band of a measure. A level adds trust · (the item's share at that level - its share overall).
+// contextTable says how much more, or less, often each item is chosen in a context. Each key of a context input is a
+// level, and so is each band of a measure.
 type contextTable struct {
 	inputs []contextInput
-	// Level l has trusts[l], and the trusted shares lifts[starts[l]:starts[l+1]] of those items, ascending.
-	trusts []float32
+	// Level l has the lifts[starts[l]:starts[l+1]] of those items, ascending. A lift is the logarithm of how often
+	// the item was chosen there, over how often one would expect; it is 0 for the other items.
 	starts []int32
 	items  []int32
 	lifts  []float32
@@ -77,16 +77,27 @@ func (t *contextTable) lift(number, item int32) float32 {
 	return 0
 }
 
+// lifted moves a score up by a positive lift, and down by a negative one.
+func lifted(score, lift float32) float32 {
+	const furthest = 20
+	if lift == 0 {
+		return score
+	}
+	if score < 0 {
+		lift = -lift
+	}
+	return score * float32(math.Exp(float64(min(max(lift, -furthest), furthest))))
+}
+
 func (t *contextTable) code(c *codec.Coder, schema features.Schema, items int) {
 	codec.List(c, "inputs", &t.inputs, func(in *contextInput) { codec.Numbers(c, "edges", &in.edges) })
 	if !c.Require(len(t.inputs) == len(schema), "its context does not match its inputs") {
 		return
 	}
-	levels := len(t.trusts)
+	levels := len(t.starts) - 1
 	if c.Reading() {
 		levels = t.layOut(schema)
 	}
-	codeNumbers(c, "trusts", &t.trusts, levels)
 	codec.Numbers(c, "starts", &t.starts)
 	codec.Numbers(c, "items", &t.items)
 	codeNumbers(c, "lifts", &t.lifts, len(t.items))

@@ -1,6 +1,7 @@
 package choice
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -56,13 +57,17 @@ func (o *occasions) tabulate(e *evidence, counts func(pair int32) bool) *context
 	for i := range schema {
 		t.inputs[i].edges = bandEdges(o.Data.Columns[models.FirstContextInput+i].Numbers)
 	}
-	end := t.layOut(schema)
+	end, all := t.layOut(schema), newOverall(e.items)
 	for i := range schema {
 		levels := end - int(t.inputs[i].first)
 		if i+1 < len(schema) {
 			levels = int(t.inputs[i+1].first - t.inputs[i].first)
 		}
-		t.addInput(o.votes(i, t.inputs[i], counts), levels, e)
+		tallies := o.votes(i, t.inputs[i], counts).tallies(levels, len(all.shares))
+		spread := all.spread(tallies)
+		for _, level := range tallies {
+			t.addLevel(level, all, spread)
+		}
 	}
 	return t
 }
@@ -119,46 +124,86 @@ func (o *occasions) votes(input int, in contextInput, counts func(pair int32) bo
 	return b
 }
 
-// addInput appends an input's levels. How far they are trusted follows from how much more their counts stray from
-// the overall shares than chance would have them: the moment estimate of a Dirichlet prior's strength.
-func (t *contextTable) addInput(b ballot, levels int, e *evidence) {
-	pairs, first := float64(len(e.items.pairs.Items)), len(t.trusts)
-	var sameness, excess, room float64
-	for _, count := range e.items.counts {
-		sameness += float64(count) * float64(count) / (pairs * pairs)
-	}
+// tally is the votes at one level.
+type tally struct {
+	items []int32 // ascending
+	votes []float32
+	// total adds up the votes, and squares their squares.
+	total, squares float64
+}
+
+func (b ballot) tallies(levels, items int) []tally {
 	starts, order := features.GroupBy(b.levels, levels)
-	tally, totals, lumps := make([]float64, len(e.items.counts)), make([]float64, levels), make([]float64, levels)
-	for l := range levels {
-		var squares, strays float64
-		from := len(t.items)
+	tallies, sums := make([]tally, levels), make([]float32, items)
+	for l := range tallies {
+		t := &tallies[l]
 		for _, vote := range order[starts[l]:starts[l+1]] {
-			item, size := b.items[vote], max(float64(b.votes[vote]), 1e-12)
-			if tally[item] == 0 {
+			item, size := b.items[vote], max(b.votes[vote], 1e-12)
+			if sums[item] == 0 {
 				t.items = append(t.items, item)
 			}
-			tally[item], totals[l], squares = tally[item]+size, totals[l]+size, squares+size*size
+			sums[item] += size
+			t.total, t.squares = t.total+float64(size), t.squares+float64(size)*float64(size)
 		}
-		slices.Sort(t.items[from:])
-		for _, item := range t.items[from:] {
-			strays += tally[item] * (tally[item] - 2*totals[l]*float64(e.items.counts[item])/pairs)
-			t.lifts, tally[item] = append(t.lifts, float32(tally[item]/totals[l])), 0
-		}
-		t.starts = append(t.starts, int32(len(t.items)))
-		excess += (strays+totals[l]*totals[l]*sameness)/(1-sameness+1e-9) - squares
-		room, lumps[l] = room+totals[l]*totals[l]-squares, squares
-	}
-	prior := pairs
-	if excess > 0 && room > 0 {
-		prior = min(max(room/excess-1, 1), pairs)
-	}
-	pairsPerUser := float32(pairs / float64(active(e.users.counts)))
-	for l, total := range totals {
-		trust := bounded(float32(total * total / (total*total + prior*lumps[l])))
-		t.trusts = append(t.trusts, trust)
-		_, lifts := t.of(int32(first + l))
-		for i := range lifts {
-			lifts[i] *= trust * pairsPerUser
+		slices.Sort(t.items)
+		t.votes = features.Gather(sums, t.items, 0)
+		for _, item := range t.items {
+			sums[item] = 0
 		}
 	}
+	return tallies
+}
+
+// overall is how the votes fall without regard to context.
+type overall struct {
+	pairs  float64
+	shares []float64
+	// sameness is the chance that two votes go to one item. chart has the items, the most chosen first.
+	sameness float64
+	chart    []int32
+}
+
+func newOverall(items *party) *overall {
+	o := &overall{pairs: float64(len(items.pairs.Items)), chart: upTo(len(items.counts))}
+	for _, count := range items.counts {
+		share := float64(count) / o.pairs
+		o.shares, o.sameness = append(o.shares, share), o.sameness+share*share
+	}
+	slices.SortStableFunc(o.chart, func(a, b int32) int { return cmp.Compare(items.counts[b], items.counts[a]) })
+	return o
+}
+
+// spread estimates the variance of the true ratios of an input's votes to those expected, from how much further the
+// votes stray than chance would have them.
+func (o *overall) spread(tallies []tally) float64 {
+	const least, most = 0.01, 10
+	excess, room := 0.0, math.SmallestNonzeroFloat64
+	for _, t := range tallies {
+		for i, item := range t.items {
+			excess += float64(t.votes[i]) * (float64(t.votes[i]) - 2*t.total*o.shares[item])
+		}
+		expected, elsewhere := t.total*t.total*o.sameness, max(1-t.total/o.pairs, 0)
+		excess += expected - t.squares*(1-o.sameness)*elsewhere
+		room += expected * elsewhere
+	}
+	return min(max(excess/room, least), most)
+}
+
+// addLevel appends the lifts of a level: the posterior means of its ratios, under a gamma prior of that spread.
+// An item without a vote gets one too if it is so popular that its absence says something.
+func (t *contextTable) addLevel(level tally, o *overall, spread float64) {
+	const leastLift, absentPerPresent = 0.02, 8
+	items := slices.Concat(level.items, o.chart[:min(len(o.chart), absentPerPresent*len(level.items))])
+	slices.Sort(items)
+	for _, item := range slices.Compact(items) {
+		votes := 0.0
+		if i, present := slices.BinarySearch(level.items, item); present {
+			votes = float64(level.votes[i])
+		}
+		prior := level.squares / level.total / spread
+		if lift := math.Log((votes + prior) / (level.total*o.shares[item] + prior)); math.Abs(lift) >= leastLift {
+			t.items, t.lifts = append(t.items, item), append(t.lifts, float32(lift))
+		}
+	}
+	t.starts = append(t.starts, int32(len(t.items)))
 }

@@ -14,7 +14,7 @@ type Parts struct {
 	// History is the user's, and FromHistory says how much of Personal comes from each of its items.
 	History     []models.Rated
 	FromHistory []float64
-	// Context has an entry for each context input.
+	// Context has an entry for each context input, or is nil if they add nothing.
 	Context []float64
 }
 
@@ -23,15 +23,10 @@ func (m *Model) Explain(user, item int32, context []features.Cell) Parts {
 	var taste Taste
 	taste.SetUser(m, user, context)
 	p := Parts{Share: float64(m.shares[item]), History: m.catalog.AppendHistory(nil, user)}
-	p.Popularity, p.Context = float64(m.chartWeight(taste.scale != 0))*p.Share, make([]float64, len(context))
-	rest := float64(taste.Score(item)) - p.Popularity
-	for i := 0; m.context != nil && i < len(context); i++ {
-		for _, l := range m.context.inputs[i].appendLevels(nil, &context[i]) {
-			moved := float64(m.context.lift(l.number, item)) - float64(m.context.trusts[l.number])*p.Share
-			p.Context[i] += m.contextWeight * float64(l.weight) * moved
-		}
-		rest -= p.Context[i]
-	}
+	var plain [1]float32
+	taste.plainScores(plain[:], item)
+	p.Popularity, p.Context = m.chart*p.Share, taste.contextParts(item, plain[0])
+	rest := float64(plain[0]) - p.Popularity
 	if len(p.History) == 0 {
 		if taste.scale != 0 {
 			p.Profile = rest
@@ -48,9 +43,26 @@ func (m *Model) Explain(user, item int32, context []features.Cell) Parts {
 	// The user's vector is A⁻¹ Σ pull·v, so each of their items adds pull·⟨v, A⁻¹ vector⟩ to the score.
 	s := m.userSystem(p.History)
 	s.invert(influence, vector)
-	simd.GatherDots(s.dots, s.table, s.rows, influence)
+	simd.GatherDots(s.dots, s.vectors.data, s.rows, influence)
 	for i, dot := range s.dots {
 		p.FromHistory = append(p.FromHistory, float64(s.pulls[i]*dot))
 	}
 	return p
+}
+
+// contextParts shares what the context adds to a plain score among its inputs, by their lifts.
+func (t *Taste) contextParts(item int32, plain float32) []float64 {
+	total := t.lift(t.levels, item)
+	if total == 0 {
+		return nil
+	}
+	inputs, added := t.model.context.inputs, float64(lifted(plain, total))-float64(plain)
+	parts, input := make([]float64, len(inputs)), 0
+	for i, l := range t.levels {
+		for input+1 < len(inputs) && inputs[input+1].first <= l.number {
+			input++
+		}
+		parts[input] += added * float64(t.lift(t.levels[i:i+1], item)) / float64(total)
+	}
+	return parts
 }

@@ -22,22 +22,31 @@ func Unzip(history []models.Rated) (items []int32, values []float32) {
 
 // system poses the problem of a key of one side, against the stored vectors of its partners on the other.
 func (m *Model) system(own, other *side, keys []int32, values []float32) *system {
-	others := &partners{
-		vectors: newMatrix(len(keys), m.Factors()), stances: make([]stance, len(keys)), spectrum: other.spectrum,
-	}
 	strengths := make([]float32, len(keys))
-	for i, key := range keys {
-		other.vectors.read(key, others.vectors.row(i))
-		others.stances[i], strengths[i] = other.stance(other.counts[key]), m.loss.of(values[i])
+	for i, value := range values {
+		strengths[i] = m.loss.of(value)
 	}
-	others.lengths = others.vectors.lengths()
 	l := m.loss
 	if own == m.users {
 		l = l.forServing()
 	}
 	s := newSystem(m.Factors())
-	s.pose(&l, own.stance(int32(len(keys))), others, upTo(len(keys)), strengths)
+	s.pose(&l, own.stance(int32(len(keys))), other.gather(keys), upTo(len(keys)), strengths)
 	return s
+}
+
+// gather returns some keys as partners, numbered by their places among those.
+func (s *side) gather(keys []int32) *partners {
+	p := &partners{
+		vectors: newMatrix(len(keys), s.vectors.factors), stances: make([]stance, len(keys)),
+		spectrum: s.gram.diagonal(), gram: s.gram,
+	}
+	for i, key := range keys {
+		s.vectors.read(key, p.vectors.row(i))
+		p.stances[i] = s.stance(s.counts[key])
+	}
+	p.lengths = p.vectors.lengths()
+	return p
 }
 
 // forServing is the loss that gives users their last vectors. The items' vectors have by then been fitted to the

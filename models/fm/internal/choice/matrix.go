@@ -40,7 +40,7 @@ func upTo(n int) []int32 {
 }
 
 // gram is the weighted sum of the rows' outer products.
-func (m matrix) gram(weights []float32, threads int) blas64.Symmetric {
+func (m matrix) gram(weights []float32, threads int) matrix {
 	const mostParts, chunk = 16, 64
 	grain := max(512, (m.rows()+mostParts-1)/mostParts)
 	parts, rows := make([][]float32, (m.rows()+grain-1)/grain), upTo(chunk)
@@ -54,27 +54,42 @@ func (m matrix) gram(weights []float32, threads int) blas64.Symmetric {
 	for _, part := range parts[1:] {
 		simd.Axpy(1, part, parts[0])
 	}
-	stride := m.factors | 1 // LAPACK walks down columns, which at a power of two would all fall in one set of the cache
-	gram := blas64.Symmetric{Uplo: blas.Lower, N: m.factors, Stride: stride, Data: make([]float64, m.factors*stride)}
+	gram := matrix{m.factors, m.width, parts[0][:m.factors*m.width]}
 	for i := range m.factors {
-		for j, sum := range parts[0][i*m.width:][:i+1] {
-			gram.Data[i*stride+j] = float64(sum)
+		clear(gram.row(i)[m.factors:])
+		for j, sum := range gram.row(i)[:i] {
+			gram.row(j)[i] = sum
 		}
 	}
 	return gram
 }
 
-// axes returns the rotation that makes the rows' weighted Gram matrix diagonal, and that diagonal, falling.
-func (m matrix) axes(weights []float32, threads int) (rotation matrix, spectrum []float32, err error) {
+func (m matrix) diagonal() []float32 {
+	diagonal := make([]float32, m.factors)
+	for j := range diagonal {
+		diagonal[j] = m.row(j)[j]
+	}
+	return diagonal
+}
+
+// axes returns the rotation that makes a Gram matrix diagonal, and that diagonal, falling.
+func (m matrix) axes() (rotation matrix, spectrum []float32, err error) {
+	stride := m.factors | 1 // LAPACK walks down columns, which at a power of two would all fall in one set of the cache
+	gram := blas64.Symmetric{Uplo: blas.Lower, N: m.factors, Stride: stride, Data: make([]float64, m.factors*stride)}
+	for i := range m.factors {
+		for j, sum := range m.row(i)[:i+1] {
+			gram.Data[i*stride+j] = float64(sum)
+		}
+	}
 	const workPerFactor = 64
-	gram, values, work := m.gram(weights, threads), make([]float64, m.factors), make([]float64, workPerFactor*m.factors)
+	values, work := make([]float64, m.factors), make([]float64, workPerFactor*m.factors)
 	if !lapack64.Syev(lapack.EVCompute, gram, values, work, len(work)) {
 		return rotation, nil, errors.New("find the factors' axes: they are not finite")
 	}
 	rotation, spectrum = newMatrix(m.factors, m.factors), make([]float32, m.factors)
 	for rising, value := range values {
 		axis := m.factors - 1 - rising
-		spectrum[axis] = bounded(float32(value))
+		spectrum[axis] = max(bounded(float32(value)), 0)
 		for j := range m.factors {
 			rotation.row(j)[axis] = float32(gram.Data[j*gram.Stride+rising])
 		}
@@ -98,4 +113,11 @@ func (m matrix) rotate(rotation matrix, threads int) {
 		}
 		copy(m.data[low*m.width:], block)
 	})
+}
+
+// bound brings the elements into the range that can be stored.
+func (m matrix) bound() {
+	for i, x := range m.data {
+		m.data[i] = bounded(x)
+	}
 }

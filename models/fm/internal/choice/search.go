@@ -9,7 +9,7 @@ import (
 var (
 	chartWeights   = [...]float64{0.02, 0.1, 0.4, 1.5, 6, 100}
 	profileShares  = [...]float64{0.1, 0.5, 2}
-	contextWeights = [...]float64{1.0 / 16, 0.25, 1, 4}
+	contextWeights = [...]float64{0.1, 0.25, 0.5, 1}
 )
 
 const (
@@ -41,7 +41,7 @@ type trial struct {
 func (t *trainer) search(ctx context.Context, all *evidence) (recipe, error) {
 	start := recipe{confidence: 1, firmness: 1, chart: chartWeights[0]}
 	if t.occasions != nil {
-		start.contextWeight = contextWeights[1]
+		start.contextWeight = contextWeights[2]
 	}
 	s := &searcher{trainer: t, ctx: ctx}
 	if !t.Hurried {
@@ -65,6 +65,7 @@ func (t *trainer) search(ctx context.Context, all *evidence) (recipe, error) {
 	for _, share := range profileShares {
 		s.tryShare(t.userDesign, func(r *recipe) { r.userShare = share })
 	}
+	s.doubtTastes()
 	if t.occasions != nil {
 		s.weighContext()
 	}
@@ -76,6 +77,15 @@ func (s *searcher) weighChart() {
 		if weight != s.best.chart {
 			s.try(func(r *recipe) { r.chart = weight }, 0, false)
 		}
+	}
+}
+
+// doubtTastes falls back on the chart, unless the best recipe beats it beyond what picking the best of several gives.
+// A toy has too few questions to prove anything, and whoever tries one wants to see tastes.
+func (s *searcher) doubtTastes() {
+	const fewestQuestions = 30
+	if len(s.best.marks) >= fewestQuestions {
+		s.try(func(r *recipe) { r.chart = chartWeights[len(chartWeights)-1] }, -convincing, false)
 	}
 }
 
@@ -102,7 +112,7 @@ func (s *searcher) tryShare(d *design, change func(*recipe)) {
 func (s *searcher) weighContext() {
 	s.best = s.run(s.best.recipe, true)
 	for _, weight := range contextWeights {
-		s.try(func(r *recipe) { r.contextWeight = weight * max(1, r.chart) }, 0, true)
+		s.try(func(r *recipe) { r.contextWeight = weight }, 0, true)
 	}
 }
 

@@ -11,16 +11,19 @@ type partners struct {
 	vectors matrix
 	stances []stance
 	// lengths are the vectors' squared lengths.
-	lengths  []float32
+	lengths []float32
+	// spectrum is the diagonal of the weighted Gram matrix of all the side's vectors. gram is the whole of it, or has no
+	// rows if the rest is zero.
 	spectrum []float32
+	gram     matrix
 }
 
-// system is the least-squares problem of one key: (diagonal + Σ extra·v·vᵀ) x = Σ pull·v, over its partners' v.
-// The pairs that were not chosen are all in the diagonal, because the partners' Gram matrix is one. That also makes
-// the diagonal so good a preconditioner that two steps of conjugate gradients do for a pass.
+// system is the least-squares problem of one key: (Gram + penalty + Σ extra·v·vᵀ) x = Σ pull·v, over its partners' v.
+// The Gram matrix stands for all the pairs that were not chosen. It is diagonal, or nearly, which makes the diagonal
+// so good a preconditioner that two steps of conjugate gradients do for a pass.
 type system struct {
-	table                []float32
-	rows                 []int32
+	*partners
+	rows, axes           []int32
 	extras, pulls, dots  []float32
 	diagonal, guide      []float32
 	residual, step, bent []float32
@@ -28,12 +31,12 @@ type system struct {
 
 func newSystem(factors int) *system {
 	m := newMatrix(5, factors)
-	return &system{diagonal: m.row(0), guide: m.row(1), residual: m.row(2), step: m.row(3), bent: m.row(4)}
+	return &system{axes: upTo(factors), diagonal: m.row(0), guide: m.row(1), residual: m.row(2), step: m.row(3), bent: m.row(4)}
 }
 
 // pose sets up the problem of a key that chose, or was chosen by, some rows of others.
 func (s *system) pose(l *loss, own stance, others *partners, rows []int32, strengths []float32) {
-	s.table, s.rows = others.vectors.data, rows
+	s.partners, s.rows = others, rows
 	s.extras, s.pulls, s.dots = resized(s.extras, len(rows)), resized(s.pulls, len(rows)), resized(s.dots, len(rows))
 	confidence, extras, pulls := float32(l.confidence)*own.confidence, s.extras[:len(rows)], s.pulls[:len(rows)]
 	var added, trace float32
@@ -51,6 +54,9 @@ func (s *system) pose(l *loss, own stance, others *partners, rows []int32, stren
 	spread := added / (trace + LeastPenalty)
 	for j, energy := range others.spectrum {
 		s.guide[j] = 1 / (s.diagonal[j] + spread*energy)
+		if s.gram.data != nil {
+			s.diagonal[j] = penalty
+		}
 	}
 }
 
@@ -111,20 +117,24 @@ func (s *system) descend(x []float32, steps int) {
 // apply sets dst to Σ pulls·v less the system's matrix times x. Nil pulls are zero.
 func (s *system) apply(dst, x, pulls []float32) {
 	dst, diagonal := dst[:len(x)], s.diagonal[:len(x)]
+	clear(dst)
+	if s.gram.data != nil {
+		simd.GatherSum(dst, s.gram.data, s.axes, x)
+	}
 	for j, element := range x {
-		dst[j] = -diagonal[j] * element
+		dst[j] = -dst[j] - diagonal[j]*element
 	}
 	chunk := max(cachedFloats/len(x), simd.Block)
 	for low := 0; low < len(s.rows); low += chunk {
 		high := min(low+chunk, len(s.rows))
 		rows, dots, extras := s.rows[low:high], s.dots[low:high], s.extras[low:high]
-		simd.GatherDots(dots, s.table, rows, x)
+		simd.GatherDots(dots, s.vectors.data, rows, x)
 		for i, extra := range extras {
 			dots[i] *= -extra
 		}
 		if pulls != nil {
 			simd.Axpy(1, pulls[low:high], dots)
 		}
-		simd.GatherSum(dst, s.table, rows, dots)
+		simd.GatherSum(dst, s.vectors.data, rows, dots)
 	}
 }

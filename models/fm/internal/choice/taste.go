@@ -13,9 +13,8 @@ type Taste struct {
 	model  *Model
 	vector []int8
 	scale  float32
-	// chart weighs the items' shares, after what the context takes from that.
-	chart  float32
 	levels []level
+	lifts  []float32
 }
 
 // SetUser makes it the taste of a user, who may be features.Unknown, as the model knows them.
@@ -60,24 +59,21 @@ func FullHistory(catalog *models.Catalog, visitor *models.Visitor) []models.Rate
 }
 
 func (t *Taste) set(m *Model, vector []int8, scale float32, context []features.Cell) {
-	t.model, t.vector, t.scale, t.chart, t.levels = m, vector, scale, m.chartWeight(scale != 0), t.levels[:0]
-	if m.context == nil {
-		return
-	}
-	t.levels = m.context.appendLevels(t.levels, context)
-	for i := range t.levels {
-		l := &t.levels[i]
-		l.weight *= float32(m.contextWeight)
-		t.chart -= l.weight * m.context.trusts[l.number]
+	t.model, t.vector, t.scale, t.levels = m, vector, scale, t.levels[:0]
+	if m.context != nil {
+		t.levels = m.context.appendLevels(t.levels, context)
+		for i := range t.levels {
+			t.levels[i].weight *= m.contextPower(scale != 0)
+		}
 	}
 }
 
-// chartWeight is the weight of the items' shares. Without a personal part, they must carry the whole context.
-func (m *Model) chartWeight(personal bool) float32 {
+// contextPower multiplies the lifts. A vector may already say what the context does; without one, they count in full.
+func (m *Model) contextPower(personal bool) float32 {
 	if personal {
-		return float32(m.chart)
+		return float32(m.contextWeight)
 	}
-	return float32(max(m.chart, m.contextWeight))
+	return float32(max(m.contextWeight, 1/float64(len(m.context.inputs))))
 }
 
 // Score scores an item. One that is features.Unknown scores 0, as if nobody had chosen it.
@@ -86,22 +82,40 @@ func (t *Taste) Score(item int32) float32 {
 		return 0
 	}
 	var score [1]float32
-	items := &t.model.items.vectors
-	simd.ByteScores(score[:], items.row(item), t.vector, items.scales[item:], t.model.shares[item:], t.scale, t.chart)
-	for _, l := range t.levels {
-		score[0] += float32(l.weight * t.model.context.lift(l.number, item))
+	t.plainScores(score[:], item)
+	return lifted(score[0], t.lift(t.levels, item))
+}
+
+// plainScores leaves out the context.
+func (t *Taste) plainScores(dst []float32, first int32) {
+	m, items := t.model, &t.model.items.vectors
+	simd.ByteScores(dst, items.bytes[int(first)*items.width:], t.vector, items.scales[first:], m.shares[first:],
+		t.scale, float32(m.chart))
+}
+
+func (t *Taste) lift(levels []level, item int32) (sum float32) {
+	for _, l := range levels {
+		sum += float32(l.weight * t.model.context.lift(l.number, item))
 	}
-	return score[0]
+	return sum
 }
 
 // Scores fills dst with exactly the Score of every item.
 func (t *Taste) Scores(dst []float32) {
-	items := &t.model.items.vectors
-	simd.ByteScores(dst, items.bytes, t.vector, items.scales, t.model.shares, t.scale, t.chart)
+	if t.plainScores(dst, 0); len(t.levels) == 0 {
+		return
+	}
+	t.lifts = resized(t.lifts, len(dst))
+	clear(t.lifts)
 	for _, l := range t.levels {
-		lifted, lifts := t.model.context.of(l.number)
-		for i, item := range lifted {
-			dst[item] += float32(l.weight * lifts[i])
+		items, lifts := t.model.context.of(l.number)
+		for i, item := range items {
+			t.lifts[item] += float32(l.weight * lifts[i])
+		}
+	}
+	for item, lift := range t.lifts {
+		if lift != 0 {
+			dst[item] = lifted(dst[item], lift)
 		}
 	}
 }

@@ -186,24 +186,9 @@ func (s *side) blendProfiles(ctx context.Context, d *design, vectors matrix) (ef
 }
 
 func (s *side) store(p *party, vectors matrix, d *design, effects matrix, threads int) {
-	s.vectors, s.spectrum = rounded(vectors, threads), make([]float32, vectors.factors)
-	for key, weight := range p.weights {
-		s.addToSpectrum(weight, vectors.row(key))
-	}
-	s.boundSpectrum()
+	s.vectors, s.gram = rounded(vectors, threads), vectors.gram(p.weights, threads)
+	s.gram.bound()
 	if d != nil {
 		s.profiles = &profiles{scaling: d.scaling, effects: rounded(effects, threads)}
-	}
-}
-
-func (s *side) addToSpectrum(weight float32, vector []float32) {
-	for j, x := range vector[:len(s.spectrum)] {
-		s.spectrum[j] += weight * x * x
-	}
-}
-
-func (s *side) boundSpectrum() {
-	for j, energy := range s.spectrum {
-		s.spectrum[j] = bounded(energy)
 	}
 }

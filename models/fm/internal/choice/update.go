@@ -7,6 +7,7 @@ import (
 	"github.com/fmsql/fmsql/internal/parallel"
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/internal/simd"
 )
 
 // Update returns a model that also knows a change's rows. The users whom they name get new vectors, and so do the
@@ -35,7 +36,7 @@ func (m *Model) Update(ctx context.Context, change *models.Change) (*Model, erro
 func (s *side) grown(keys int) *side {
 	return &side{
 		census: census{s.habits, extended(s.counts, keys), s.typical}, vectors: s.vectors.grown(keys),
-		spectrum: slices.Clone(s.spectrum), profiles: s.profiles, profileShare: s.profileShare,
+		gram: s.gram.clone(), profiles: s.profiles, profileShare: s.profileShare,
 	}
 }
 
@@ -50,16 +51,20 @@ func (m *Model) refit(
 			own.addProfile(vectors.row(i), known, keys[i], len(partners))
 		}
 	})
-	stored := make([]float32, m.Factors())
-	count := func(key int32, sign float32) {
-		own.vectors.read(key, stored)
-		own.addToSpectrum(sign*own.stance(own.counts[key]).weight*float32(min(own.counts[key], 1)), stored)
-	}
+	own.addToGram(-1, keys, threads)
 	for i, key := range keys {
-		count(key, -1)
 		own.vectors.set(key, vectors.row(i))
 		own.counts[key] = pairs.Starts[key+1] - pairs.Starts[key]
-		count(key, 1)
 	}
-	own.boundSpectrum()
+	own.addToGram(1, keys, threads)
+}
+
+// addToGram puts some keys' vectors into the Gram matrix, or with the sign -1 takes them out.
+func (s *side) addToGram(sign float32, keys []int32, threads int) {
+	stored, weights := s.gather(keys), make([]float32, len(keys))
+	for i, key := range keys {
+		weights[i] = sign * stored.stances[i].weight * float32(min(s.counts[key], 1))
+	}
+	simd.Axpy(1, stored.vectors.gram(weights, threads).data, s.gram.data)
+	s.gram.bound()
 }

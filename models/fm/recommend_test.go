@@ -1,0 +1,250 @@
+package fm_test
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/fmsql/fmsql/models"
+	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/value"
+)
+
+const inSlots = `"context":["slot"],`
+
+// clubsOf gives each key its club, and a number that means nothing.
+func clubsOf(key string, keys, clubs int) *features.Table {
+	table, random := features.NewTable(key, "club", "noise"), rand.New(rand.NewPCG(1, 1))
+	for i := range keys {
+		table.Append(value.Int(int64(i)), value.String(fmt.Sprint("club ", i%clubs)), value.Float(1e6*random.Float64()))
+	}
+	return table
+}
+
+// richRecommender has ratings, a context and side features, also of users and items without a rating.
+func richRecommender(t *testing.T, options string) advisor {
+	w := usualTown()
+	w.timing = 0.8
+	request := w.visits().request(t, "amount", inSlots+`"iterations":9,`+options)
+	request.Users, request.Items = clubsOf("user_id", w.users+5, w.clubs), clubsOf("item_id", w.items+5, w.clubs)
+	return trainAdvisor(t, request)
+}
+
+func TestRecommenderIsTheSameOnAnyThreadsAndOnceStored(t *testing.T) {
+	one, many := richRecommender(t, `"threads":1,`), richRecommender(t, `"threads":5,`)
+	many.Describe().Options = one.Describe().Options
+	if !bytes.Equal(one.stored(), many.stored()) {
+		t.Error("the models differ")
+	}
+	model, err := models.Unmarshal(one.stored())
+	one.check(err)
+	read := advisor{model.(models.Recommender), t}
+	for _, options := range []string{"", `{"context":1}`, `{"history":{"3":5,"8":1},"profile":{"club":"club 2"}}`} {
+		if got, want := read.recommendations(7, options).Top(50), one.recommendations(7, options).Top(50); !slices.Equal(got, want) {
+			t.Errorf("with %s, the stored model gives %v, not %v", options, got, want)
+		}
+	}
+}
+
+func TestListsScoresAndReasonsAgree(t *testing.T) {
+	a := richRecommender(t, "")
+	for _, user := range []int{0, 1, 2, 402, stranger} {
+		list := a.recommendations(user, `{"context":1,"include_seen":true}`)
+		for _, entry := range list.Top(1000) {
+			v := visit{user: user, item: int(a.Describe().Catalog.Items.Key(entry.Item).Int()), slot: 1}
+			result := a.result(v)
+			rating := list.Taste.Prediction(entry.Item)
+			if result.Score != float64(entry.Score) || math.Abs(result.Prediction.Float()-rating) > 1e-4 {
+				t.Fatalf("%v is listed with %g and %g, but scored %+v", v, entry.Score, rating, result)
+			}
+			reasons, err := a.Recommender.(models.Explainer).Explain(a.inputs(v), nil)
+			a.check(err)
+			for _, reason := range reasons {
+				result.Score -= reason.Weight
+			}
+			if math.Abs(result.Score) > 1e-6 {
+				t.Fatalf("the reasons for %v miss its score by %g: %v", v, result.Score, reasons)
+			}
+		}
+	}
+}
+
+func TestTheFirstReasonIsALikedItemOfTheSameClub(t *testing.T) {
+	rows := append(usualTown().visits(), visit{1000, 0, 5, 0}, visit{1000, 1, 5, 0}, visit{1000, 2, 5, 0})
+	a := rows.recommender(t, "amount", quickRatings)
+	for club := range 3 {
+		reasons, err := a.Recommender.(models.Explainer).Explain(a.inputs(visit{user: 1000, item: 5 + club}), nil)
+		if a.check(err); reasons[0].Text != fmt.Sprint("because you liked ", club) || reasons[0].Item.Int() != int64(club) {
+			t.Errorf("the reasons for item %d are %v", 5+club, reasons)
+		}
+	}
+}
+
+func TestAStrangerGetsTheChart(t *testing.T) {
+	a := usualTown().visits().recommender(t, "", "")
+	previous := float32(math.Inf(1))
+	for _, entry := range a.recommendations(stranger, "").Top(1000) {
+		popularity := a.Describe().Catalog.Popularity[entry.Item]
+		if popularity > previous {
+			t.Fatalf("an item with %g users follows one with %g", popularity, previous)
+		}
+		previous = popularity
+	}
+}
+
+func TestAHistoryFollowsItsRatings(t *testing.T) {
+	a := usualTown().visits().recommender(t, "amount", quickRatings)
+	for liked := range 2 {
+		var history visits
+		for place := range 4 {
+			history = append(history, visit{item: 5*place + liked, amount: 5}, visit{item: 5*place + 1 - liked, amount: 1})
+		}
+		if top := a.top10(stranger, history.asHistory()); countInClub(top, liked, 5) < 8 {
+			t.Errorf("someone who likes club %d gets %v", liked, top)
+		}
+		taste := a.recommendations(stranger, history.asHistory()).Taste
+		if high, low := taste.Prediction(int32(20+liked)), taste.Prediction(int32(21-liked)); high < low+0.5 {
+			t.Errorf("someone who likes club %d would rate it %.2f, and the other %.2f", liked, high, low)
+		}
+	}
+}
+
+func TestContextMovesTheList(t *testing.T) {
+	w := usualTown()
+	w.timing = 0.9
+	base, test := w.visits().everyNth(5)
+	for _, role := range []string{"", `"categorical":["slot"],`} {
+		a := base.recommender(t, "", inSlots+role)
+		for slot := range 2 {
+			for _, user := range []int{3, stranger} {
+				top := a.top10(user, fmt.Sprintf(`{"context":%d}`, slot))
+				if suited := slices.DeleteFunc(slices.Clone(top), func(item int) bool { return item/5%2 != slot }); len(suited) < 8 {
+					t.Errorf("user %d gets %v in slot %d", user, top, slot)
+				}
+			}
+		}
+		own, chart := a.ndcg(test)
+		if t.Logf("%.4f against %.4f", own, chart); own < 2.5*chart {
+			t.Errorf("NDCG@10 is %.4f, and the chart's %.4f", own, chart)
+		}
+	}
+}
+
+func TestSideFeaturesPlaceNewUsersAndItems(t *testing.T) {
+	a := richRecommender(t, "")
+	for club := range 5 {
+		for user, options := range map[int]string{400 + club: "", stranger: fmt.Sprintf(`{"profile":{"club":"club %d"}}`, club)} {
+			if top := a.top10(user, options); countInClub(top, club, 5) < 6 {
+				t.Errorf("user %d of club %d gets %v", user, club, top)
+			}
+		}
+		if top := a.top10(club, `{"among":[300,301,302,303,304]}`); top[0] != 300+club {
+			t.Errorf("user %d orders the new items as %v", club, top)
+		}
+	}
+}
+
+func TestSideFeaturesHelpOrDoNoHarm(t *testing.T) {
+	w := town{users: 3000, items: 1500, clubs: 10, each: 3, loyalty: 0.8}
+	base, test := w.visits().everyNth(5)
+	plain, _ := base.recommender(t, "", "").ndcg(test)
+	for clubs, gain := range map[int]float64{w.clubs: 1.2, 7: 0.99} {
+		request := base.request(t, "", "")
+		request.Users, request.Items = clubsOf("user_id", w.users, clubs), clubsOf("item_id", w.items, clubs)
+		own, _ := trainAdvisor(t, request).ndcg(test)
+		if t.Logf("%d clubs: %.4f against %.4f", clubs, own, plain); own < gain*plain {
+			t.Errorf("with %d clubs as features NDCG@10 is %.4f, and without %.4f", clubs, own, plain)
+		}
+	}
+}
+
+func TestSimilarKeysShareAClub(t *testing.T) {
+	a := usualTown().visits().recommender(t, "", "")
+	for _, column := range []string{"user_id", "item_id"} {
+		var list models.List
+		keys, err := models.Similar(a.Recommender, column, value.Int(7), &list)
+		a.check(err)
+		for _, entry := range list.Top(5) {
+			if key := keys.Key(entry.Item).Int(); key%5 != 2 || entry.Score <= 0 || entry.Score > 1 {
+				t.Errorf("%s %d is like 7, by %g", column, key, entry.Score)
+			}
+		}
+	}
+}
+
+func TestUpdateLearnsNewUsersAndItems(t *testing.T) {
+	old := usualTown().visits().recommender(t, "amount", quickRatings)
+	before, first := old.stored(), old.top10(0, "")[0]
+	rows := visits{{user: 0, item: first, amount: 4}}
+	for i := range 40 {
+		rows = append(rows, visit{user: 5*i + 3, item: 1003, amount: 5}, visit{user: 1001, item: 5*(i%6) + 1, amount: 5})
+	}
+	next := old.updated(rows)
+	if !bytes.Equal(before, old.stored()) {
+		t.Error("the old model changed")
+	}
+	if slices.Contains(next.top10(0, ""), first) {
+		t.Error("an item that was just rated is still recommended")
+	}
+	if top := next.top10(1001, ""); countInClub(top, 1, 5) < 8 {
+		t.Errorf("the new user gets %v", top)
+	}
+	member, other := next.result(visit{user: 303, item: 1003}), next.result(visit{user: 304, item: 1003})
+	if member.Score < 2*other.Score || member.Score < 0.1 || member.Prediction.Float() < 0.1+old.result(visit{user: 303, item: 1003}).Prediction.Float() {
+		t.Errorf("the new item gets %+v in its club, and %+v outside", member, other)
+	}
+	_, err := models.Unmarshal(next.stored())
+	next.check(err)
+}
+
+func TestAwkwardSourcesGiveFiniteScores(t *testing.T) {
+	var everything visits
+	for i := range 30 {
+		everything = append(everything, visit{i / 5, i % 5, math.Pow(10, float64(i-12)), i})
+	}
+	for name, rows := range map[string]visits{
+		"two rows": {{1, 1, 1, 0}, {2, 2, 2, 0}}, "one user": {{1, 1, 1, 0}, {1, 2, 2, 1}, {1, 3, 3, 0}},
+		"one item": {{1, 1, 1, 0}, {2, 1, 2, 1}, {3, 1, 3, 0}}, "everybody chose everything": everything,
+	} {
+		for options, target := range map[string]string{
+			``: "", `"weight":"amount",` + inSlots: "", `"regularization":0,"factors":40,`: "", `"regularization":1e9,`: "",
+			`"solver":"sgd",`: "", `"factors":0,`: "", `"task":"recommendation",` + quickRatings + inSlots: "amount",
+		} {
+			a := rows.recommender(t, target, options).updated(visits{{9, 9, 2, 0}})
+			_, err := models.Unmarshal(a.stored())
+			a.check(err)
+			for _, entry := range a.recommendations(1, `{"history":[1],"include_seen":true}`).Top(10) {
+				if !(math.Abs(float64(entry.Score)) < 1000) {
+					t.Errorf("%s with %s: an item scores %g", name, options, entry.Score)
+				}
+			}
+		}
+	}
+}
+
+func TestRecommenderTrainingStops(t *testing.T) {
+	rows := usualTown().visits()
+	_, err := models.Train(t.Context(), rows.request(t, "", `"solver":"sgd","learning_rate":500,`))
+	if err == nil || !strings.Contains(err.Error(), "learning_rate") {
+		t.Errorf("a rate that diverges gives %v", err)
+	}
+	for _, stage := range []string{"choosing settings", "learning choices"} {
+		ctx, cancel := context.WithCancel(t.Context())
+		request := rows.request(t, "", "")
+		request.Progress = func(reached string, _, _ int) {
+			if reached == stage {
+				cancel()
+			}
+		}
+		if _, err := models.Train(ctx, request); !errors.Is(err, context.Canceled) {
+			t.Errorf("cancelling while %s gives %v", stage, err)
+		}
+		cancel()
+	}
+}

@@ -1,0 +1,195 @@
+package fm_test
+
+import (
+	"encoding/json"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/fmsql/fmsql/models"
+	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/fm"
+	"github.com/fmsql/fmsql/value"
+)
+
+// visit is a row of a recommender's source.
+type visit struct {
+	user, item int
+	amount     float64 // a rating or a quantity
+	slot       int     // the context
+}
+
+type visits []visit
+
+// town generates visits. A user and an item belong to the club that is their number modulo clubs, and an item suits
+// the slot that is its number over clubs, modulo 2. Items with lower numbers are more popular.
+type town struct {
+	users, items, clubs int
+	// each is the mean number of a user's visits; loyalty and timing are the chances that one keeps to club and slot.
+	each, loyalty, timing float64
+	// amount is given whether the item is of the user's club.
+	amount func(random *rand.Rand, own bool) float64
+}
+
+func (w town) visits() (all visits) {
+	random := rand.New(rand.NewPCG(7, 7))
+	for user := range w.users {
+		for range 1 + int(random.ExpFloat64()*(w.each-0.5)) {
+			club, slot := random.IntN(w.clubs), random.IntN(2)
+			if random.Float64() < w.loyalty {
+				club = user % w.clubs
+			}
+			place := int(math.Pow(random.Float64(), 2.5) * float64(w.items/w.clubs))
+			if random.Float64() < w.timing {
+				place = place&^1 | slot
+			}
+			v := visit{user, place*w.clubs + club, 1, slot}
+			if w.amount != nil {
+				v.amount = w.amount(random, club == user%w.clubs)
+			}
+			all = append(all, v)
+		}
+	}
+	return all
+}
+
+// scaleOf rates from low to high in steps, and higher within the club.
+func scaleOf(low, high, step float64) func(*rand.Rand, bool) float64 {
+	return func(random *rand.Rand, own bool) float64 {
+		place := 0.45 + 0.2*random.NormFloat64()
+		if own {
+			place += 0.3
+		}
+		return low + math.Round(min(max(place, 0), 1)*(high-low)/step)*step
+	}
+}
+
+func usualTown() town {
+	return town{users: 400, items: 300, clubs: 5, each: 20, loyalty: 0.8, amount: scaleOf(1, 5, 1)}
+}
+
+func (all visits) table() *features.Table {
+	table := features.NewTable("user_id", "item_id", "amount", "slot")
+	for _, v := range all {
+		table.Append(value.Int(int64(v.user)), value.Int(int64(v.item)), value.Float(v.amount), value.Int(int64(v.slot)))
+	}
+	return table
+}
+
+func (all visits) split(held func(row int, v visit) bool) (rest, test visits) {
+	for row, v := range all {
+		if held(row+1, v) {
+			test = append(test, v)
+		} else {
+			rest = append(rest, v)
+		}
+	}
+	return rest, test
+}
+
+func (all visits) everyNth(n int) (rest, test visits) {
+	return all.split(func(row int, _ visit) bool { return row%n == 0 })
+}
+
+// request asks for a recommender. options are the members of a JSON object, each followed by a comma.
+func (all visits) request(t testing.TB, target, options string) models.Request {
+	t.Helper()
+	parsed, err := models.ParseOptions(fm.Family, `{`+options+`"user":"user_id","item":"item_id"}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return models.Request{Options: parsed, Table: all.table(), Target: target}
+}
+
+func (all visits) recommender(t testing.TB, target, options string) advisor {
+	t.Helper()
+	return trainAdvisor(t, all.request(t, target, options))
+}
+
+// advisor asks a recommender questions, and fails the test on an error.
+type advisor struct {
+	models.Recommender
+	t testing.TB
+}
+
+func trainAdvisor(t testing.TB, request models.Request) advisor {
+	t.Helper()
+	model, err := models.Train(t.Context(), request)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return advisor{model.(models.Recommender), t}
+}
+
+func (a advisor) check(err error) {
+	a.t.Helper()
+	if err != nil {
+		a.t.Fatal(err)
+	}
+}
+
+func (a advisor) stored() []byte {
+	data, err := models.Marshal(a.Recommender)
+	a.check(err)
+	return data
+}
+
+func (a advisor) updated(rows visits) advisor {
+	model, _, err := models.Update(a.t.Context(), a.Recommender, rows.table())
+	a.check(err)
+	return advisor{model.(models.Recommender), a.t}
+}
+
+// ndcg returns the NDCG@10 of the model and of the popularity chart.
+func (a advisor) ndcg(test visits) (own, chart float64) {
+	figures, err := models.Evaluate(a.t.Context(), a.Recommender, test.table(), "")
+	a.check(err)
+	figure := figures[slices.IndexFunc(figures, func(m models.Metric) bool { return m.Name == "ndcg@10" })]
+	return figure.Value, figure.Baseline
+}
+
+const stranger = -1
+
+func (a advisor) recommendations(user int, options string) *models.Recommendations {
+	query, err := models.ParseQuery(a.Describe(), options)
+	a.check(err)
+	var list models.Recommendations
+	a.check(list.Start(a.Recommender, a.Describe().Catalog.Users.Find(value.Int(int64(user))), query))
+	return &list
+}
+
+func (a advisor) top10(user int, options string) (items []int) {
+	for _, entry := range a.recommendations(user, options).Top(10) {
+		items = append(items, int(a.Describe().Catalog.Items.Key(entry.Item).Int()))
+	}
+	return items
+}
+
+// inputs has the slot only for a model with context.
+func (a advisor) inputs(v visit) []value.Value {
+	return []value.Value{value.Int(int64(v.user)), value.Int(int64(v.item)), value.Int(int64(v.slot))}[:len(a.Describe().Inputs)]
+}
+
+func (a advisor) result(v visit) (result models.Result) {
+	a.check(a.NewScorer().Score(a.inputs(v), models.WantPrediction|models.WantScore, &result))
+	return result
+}
+
+func (all visits) asHistory() string {
+	amounts := map[int]float64{}
+	for _, v := range all {
+		amounts[v.item] = v.amount
+	}
+	text, _ := json.Marshal(map[string]map[int]float64{"history": amounts})
+	return string(text)
+}
+
+func countInClub(items []int, club, clubs int) (count int) {
+	for _, item := range items {
+		if item%clubs == club {
+			count++
+		}
+	}
+	return count
+}
