@@ -41,12 +41,19 @@ func (c *canvas) draw(x0, x1, y0, y1 float64) {
 	}
 }
 
-func (c *canvas) blankPoints(places []float64) []point {
-	c.points = c.points[:0]
-	for _, x := range places {
-		c.points = append(c.points, point{x: x})
+// place finds or adds the point at x.
+func (c *canvas) place(x float64) int {
+	if i := slices.IndexFunc(c.points, func(p point) bool { return p.x == x }); i >= 0 {
+		return i
 	}
-	return c.points
+	c.points = append(c.points, point{x: x})
+	return len(c.points) - 1
+}
+
+// raise accumulates a conclusion on a singleton of some height.
+func (c *canvas) raise(place int, height float64, d activation) {
+	p := &c.points[place]
+	p.y = d.accu.Apply(p.y, d.act.Apply(d.strength, height))
 }
 
 // read applies the output's method to what was drawn.

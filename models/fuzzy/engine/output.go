@@ -19,8 +19,8 @@ type output struct {
 	extent     rules.Interval
 	tolerance  float64 // heights this close count as the same maximum
 
-	places    []float64 // of a crisp output: its fixed singletons, ascending and distinct, then the varying ones
-	placesOf  [][]int32 // for each term
+	places    []float64 // of a crisp output: its fixed singletons, ascending and distinct
+	placesOf  [][]int32 // for each term with fixed singletons
 	landscape *landscape
 }
 
@@ -62,16 +62,10 @@ func (o *output) placeSingletons() {
 	}
 	slices.Sort(o.places)
 	o.places = slices.Compact(o.places)
-	fixed := len(o.places)
 	o.placesOf = make([][]int32, len(o.Terms))
 	for i, term := range o.Terms {
-		for point := range max(1, len(term.Params)/2) {
-			place := len(o.places)
-			if len(term.Bound) == 0 && term.Formula == nil {
-				place, _ = slices.BinarySearch(o.places[:fixed], term.Params[2*point])
-			} else {
-				o.places = append(o.places, 0)
-			}
+		for point := 0; point < len(term.Params) && len(term.Bound) == 0; point += 2 {
+			place, _ := slices.BinarySearch(o.places, term.Params[point])
 			o.placesOf[i] = append(o.placesOf[i], int32(place))
 		}
 	}
@@ -146,23 +140,28 @@ func (r *Run) weigh(o *output, drawn []activation) float64 {
 }
 
 func (r *Run) amongSingletons(o *output, drawn []activation) (float64, bool) {
-	points := r.canvas.blankPoints(o.places)
+	c := &r.canvas
+	c.points = c.points[:0]
+	for _, x := range o.places {
+		c.points = append(c.points, point{x: x})
+	}
 	for _, d := range drawn {
-		term := r.resolve(&o.Terms[d.term])
-		if term == nil {
+		switch term := r.resolve(&o.Terms[d.term]); {
+		case term == nil:
 			return math.NaN(), true
-		}
-		for i, place := range o.placesOf[d.term] {
-			point, height := &points[place], 1.0
-			if term.Formula != nil {
-				point.x = term.Formula.Evaluate(d.strength, &r.values)
-			} else {
-				point.x, height = term.Params[2*i], term.Params[2*i+1]
+		case term.Formula != nil:
+			c.raise(c.place(term.Formula.Evaluate(d.strength, &r.values)), 1, d)
+		case o.placesOf[d.term] == nil:
+			for p := term.Params; len(p) > 0; p = p[2:] {
+				c.raise(c.place(p[0]), p[1], d)
 			}
-			point.y = d.accu.Apply(point.y, d.act.Apply(d.strength, height))
+		default:
+			for i, place := range o.placesOf[d.term] {
+				c.raise(int(place), term.Params[2*i+1], d)
+			}
 		}
 	}
-	return o.choosePoint(points)
+	return o.choosePoint(c.points)
 }
 
 // onVaryingTerms surveys the output anew, with the terms that this row gives it.

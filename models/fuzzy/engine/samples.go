@@ -9,7 +9,7 @@ import (
 
 // samples holds an output's terms at fixed points, for outlines that are not made of straight lines.
 type samples struct {
-	nodes []point // position and, for the centroid, weight
+	nodes []point // position, then for the centroid a weight, and for an outline where the terms were read
 	terms []stretch[float64]
 }
 
@@ -21,13 +21,14 @@ func (l *landscape) fineness() (rule []point, perOutput, perTerm float64) {
 		return norm == rules.DrasticProduct || norm == rules.DrasticSum || norm == rules.NilpotentMinimum ||
 			norm == rules.NilpotentMaximum
 	}
+	rough := hasFormula || l.mixed || jumps(l.act) || jumps(l.accu)
 	switch {
-	case l.Method == rules.Bisector:
+	case l.Method == rules.Bisector && !rough:
 		return nil, 128, 32
 	case l.Method != rules.Centroid:
-		return nil, 400, 32
-	case hasFormula || l.mixed || jumps(l.act) || jumps(l.accu):
-		return twoPoints, 160, 48
+		return nil, 400, 48
+	case rough:
+		return twoPoints, 256, 64
 	case smooth(l.act) && smooth(l.accu):
 		return fourPoints, 4, 4
 	default:
@@ -40,6 +41,9 @@ func (l *landscape) sample() {
 	heights := make([]float64, len(s.nodes))
 	for i := range l.terms {
 		for n, node := range s.nodes {
+			if l.Method != rules.Centroid {
+				node.x = node.y
+			}
 			// A formula may give anything, NaN included.
 			if heights[n] = min(1, l.terms[i].MembershipGiven(node.x, l.values)); !(heights[n] > 0) {
 				heights[n] = 0
@@ -80,11 +84,11 @@ func (l *landscape) nodes() (nodes []point) {
 				nodes = append(nodes, point{start + width*node.x, width * node.y})
 			}
 			if rule == nil {
-				nodes = append(nodes, point{x: max(start, math.Nextafter(left, right))})
+				nodes = append(nodes, point{start, max(start, math.Nextafter(left, right))})
 			}
 		}
 		if rule == nil { // the outline passes on both sides of a knot, where a term may jump
-			nodes = append(nodes, point{x: math.Nextafter(right, left)})
+			nodes = append(nodes, point{right, math.Nextafter(right, left)})
 		}
 	}
 	return nodes
