@@ -40,7 +40,8 @@ func measureSpeed(b *bench) {
 
 	b.heading("Scoring")
 	b.paragraph("The top 10 is through SQL, on one thread, from a model of 32 factors trained on generated " +
-		"interactions; the peers are called from Python. `ml_predict` and the start use the default model of " +
+		"interactions; the peers are called from Python. fmsql's item vectors are 8-bit numbers, on which its " +
+		"accuracy is measured too, and the peers' are 32-bit. `ml_predict` and the start use the default model of " +
 		"MovieLens 1M. The start is the median of 31 runs of the command.")
 	b.measureTopOfMany()
 	db.exec(trainFM(trainRatings, "rating", "{}"))
@@ -71,7 +72,7 @@ func (b *bench) measureSweep(db connection) {
 }
 
 func (b *bench) measureRankingPass(db connection, s split) {
-	ours := perIteration(2, 12, func(passes int) float64 {
+	ours := perIteration(5, 25, func(passes int) float64 {
 		return db.time(3, trainFM(trainInteractions, "", fmt.Sprintf(`{"factors":32, "threads":1, "iterations":%d}`, passes)))
 	})
 	implicit := peerIf(importable("implicit"), "`implicit`").measured(func() float64 {
@@ -131,7 +132,7 @@ func (b *bench) measureTopOfMany() {
 	const users = 1000
 	db := connect(b.tempCopy(largeCatalogue(b)))
 	defer db.Close()
-	db.exec(trainFM("clicks", "", `{"factors":32}`))
+	db.exec(trainFM("clicks", "", `{"factors":32, "iterations":4}`))
 	db.exec(fmt.Sprintf("CREATE TABLE asking AS SELECT DISTINCT user_id FROM clicks LIMIT %d", users))
 
 	asking := selectAll[int](db, "SELECT user_id FROM asking")

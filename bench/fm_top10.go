@@ -13,6 +13,9 @@ func init() {
 const (
 	anyRating  = "SELECT user_id AS user, movie_id AS item FROM test"
 	fourOrFive = anyRating + " WHERE rating >= 4"
+
+	// The peers weight an interaction by its rating to this power.
+	ignoreRatings, weighByRatings = "0", "1"
 )
 
 // A ranker is a peer's lists for every user, once for each of its settings.
@@ -24,15 +27,16 @@ type ranker struct {
 func measureTop10(b *bench) {
 	b.paragraph("NDCG@10 over all unseen items, computed by the benchmark from each program's lists. A peer marked " +
 		"*tuned* is given the best of a few settings on the test rows, which flatters it. EASE (Steck 2019) is a few " +
-		"lines of numpy.")
+		"lines of numpy. Where fmsql is given the ratings, the peers get them as weights.")
 	small, large := movieLens100K(b, "ua"), movieLens1M(b)
 	fromInteractions, fromRatings := trainFM(trainInteractions, "", "{}"), trainFM(trainRatings, "rating", "{}")
 
-	rankers := b.rankers(small, true)
-	b.reportNDCG("100K `ua`, NULL target; any rating is a hit", small, fromInteractions, anyRating, rankers, 0.32)
-	b.reportNDCG("100K `ua`, from ratings; 4 or 5 is a hit", small, fromRatings, fourOrFive, rankers, 0.32)
+	b.reportNDCG("100K `ua`, NULL target; any rating is a hit", small, fromInteractions, anyRating,
+		b.rankers(small, ignoreRatings, true), 0.32)
+	b.reportNDCG("100K `ua`, from ratings; 4 or 5 is a hit", small, fromRatings, fourOrFive,
+		b.rankers(small, weighByRatings, true), 0.32)
 	b.reportNDCG("1M, every 10th held out, NULL target; any rating is a hit",
-		large, fromInteractions, anyRating, b.rankers(large, b.slowPeers), 0.33)
+		large, fromInteractions, anyRating, b.rankers(large, ignoreRatings, b.slowPeers), 0.33)
 
 	b.heading("A visitor, without retraining")
 	b.paragraph("On 1M with a NULL target, a fifth of the users are left out of training and passed as `history`. " +
@@ -40,7 +44,7 @@ func measureTop10(b *bench) {
 	b.measureHistory(large)
 }
 
-func (b *bench) rankers(s split, tuneALS bool) []ranker {
+func (b *bench) rankers(s split, ratingPower string, tuneALS bool) []ranker {
 	hasScipy, hasImplicit := importable("scipy"), importable("implicit")
 	tunedALS := peerIf(hasImplicit, "`implicit` ALS, tuned")
 	if hasImplicit && !tuneALS {
@@ -51,7 +55,7 @@ func (b *bench) rankers(s split, tuneALS bool) []ranker {
 		if !p.runs() {
 			return r
 		}
-		for _, trial := range decode[[][][]int](b.python(b.threads, "top10.py", method, s.trainFile)) {
+		for _, trial := range decode[[][][]int](b.python(b.threads, "top10.py", method, s.trainFile, ratingPower)) {
 			lists := itemsByUser{}
 			for user, items := range trial {
 				lists[user] = items

@@ -6,10 +6,10 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 
-def read(path):
-    """Return a users × items matrix of ones, from lines that start with a user and an item."""
-    users, items = np.loadtxt(path, dtype=np.int32, usecols=(0, 1), unpack=True)
-    return csr_matrix((np.ones(len(users), np.float32), (users, items)))
+def read(path, power=0):
+    """Return a users × items matrix of ratings, over their mean and raised to a power: by default, of ones."""
+    users, items, ratings = np.loadtxt(path, dtype=np.int32, usecols=(0, 1, 2), unpack=True)
+    return csr_matrix((((ratings / ratings.mean()) ** power).astype(np.float32), (users, items)))
 
 
 def timed(work):

@@ -1,4 +1,7 @@
-"""Prints every user's ten best unseen items, for each of a method's settings. Usage: METHOD TRAIN"""
+"""Prints every user's ten best unseen items, for each of a method's settings. Usage: METHOD TRAIN POWER
+
+Each interaction is weighted by its rating to that power.
+"""
 
 import json
 import sys
@@ -7,8 +10,8 @@ import numpy as np
 
 from interactions import als, read
 
-method, path = sys.argv[1:]
-seen = read(path)
+method, path, power = sys.argv[1:]
+seen = read(path, float(power))
 
 
 def popularity():
