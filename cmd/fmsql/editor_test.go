@@ -158,6 +158,8 @@ func TestCtrlCStopsTheStatementAndNotTheShell(t *testing.T) {
 	term.until(editing)
 	term.run("DROP TABLE kept;\x03SELECT * FROM kept;\r")
 	term.expect("", "still here")
+	term.run("SELECT ml_\t\x03")
+	term.expect("SELECT 6 * 7;\r", "42\n")
 }
 
 func TestControlCharactersNeverReachTheTerminal(t *testing.T) {

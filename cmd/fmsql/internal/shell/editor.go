@@ -93,13 +93,13 @@ func (s *shell) newEditor(room *room) *readline.Shell {
 
 // bindKeys makes the arrows move between lines before they move through the history, and Alt-Enter break a line.
 func bindKeys(editor *readline.Shell) {
-	closeMenu := editor.Keymap.Commands()["abort"]
+	endSearch := editor.Keymap.Commands()["abort"]
 	editor.Keymap.Register(map[string]func(){
 		"break-line": func() { editor.Cursor().InsertAt('\n') },
 		// The editor's own keeps the input if more keys are waiting, and they might then run it.
 		"abort": func() {
-			if editor.Keymap.Local() != "" {
-				closeMenu()
+			if editor.Keymap.Local() == "isearch" {
+				endSearch()
 			} else {
 				editor.Display.AcceptLine()
 				editor.History.Accept(false, false, readline.ErrInterrupt)
