@@ -32,8 +32,10 @@ type town struct {
 	amount func(random *rand.Rand, own bool) float64
 }
 
-func (w town) visits() (all visits) {
-	random := rand.New(rand.NewPCG(7, 7))
+func (w town) visits() visits { return w.draw(7) }
+
+func (w town) draw(seed uint64) (all visits) {
+	random := rand.New(rand.NewPCG(seed, 7))
 	for user := range w.users {
 		for range 1 + int(random.ExpFloat64()*(w.each-0.5)) {
 			club, slot := random.IntN(w.clubs), random.IntN(2)

@@ -4,6 +4,8 @@ package topk
 import (
 	"math"
 	"slices"
+
+	"github.com/fmsql/fmsql/models/internal/simd"
 )
 
 // Entry is an item with its score.
@@ -27,13 +29,13 @@ func Select(dst []Entry, scores []float32, n int, skip Set) []Entry {
 		return dst[:min(n, len(dst))]
 	}
 	best := newLeaders(dst, n)
-	floor := best.floor()
-	for item, score := range scores {
-		if score <= floor || skip.Has(int32(item)) {
-			continue
+	for item := 0; ; item++ {
+		if item += simd.LeadingAtMost(scores[item:], best.floor()); item == len(scores) {
+			break
 		}
-		best.offer(Entry{int32(item), score})
-		floor = best.floor()
+		if !skip.Has(int32(item)) {
+			best.offer(Entry{int32(item), scores[item]})
+		}
 	}
 	return best.sorted()
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"testing"
+
+	"github.com/fmsql/fmsql/models/internal/simd/simdtest"
 )
 
 func fullSort(scores []float32, n int, skip Set) []Entry {
@@ -24,7 +26,9 @@ func sameEntry(a, b Entry) bool {
 	return a.Item == b.Item && math.Float32bits(a.Score) == math.Float32bits(b.Score)
 }
 
-func TestSelectMatchesAFullSort(t *testing.T) {
+func TestSelectMatchesAFullSort(t *testing.T) { simdtest.EachLevel(t, checkAgainstAFullSort) }
+
+func checkAgainstAFullSort(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	awkward := []float64{0, math.Copysign(0, -1), 1, -1, math.Inf(1), math.Inf(-1), math.NaN()}
 	var got []Entry

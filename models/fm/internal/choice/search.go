@@ -5,9 +5,12 @@ import (
 	"math"
 )
 
-// The rungs that the search tries. The last chart weight leaves little but the popularity chart.
+// ChartOnly is the chart weight at which the vectors do little more than break the chart's ties.
+const ChartOnly = 100
+
+// The rungs that the search tries.
 var (
-	chartWeights   = [...]float64{0.02, 0.1, 0.4, 1.5, 6, 100}
+	chartWeights   = [...]float64{0.02, 0.1, 0.4, 1.5, 6, ChartOnly}
 	profileShares  = [...]float64{0.1, 0.5, 2}
 	contextWeights = [...]float64{0.1, 0.25, 0.5, 1}
 )
@@ -59,11 +62,11 @@ func (t *trainer) search(ctx context.Context, all *evidence) (recipe, error) {
 			s.weighChart()
 		}
 	}
-	for _, share := range profileShares {
-		s.tryShare(t.itemDesign, func(r *recipe) { r.itemShare = share })
+	if t.itemDesign != nil {
+		s.weighProfiles(func(r *recipe) *float64 { return &r.itemShare })
 	}
-	for _, share := range profileShares {
-		s.tryShare(t.userDesign, func(r *recipe) { r.userShare = share })
+	if t.userDesign != nil {
+		s.weighProfiles(func(r *recipe) *float64 { return &r.userShare })
 	}
 	s.doubtTastes()
 	if t.occasions != nil {
@@ -85,7 +88,7 @@ func (s *searcher) weighChart() {
 func (s *searcher) doubtTastes() {
 	const fewestQuestions = 30
 	if len(s.best.marks) >= fewestQuestions {
-		s.try(func(r *recipe) { r.chart = chartWeights[len(chartWeights)-1] }, -convincing, false)
+		s.try(func(r *recipe) { r.chart = ChartOnly }, -convincing, false)
 	}
 }
 
@@ -103,9 +106,10 @@ func (s *searcher) climb(setting func(*recipe) *float64, step float64) {
 	}
 }
 
-func (s *searcher) tryShare(d *design, change func(*recipe)) {
-	if d != nil {
-		s.try(change, convincing, false)
+// weighProfiles tries each share with the chart out of the way: features may find tastes where the pairs found none.
+func (s *searcher) weighProfiles(setting func(*recipe) *float64) {
+	for _, share := range profileShares {
+		s.try(func(r *recipe) { *setting(r), r.chart = share, min(r.chart, chartWeights[2]) }, convincing, false)
 	}
 }
 

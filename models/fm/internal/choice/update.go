@@ -8,6 +8,7 @@ import (
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/models/internal/simd"
+	"github.com/fmsql/fmsql/models/topk"
 )
 
 // Update returns a model that also knows a change's rows. The users whom they name get new vectors, and so do the
@@ -24,7 +25,7 @@ func (m *Model) Update(ctx context.Context, change *models.Change) (*Model, erro
 		return catalog.Popularity[item] < muchGrowth*float32(next.items.counts[item])
 	})
 	if len(outgrown) > 0 {
-		byItem := change.Pairs.Transposed(catalog.Items.Len())
+		byItem := UsersOf(change.Pairs, outgrown, catalog.Items.Len())
 		next.refit(ctx, next.items, next.users, catalog.ItemSide, byItem, outgrown, change.Threads)
 		refitUsers()
 	}
@@ -67,4 +68,22 @@ func (s *side) addToGram(sign float32, keys []int32, threads int) {
 	}
 	simd.Axpy(1, stored.vectors.gram(weights, threads).data, s.gram.data)
 	s.gram.bound()
+}
+
+// UsersOf is pairs.Transposed for the wanted items alone, which is much quicker where they are few.
+func UsersOf(pairs *models.Pairs, wanted []int32, items int) *models.Pairs {
+	isWanted, kept := topk.NewSet(items), &models.Pairs{Starts: make([]int32, len(pairs.Starts))}
+	for _, item := range wanted {
+		isWanted.Add(item)
+	}
+	for user := range int32(len(pairs.Starts) - 1) {
+		chosen, values := pairs.Of(user)
+		for i, item := range chosen {
+			if isWanted.Has(item) {
+				kept.Items, kept.Values = append(kept.Items, item), append(kept.Values, values[i])
+			}
+		}
+		kept.Starts[user+1] = int32(len(kept.Items))
+	}
+	return kept.Transposed(items)
 }

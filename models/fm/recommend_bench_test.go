@@ -1,0 +1,52 @@
+package fm_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/fmsql/fmsql/models"
+)
+
+// BenchmarkRankingPasses trains on a million visits. A pass takes a tenth of the difference between the two.
+func BenchmarkRankingPasses(b *testing.B) {
+	rows := town{users: 6000, items: 3700, clubs: 10, each: 200, loyalty: 0.3}.visits()
+	for _, passes := range []int{1, 11} {
+		request := rows.request(b, "", fmt.Sprintf(`"factors":32,"threads":1,"iterations":%d,`, passes))
+		b.Run(fmt.Sprint(passes), func(b *testing.B) {
+			for b.Loop() {
+				trainAdvisor(b, request)
+			}
+		})
+	}
+}
+
+func BenchmarkTop10Of100000(b *testing.B) {
+	rows := town{users: 5000, items: 100_000, clubs: 10, each: 50, loyalty: 0.5}.visits()
+	for item := range 100_000 {
+		rows = append(rows, visit{user: item % 5000, item: item})
+	}
+	a := rows.recommender(b, "", `"factors":32,"iterations":2,`)
+	query, err := models.ParseQuery(a.Describe(), "")
+	a.check(err)
+	var list models.Recommendations
+	for user := int32(0); b.Loop(); user = (user + 1) % 5000 {
+		a.check(list.Start(a.Recommender, user, query))
+		list.Top(10)
+	}
+}
+
+func BenchmarkNewcomers(b *testing.B) {
+	rows := town{users: 6000, items: 3700, clubs: 10, each: 200, loyalty: 0.3, amount: scaleOf(1, 5, 1)}.visits()
+	a, history := rows.recommender(b, "amount", `"iterations":3,`), rows[:150].asHistory()
+	b.Run("history", func(b *testing.B) {
+		for b.Loop() {
+			list := a.recommendations(stranger, history)
+			list.Taste.Prediction(list.Top(10)[0].Item)
+		}
+	})
+	b.Run("update", func(b *testing.B) {
+		for b.Loop() {
+			a.updated(visits{{user: 5, item: 3000, amount: 4}})
+		}
+	})
+}
