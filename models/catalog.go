@@ -116,10 +116,23 @@ func (c *Catalog) AppendHistory(dst []Rated, user int32) []Rated {
 }
 
 // Unpack returns every user's history. It takes time and memory in proportion to the ratings.
-func (c *Catalog) Unpack() *Pairs { return collectPairs(c.Users.Len(), c.AppendHistory) }
+func (c *Catalog) Unpack() *Pairs { return collectPairs(c.Users.Len(), c.mostPairs(), c.AppendHistory) }
 
-func collectPairs(users int, appendHistory func([]Rated, int32) []Rated) *Pairs {
-	pairs := &Pairs{Starts: make([]int32, 1, users+1)}
+// mostPairs bounds the pairs by their bytes, which a crafted model cannot overstate.
+func (c *Catalog) mostPairs() int {
+	switch len(c.palette) {
+	case 0:
+		return len(c.packed) / 5
+	case 1:
+		return len(c.packed)
+	}
+	return len(c.packed) / 2
+}
+
+func collectPairs(users, capacity int, appendHistory func([]Rated, int32) []Rated) *Pairs {
+	pairs := &Pairs{
+		Starts: make([]int32, 1, users+1), Items: make([]int32, 0, capacity), Values: make([]float32, 0, capacity),
+	}
 	var history []Rated
 	for user := range int32(users) {
 		history = appendHistory(history[:0], user)

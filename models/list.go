@@ -50,6 +50,9 @@ func (l *List) reset(source scoreSource, items int, among []int32) {
 	}
 }
 
+// Clear empties the list and lets go of its model, but keeps its memory.
+func (l *List) Clear() { l.reset(nil, l.items, nil) }
+
 // slot is where an item's score and its bit of skip are kept.
 func (l *List) slot(item int32) (slot int32, ranked bool) {
 	if l.among == nil {
@@ -85,14 +88,9 @@ func (l *List) At(place int) (topk.Entry, bool) {
 }
 
 func (l *List) extend(n int) {
-	const fewForSearch = 256
-	if searcher, can := l.source.(Searcher); can && l.among == nil && len(l.scores) == 0 && n <= fewForSearch {
-		l.entries = searcher.Top(l.entries[:0], n, l.skip)
-	} else {
-		l.entries = topk.Select(l.entries[:0], l.allScores(), n, l.skip)
-		for i := 0; l.among != nil && i < len(l.entries); i++ {
-			l.entries[i].Item = l.among[l.entries[i].Item]
-		}
+	l.entries = topk.Select(l.entries[:0], l.allScores(), n, l.skip)
+	for i := 0; l.among != nil && i < len(l.entries); i++ {
+		l.entries[i].Item = l.among[l.entries[i].Item]
 	}
 	l.complete = len(l.entries) < n || n == l.items
 }

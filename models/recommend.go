@@ -10,7 +10,7 @@ import (
 
 // Recommendations ranks items for one visitor. The zero value is ready for Start, which may be called again.
 type Recommendations struct {
-	List
+	*List // made by Start, unless it is set
 	Taste Taste
 	Basis Basis
 
@@ -33,6 +33,9 @@ func (r *Recommendations) Start(model Recommender, user int32, query *Query) (er
 
 // rank starts the list, without what the user has seen.
 func (r *Recommendations) rank(source scoreSource, catalog *Catalog, user int32, query *Query) {
+	if r.List == nil {
+		r.List = &List{}
+	}
 	r.reset(source, catalog.Items.Len(), query.among)
 	r.seen = r.seen[:0]
 	if !query.includeSeen {
@@ -61,7 +64,7 @@ func Similar(model Model, column string, key value.Value, list *List) (*features
 	}
 	number := keys.Find(key)
 	if number == features.Unknown {
-		*list = List{}
+		list.Clear()
 		return keys, nil
 	}
 	list.reset(nil, keys.Len(), nil)

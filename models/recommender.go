@@ -1,9 +1,6 @@
 package models
 
-import (
-	"github.com/fmsql/fmsql/models/features"
-	"github.com/fmsql/fmsql/models/topk"
-)
+import "github.com/fmsql/fmsql/models/features"
 
 // Recommender is a model of the task Ranking or Recommendation.
 type Recommender interface {
@@ -34,12 +31,6 @@ type Taste interface {
 	Scores(dst []float32)
 	// Prediction is the rating within its scale or, for bare interactions, the score.
 	Prediction(item int32) float64
-}
-
-// Searcher is a Taste that finds the best few items faster than by scoring them all.
-type Searcher interface {
-	// Top returns exactly what topk.Select would, given Scores.
-	Top(dst []topk.Entry, n int, skip topk.Set) []topk.Entry
 }
 
 // Basis says what a recommendation rests on.

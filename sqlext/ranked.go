@@ -1,12 +1,19 @@
 package sqlext
 
 import (
+	"sync"
+
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/models/topk"
 	"github.com/fmsql/fmsql/sqlext/internal/bridge"
 	"github.com/fmsql/fmsql/value"
 )
+
+// lists are reused, since a server runs one statement for each visitor and a list has a score for every item.
+var lists = sync.Pool{New: func() any { return &models.List{} }}
+
+func newRankedRows() rankedRows { return rankedRows{list: lists.Get().(*models.List)} }
 
 // rankedRows walks a list for the functions whose columns begin with rank, key and score.
 type rankedRows struct {
@@ -19,13 +26,13 @@ type rankedRows struct {
 	wanted   int32
 }
 
-func (r *rankedRows) start(list *models.List, keys *features.Dictionary, k value.Value, request *bridge.Request) error {
+func (r *rankedRows) start(keys *features.Dictionary, k value.Value, request *bridge.Request) error {
 	limit, err := countArgument("k", k)
-	*r = rankedRows{list: list, keys: keys, limit: limit, isLookup: request.IsLookup}
+	*r = rankedRows{list: r.list, keys: keys, limit: limit, isLookup: request.IsLookup}
 	if r.isLookup {
 		r.wanted = keys.Find(request.Key)
 	} else if k.Kind != value.Null && limit <= keys.Len() {
-		list.Top(limit)
+		r.list.Top(limit)
 	}
 	return err
 }
@@ -46,4 +53,7 @@ func (r *rankedRows) next(row []value.Value) (entry topk.Entry, found bool) {
 	return entry, found
 }
 
-func (r *rankedRows) Close() {}
+func (r *rankedRows) Close() {
+	r.list.Clear()
+	lists.Put(r.list)
+}

@@ -25,7 +25,8 @@ var _ = table(Function{
 		"FROM ml_recommend('taste', 1) AS r JOIN movies AS m ON m.movie_id = r.item\n" +
 		"WHERE m.year >= 1995 ORDER BY r.rank LIMIT 3;",
 }, bridge.Table{
-	Access: bridge.Reads, Ranked: true, Lookup: "item", NewCursor: func() bridge.Cursor { return &recommendedRows{} },
+	Access: bridge.Reads, Ranked: true, Lookup: "item",
+	NewCursor: func() bridge.Cursor { return &recommendedRows{rankedRows: newRankedRows()} },
 })
 
 const predictionColumn = 3
@@ -52,7 +53,7 @@ func (c *recommendedRows) Start(call *bridge.Call, request *bridge.Request) erro
 		return m.wrap(err)
 	}
 	c.predicts = request.Reads(predictionColumn)
-	return c.start(&c.recommendations.List, m.description.Catalog.Items, request.Args[2], request)
+	return c.start(m.description.Catalog.Items, request.Args[2], request)
 }
 
 func (c *recommendedRows) rank(m *openModel, args []value.Value) error {
@@ -67,6 +68,7 @@ func (c *recommendedRows) rank(m *openModel, args []value.Value) error {
 		}
 	}
 	if user := m.description.Catalog.Users.Find(args[1]); !c.ranked || user != c.user {
+		c.recommendations.List = c.list
 		err = c.recommendations.Start(model, user, c.query)
 		c.user, c.ranked = user, err == nil
 	}

@@ -17,12 +17,12 @@ var _ = table(Function{
 	Example: "SELECT m.title FROM ml_similar('taste', 'movie_id', 1, 3) AS s JOIN movies AS m ON m.movie_id = s.value\n" +
 		"ORDER BY s.rank;",
 }, bridge.Table{
-	Access: bridge.Reads, Ranked: true, Lookup: "value", NewCursor: func() bridge.Cursor { return &similarRows{} },
+	Access: bridge.Reads, Ranked: true, Lookup: "value",
+	NewCursor: func() bridge.Cursor { return &similarRows{rankedRows: newRankedRows()} },
 })
 
 type similarRows struct {
 	rankedRows
-	similar models.List
 	// The list is kept while these repeat.
 	model     models.Model
 	args      []value.Value
@@ -36,12 +36,12 @@ func (c *similarRows) Start(call *bridge.Call, request *bridge.Request) error {
 	}
 	if args := request.Args[1:3]; m.Model != c.model || !slices.Equal(args, c.args) {
 		c.model = nil
-		if c.inputKeys, err = models.Similar(m.Model, args[0].String(), args[1], &c.similar); err != nil {
+		if c.inputKeys, err = models.Similar(m.Model, args[0].String(), args[1], c.list); err != nil {
 			return m.wrap(err)
 		}
 		c.model, c.args = m.Model, value.CloneAll(c.args[:0], args)
 	}
-	return c.start(&c.similar, c.inputKeys, request.Args[3], request)
+	return c.start(c.inputKeys, request.Args[3], request)
 }
 
 func (c *similarRows) Next(row []value.Value) (bool, error) {

@@ -1,12 +1,15 @@
 // What Go asks of a connection.
 #include "bridge.h"
 
-enum { BUSY_MILLISECONDS = 5000, FIRST_WITH_ERROR_OFFSET = 3038000 };
+enum { BUSY_MILLISECONDS = 5000, PRINTED_DIGITS = 15, FIRST_WITH_ERROR_OFFSET = 3038000 };
 
 int fmsql_open(const char *path, int read_only, sqlite3 **db) {
   int mode = read_only ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
   int code = sqlite3_open_v2(path, db, mode | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, NULL);
-  return code == SQLITE_OK ? sqlite3_busy_timeout(*db, BUSY_MILLISECONDS) : code;
+  if (code != SQLITE_OK) return code;
+  // SQL then spells a real as the shell prints it.
+  sqlite3_db_config(*db, SQLITE_DBCONFIG_FP_DIGITS, PRINTED_DIGITS, (int *)NULL);
+  return sqlite3_busy_timeout(*db, BUSY_MILLISECONDS);
 }
 
 int fmsql_close(sqlite3 *db) { return sqlite3_close_v2(db); }

@@ -27,7 +27,7 @@ enum {
   SQLITE_UTF8 = 1, SQLITE_DETERMINISTIC = 0x800, SQLITE_DIRECTONLY = 0x80000, SQLITE_INNOCUOUS = 0x200000,
   SQLITE_VTAB_INNOCUOUS = 2, SQLITE_VTAB_DIRECTONLY = 3, SQLITE_INDEX_CONSTRAINT_EQ = 2,
   SQLITE_OPEN_READONLY = 1, SQLITE_OPEN_READWRITE = 2, SQLITE_OPEN_CREATE = 4, SQLITE_OPEN_URI = 0x40,
-  SQLITE_OPEN_NOMUTEX = 0x8000, SQLITE_LIMIT_LENGTH = 0,
+  SQLITE_OPEN_NOMUTEX = 0x8000, SQLITE_LIMIT_LENGTH = 0, SQLITE_DBCONFIG_FP_DIGITS = 1023,
 };
 #define SQLITE_STATIC ((sqlite3_destructor_type)0)
 #define SQLITE_TRANSIENT ((sqlite3_destructor_type)-1)
@@ -78,6 +78,7 @@ int sqlite3_keyword_name(int, const char **, int *);
 
 int sqlite3_open_v2(const char *, sqlite3 **, int, const char *);
 int sqlite3_close_v2(sqlite3 *);
+int sqlite3_db_config(sqlite3 *, int, ...);
 int sqlite3_busy_timeout(sqlite3 *, int);
 void sqlite3_interrupt(sqlite3 *);
 int sqlite3_limit(sqlite3 *, int, int);

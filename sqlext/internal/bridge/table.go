@@ -42,7 +42,7 @@ type Cursor interface {
 	Start(call *Call, request *Request) error
 	// Next fills row and reports whether there was one. Its text need only last until the next call.
 	Next(row []value.Value) (bool, error)
-	// Close releases what Start took from the connection.
+	// Close is called once, after the last Start.
 	Close()
 }
 
@@ -110,12 +110,15 @@ func fmsqlOpen(function C.uintptr_t) C.uintptr_t {
 func fmsqlClose(state C.uintptr_t) {
 	s := (*slot(state)).(*scan)
 	fmsqlRelease(state)
+	discarded := []Cursor{s.table.spare, s.cursor}
 	s.table.spare = nil
 	if s.table.open--; s.table.open > 0 {
-		s.table.spare = s.cursor
+		s.table.spare, discarded = s.cursor, discarded[:1]
 	}
-	if s.cursor != nil {
-		s.cursor.Close()
+	for _, cursor := range discarded {
+		if cursor != nil {
+			cursor.Close()
+		}
 	}
 }
 

@@ -8,3 +8,4 @@ SELECT round(atan(x), 12), round(atan2(x, 2), 12), round(degrees(x), 9), round(r
 SELECT round(sinh(x), 12), round(cosh(x), 12), round(tanh(x), 12), round(asinh(x), 12) FROM t;
 SELECT round(acosh(x), 12), round(atanh(x), 12) FROM t;
 SELECT 'Star Wars' REGEXP '^S.* W[a-z]+$', 'Alien' REGEXP '^l', NULL REGEXP 'a', 1995 REGEXP '^\d{4}$';
+SELECT 'x' || (0.1 + 0.2), CAST(2.0 / 3 AS TEXT);
