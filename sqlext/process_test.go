@@ -77,8 +77,8 @@ func TestManyConnectionsSeeWholeModels(t *testing.T) {
 func scoreWhileWriting(t *testing.T, journalMode string) {
 	const readers, rounds = 32, 10
 	// One statement scores through both kinds of function, so a change of model within it would show.
-	const fingerprint = `SELECT (SELECT total(ml_predict('taste', 7, movie_id)) FROM movies) || ' ' ||
-		(SELECT total(prediction) FROM ml_recommend('taste', 7)) || ' ' || (SELECT count(*) FROM ml_recommend('live', 7, 3))`
+	const fingerprint = `SELECT printf('%.9f %.9f %d', (SELECT total(ml_predict('taste', 7, movie_id)) FROM movies),
+		(SELECT total(prediction) FROM ml_recommend('taste', 7)), (SELECT count(*) FROM ml_recommend('live', 7, 3)))`
 	home := cinema(t)
 	home.exec("PRAGMA journal_mode = " + journalMode + "; SELECT ml_import('live', ml_export('taste', 'fmsql'))")
 	whole := map[string]bool{home.one(fingerprint): true}
