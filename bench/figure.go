@@ -78,9 +78,9 @@ func (u unit) compare(ours, theirs float64) string {
 	case u.better == "":
 		return fmt.Sprintf("%+.4f", ours-theirs)
 	case advantage >= 1:
-		return significant(advantage, 2) + "× " + u.better
+		return significant(advantage, 3) + "× " + u.better
 	default:
-		return significant(1/advantage, 2) + "× " + u.worse
+		return significant(1/advantage, 3) + "× " + u.worse
 	}
 }
 
