@@ -11,9 +11,9 @@ import (
 // canvas collects an output's accumulated shape from left to right, and holds the scratch space for drawing it.
 type canvas struct {
 	// The centroid needs only two sums. The other methods keep the outline.
-	area, moment float64
-	keepsOutline bool
-	outline      []piece
+	area, moment           float64
+	keepsOutline, seeksTop bool
+	outline                []piece
 
 	points  []point
 	lines   []line
@@ -29,6 +29,7 @@ type piece struct{ x0, x1, y0, y1 float64 }
 
 func (c *canvas) start(method rules.Method) {
 	c.area, c.moment, c.outline, c.keepsOutline = 0, 0, c.outline[:0], method != rules.Centroid
+	c.seeksTop = c.keepsOutline && method != rules.Bisector
 }
 
 func (c *canvas) draw(x0, x1, y0, y1 float64) {

@@ -1,0 +1,34 @@
+package simd
+
+//go:generate go run ./gen/fuzzy
+
+// Activation turns a membership y into min(Clip, Scale·y / (Base + Tilt·y)). That covers the minimum, and the
+// algebraic, Einstein and Hamacher products with a rule's strength.
+type Activation struct{ Scale, Base, Tilt, Clip float64 }
+
+// Union joins a and b into min(Top, (a + b + Above·a·b) / (1 + Below·a·b)). That covers the plain, bounded, algebraic
+// and Einstein sums.
+type Union struct{ Above, Below, Top float64 }
+
+// Raise lifts the first len(term) heights of sofar to the activated term, where that is higher.
+func Raise(sofar, term []float64, a Activation) {
+	raise(sofar[:len(term):len(sofar)], term, a.Scale, a.Base, a.Tilt, a.Clip)
+}
+
+// Pile joins the activated term to the first len(term) heights of sofar.
+func Pile(sofar, term []float64, a Activation, u Union) {
+	pile(sofar[:len(term):len(sofar)], term, a.Scale, a.Base, a.Tilt, a.Clip, u.Above, 1, u.Below, u.Top)
+}
+
+func raisePortable(sofar, term []float64, scale, base, tilt, clip float64) {
+	for i, y := range term {
+		sofar[i] = max(sofar[i], min(clip, scale*y/(base+tilt*y)))
+	}
+}
+
+func pilePortable(sofar, term []float64, scale, base, tilt, clip, above, one, below, top float64) {
+	for i, y := range term {
+		a, b := sofar[i], min(clip, scale*y/(base+tilt*y))
+		sofar[i] = min(top, (a+b+above*a*b)/(one+below*a*b))
+	}
+}
