@@ -19,7 +19,7 @@ func init() {
 type treeResult struct{ Accuracy, Seconds, rules float64 }
 
 func measureTrees(b *bench) {
-	partitions := sized(b, 3, 1)
+	partitions := sized(b, 6, 1)
 	b.paragraph(fmt.Sprintf("The mean of five folds over %d partitions of the rows: every 5th in file order, then seeded "+
 		"shuffles. All sides get the same folds. scikit-learn's tuned tree searches 18 settings of depth and leaf size "+
 		"by five inner folds; fmsql has its defaults, and its time includes reading the table and storing the model.",

@@ -16,6 +16,37 @@ import (
 	"github.com/fmsql/fmsql/value"
 )
 
+// The floors are the figures of scikit-learn's tree. On diabetes ours is level with it, and one partition of the rows
+// differs from the next by 0.01, so the floor is that much lower here; the benchmark takes the mean of several.
+func TestTreeIsAsAccurateAsScikitLearns(t *testing.T) {
+	cancer := readShared(t, ",", "tabular/breast-cancer-wisconsin.data")
+	for i := range cancer {
+		cancer[i] = cancer[i][1:]
+	}
+	for name, set := range map[string]struct {
+		rows   []row
+		target float64
+	}{
+		"diabetes": {readShared(t, ",", "tabular/diabetes_train.txt", "tabular/diabetes_test.txt"), 0.755},
+		"iris":     {readShared(t, ",", "tabular/iris.csv"), 0.943},
+		"wine":     {readShared(t, ",", "tabular/wine.csv"), 0.921},
+		"bc":       {cancer, 0.947},
+	} {
+		accuracy := 0.0
+		for number := range 5 {
+			training, test := fold(set.rows, number)
+			model := trainOn(t, training, `{"task":"classification"}`)
+			accuracy += evaluate(t, model, tableOf(test))["accuracy"] / 5
+			if count := len(ruleTexts(t, model, nil)); count > 20 {
+				t.Errorf("%s has %d rules", name, count)
+			}
+		}
+		if t.Logf("%s: %.4f", name, accuracy); accuracy < set.target {
+			t.Errorf("%s: the accuracy is %.4f, want %v", name, accuracy, set.target)
+		}
+	}
+}
+
 var mixedColumns = []string{"age in years", "colour", "zone_id", "tags", "counts", "noise", "THEN"}
 
 // mixedRows has every kind of input, and awkward names. label turns the hidden number into the target.

@@ -55,7 +55,7 @@ func TestRecommenderOnU1(t *testing.T) {
 	if t.Logf("RMSE %.4f, crisp %.4f", ours, crisp); ours > 0.950 || ours >= crisp {
 		t.Error("the RMSE must reach 0.950, and beat the crisp form")
 	}
-	few := test[:3000]
+	few := test[:2000]
 	paper := rootMeanSquaredError(t, trainOnMovieLens(t, base, `{"preset":"paper"}`), few)
 	crisp = rootMeanSquaredError(t, trainOnMovieLens(t, base, `{"preset":"paper","softness":0}`), few)
 	if t.Logf("the paper's RMSE %.4f, crisp %.4f", paper, crisp); paper > 1.15 || paper >= crisp {

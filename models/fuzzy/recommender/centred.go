@@ -72,12 +72,13 @@ func (g *grower) grow(node *tree.Node, rows []row, followed bool) {
 	if node.Input = g.choose(rows, sum/size); node.Input == tree.Leaf {
 		return
 	}
+	lookUp(rows, node.Input)
 	shift := float64(g.sums[node.Input].shift())
 	g.used, node.Children = append(g.used, node.Input), make([]tree.Node, 3)
 	for term := range node.Children {
 		child := &node.Children[term]
 		child.Terms, child.Outcome = []int32{int32(term)}, []float64{node.Outcome[0] + float64(term-neutral)*shift}
-		g.tables[depth] = g.branch(g.tables[depth][:0], rows, node.Input, term)
+		g.tables[depth] = g.branch(g.tables[depth][:0], rows, term)
 		g.grow(child, g.tables[depth], g.follow(node.Input, term))
 	}
 	g.used = g.used[:depth+1]
@@ -106,14 +107,29 @@ func (g *grower) choose(rows []row, mean float32) int {
 	return best
 }
 
-func (g *grower) branch(dst, rows []row, attribute, term int) []row {
-	for _, r := range rows {
-		degree := float32(unratedShare)
-		if i, rated := slices.BinarySearchFunc(r.shared, attribute,
-			func(o opinion, attribute int) int { return int(o.attribute) - attribute }); rated {
-			degree = g.degrees[r.shared[i].level][term]
+// lookUp notes each row's opinion of an attribute.
+func lookUp(rows []row, attribute int) {
+	for i := range rows {
+		shared, low := rows[i].shared, 0
+		for size := len(shared); size > 1; size -= size / 2 {
+			if int(shared[low+size/2].attribute) <= attribute {
+				low += size / 2
+			}
 		}
-		if r.degree *= degree; r.degree > 0 {
+		if rows[i].tested = unrated; int(shared[low].attribute) == attribute {
+			rows[i].tested = shared[low].level
+		}
+	}
+}
+
+func (g *grower) branch(dst, rows []row, term int) []row {
+	for _, r := range rows {
+		if r.tested == unrated {
+			r.degree *= unratedShare
+		} else {
+			r.degree *= g.degrees[r.tested][term]
+		}
+		if r.degree > 0 {
 			dst = append(dst, r)
 		}
 	}

@@ -33,14 +33,17 @@ func (m *Model) learnInterests(ctx context.Context, problem *models.Problem, ter
 	if err != nil {
 		return err
 	}
-	genres, means := n.meanRatings(m.Catalog, problem.Pairs)
+	genres, means := n.likings(m.Catalog, problem.Pairs, m.ratingTerms()[liked])
+	limits := m.Limits
+	if limits.MaxDepth, limits.Gamma = 3, max(30, float64(sample.Data.Rows)/30); !m.Paper {
+		limits.Gamma = max(30, float64(sample.Data.Rows)/3)
+	}
 	root := tree.Node{Input: len(n.schema) - 1}
 	for i, genre := range genres {
 		problem.Progress("growing the demographic rules", i, len(genres))
 		branch, err := partition.Grow(ctx, tree.ID3{
-			Limits: tree.Limits{
-				Split: m.Split, Alpha: m.Alpha, Beta: m.Beta, Gamma: max(30, float64(sample.Data.Rows)/10), MaxDepth: 3},
-			Classes: liking{means[i], m.ratingTerms()[liked]}, MaxLeaves: tree.MaxRules / mostGenres,
+			Limits: limits, PerBranch: !m.Paper,
+			Classes: liking(means[i]), MaxLeaves: tree.MaxRules / mostGenres,
 		})
 		if err != nil {
 			return err
@@ -74,9 +77,9 @@ func (n *Interests) finish(root tree.Node) {
 	n.compile()
 }
 
-// meanRatings returns the commonest genres, and for each, every user's mean rating of it, or NaN. Where items have
-// no genres, there is one, Unknown, for them all.
-func (n *Interests) meanRatings(catalog *models.Catalog, pairs *models.Pairs) (genres []int32, means [][]float64) {
+// likings returns the commonest genres, and for each, how far every user's ratings of it are liked on average, or
+// NaN. Where items have no genres, there is one, Unknown, for them all.
+func (n *Interests) likings(catalog *models.Catalog, pairs *models.Pairs, liked rules.Term) (genres []int32, means [][]float64) {
 	ofItems := n.genresOfItems(catalog)
 	genres, _ = tree.Frequent(slices.Concat(ofItems...), n.Genres().Len(), mostGenres)
 	if slices.Sort(genres); len(genres) == 0 {
@@ -90,8 +93,9 @@ func (n *Interests) meanRatings(catalog *models.Catalog, pairs *models.Pairs) (g
 	for user := range int32(catalog.Users.Len()) {
 		items, ratings := pairs.Of(user)
 		for i, item := range items {
+			degree := liked.Membership(float64(ratings[i]))
 			for _, genre := range ofItems[item] {
-				sums[genre+1] += float64(ratings[i])
+				sums[genre+1] += degree
 				counts[genre+1]++
 			}
 		}
@@ -104,18 +108,15 @@ func (n *Interests) meanRatings(catalog *models.Catalog, pairs *models.Pairs) (g
 }
 
 // liking is the two fuzzy classes of the users who rated a genre: not liked, and liked.
-type liking struct {
-	means []float64
-	liked rules.Term
-}
+type liking []float64
 
 func (liking) Terms() int { return 2 }
 
 func (l liking) Degrees(user int32, dst []float64) bool {
-	if math.IsNaN(l.means[user]) {
+	if math.IsNaN(l[user]) {
 		return false
 	}
-	dst[1] = l.liked.Membership(l.means[user])
+	dst[1] = l[user]
 	dst[0] = 1 - dst[1]
 	return true
 }

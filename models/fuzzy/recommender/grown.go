@@ -34,6 +34,7 @@ type Grown struct {
 type row struct {
 	shared []opinion
 	level  uint8
+	tested uint8 // their level for the attribute that the node tests
 	degree float32
 }
 
@@ -67,7 +68,7 @@ func (t *Taste) rowsFor(item int32) []row {
 	raters, levels := t.of(item)
 	for i, rater := range raters {
 		if c := &t.coRaters[rater]; c.end > c.start {
-			rows = append(rows, row{t.shared[c.start:c.end], levels[i], t.likeness(c)})
+			rows = append(rows, row{shared: t.shared[c.start:c.end], level: levels[i], degree: t.likeness(c)})
 		}
 	}
 	if t.grower.rows = rows; len(rows) <= most {

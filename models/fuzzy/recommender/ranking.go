@@ -2,7 +2,9 @@ package recommender
 
 import (
 	"math"
+	"runtime"
 
+	"github.com/fmsql/fmsql/internal/parallel"
 	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/models/topk"
 )
@@ -102,7 +104,18 @@ func (t *Taste) Score(item int32) float32 {
 
 // Scores implements models.Taste.
 func (t *Taste) Scores(dst []float32) {
-	for item := range dst {
-		dst[item] = t.Score(int32(item))
+	if !t.ranking.done {
+		t.rank()
 	}
+	// The paper's form grows a tree for every item, which is worth all the cores.
+	workers := []Taste{*t}
+	for len(workers) < runtime.GOMAXPROCS(0) && t.Paper {
+		workers = append(workers, *t)
+		workers[len(workers)-1].grower = grower{}
+	}
+	parallel.For(len(workers), len(dst), 16, func(worker, low, high int) {
+		for item := low; item < high; item++ {
+			dst[item] = workers[worker].Score(int32(item))
+		}
+	})
 }

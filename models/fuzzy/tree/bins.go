@@ -53,10 +53,24 @@ type binned struct {
 
 func (b *binned) binOf(row int32, a *attribute) int {
 	cells := b.cells[b.starts[row]:b.starts[row+1]]
-	if i, _ := slices.BinarySearch(cells, int32(a.first)); i < len(cells) && int(cells[i]) <= a.first+a.missing() {
-		return int(cells[i]) - a.first
+	if len(cells) == 0 {
+		return a.common
+	}
+	last := int32(a.first + a.missing())
+	if cell := cells[atMost(cells, last)]; cell <= last && int(cell) >= a.first {
+		return int(cell) - a.first
 	}
 	return a.common
+}
+
+// atMost finds the last of some ascending values that is not above x, or else the first, without a branch to mispredict.
+func atMost[T cmp.Ordered](values []T, x T) (place int) {
+	for size := len(values); size > 1; size -= size / 2 {
+		if values[place+size/2] <= x {
+			place += size / 2
+		}
+	}
+	return place
 }
 
 func newBinned(ctx context.Context, sample *Sample, threads int) (*binned, error) {

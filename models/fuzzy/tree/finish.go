@@ -9,15 +9,14 @@ import (
 
 // finisher turns what has grown into a Tree.
 type finisher struct {
-	fit
+	*fit
 	list      *inputList
 	describer describer
 }
 
 func (g *grower) finish(ctx context.Context, rows []int32) Tree {
-	f := finisher{list: newInputList(g.binned), describer: describer{numbers: g.Numbers, weights: g.Weights}}
-	f.grower = g
-	f.run(ctx, rows)
+	f := finisher{fit: newFit(g), list: newInputList(g.binned), describer: describer{numbers: g.Numbers, weights: g.Weights}}
+	f.run(ctx, rows, coldSteps)
 	root := f.node(g.root)
 	return Tree{Inputs: f.list.inputs, And: rules.Product, Root: root}
 }
@@ -85,6 +84,9 @@ func (f *finisher) describe(node *Node, b *branch) {
 // setEvidence counts from the least likely class, so that no weight is negative.
 func (n *Node) setEvidence(evidence []float64) {
 	const resolution = 0.001
+	if len(evidence) == 1 {
+		evidence = []float64{0, evidence[0]}
+	}
 	least := slices.Min(evidence)
 	for class, x := range evidence {
 		n.Outcome[class] = roundTo(x-least, resolution)

@@ -32,6 +32,8 @@ type ID3 struct {
 	Classes Column // a row in none of them is left out
 	// Priority, if not nil, multiplies the gain of each input: the weight q.
 	Priority []float64
+	// PerBranch divides each gain by the branches past the first, so that an input gains nothing by having many.
+	PerBranch bool
 	// Weights, if not nil, say how many times each row counts.
 	Weights []float32
 	// Numbers, if not nil, make each outcome their mean, where it would be the confidence in each class.
@@ -171,6 +173,9 @@ func (g *ID3) choose(ctx context.Context, at growing) (int, error) {
 		gain := (impurity - remaining) * known / size // as in C4.5, an input counts as far as it is known
 		if g.Priority != nil {
 			gain *= g.Priority[input]
+		}
+		if g.PerBranch {
+			gain /= float64(column.Terms() - 1)
 		}
 		if gain > greatest+negligible {
 			best, greatest = input, gain

@@ -64,7 +64,7 @@ func (g *grower) candidatesAt(softness float64) [][]border {
 // validate returns the softness and the number of leaves with the least loss, by five folds on a small sample, and by
 // fewer on a large one.
 func (g *grower) validate(ctx context.Context, rows []int32, softnesses []float64) (softness float64, leaves int) {
-	const parts, enoughHeldOut, mostRows = 5, 800, 100_000
+	const parts, enoughHeldOut, mostRows = 5, 800, 50_000
 	rand.New(rand.NewPCG(g.Seed, 0)).Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
 	rows = rows[:min(len(rows), mostRows, mostFitted/max(1, g.Labels))]
 	if g.Classes != nil {
@@ -111,7 +111,7 @@ func (g *grower) validate(ctx context.Context, rows []int32, softnesses []float6
 
 // lossesAt grows one tree, and measures it on the held-out rows as it passes each size.
 func (g *grower) lossesAt(ctx context.Context, rows []int32, sizes []int) []float64 {
-	f := fit{grower: g}
+	f := newFit(g)
 	losses := make([]float64, len(sizes))
 	g.start(rows)
 	for i, size := range sizes {
@@ -120,7 +120,7 @@ func (g *grower) lossesAt(ctx context.Context, rows []int32, sizes []int) []floa
 			losses[i] = losses[i-1]
 			continue
 		}
-		f.run(ctx, rows)
+		f.run(ctx, rows, warmSteps)
 		for _, row := range rows {
 			if g.heldOut[row] {
 				losses[i] += f.loss(row)

@@ -4,28 +4,28 @@ import (
 	"context"
 	"math"
 	"slices"
-
-	"github.com/fmsql/fmsql/models/fuzzy/rules"
 )
 
 const (
-	steps = 20
-	// restraint keeps thin leaves from extremes. It pulls evidence toward 0, and a number toward the leaf's own mean.
-	restraint = 0.1
 	// mostFitted bounds rows × classes in a fit.
 	mostFitted = 1 << 20
+	// The steps of a fit from nothing, and of one that follows a fit of a slightly smaller tree.
+	coldSteps, warmSteps = 20, 4
 )
 
 // fit chooses the outcomes of all leaves together. Leaves overlap, so each one's own mean would lean toward its
 // neighbours, and blur the tree a second time. A row's prediction is the mean of its leaves' outcomes: a standardized
-// number, or the evidence for each class, which a softmax makes a probability.
+// number, the log-odds of the second of two classes, or the evidence for each of more.
 type fit struct {
 	*grower
 	width    int
 	outcomes []float64 // width for each leaf
+	// corrections holds how far the last run moved each leaf from its own rows' outcome. Its children start from that.
+	corrections map[*branch][]float64
 	// Row i has the shares[starts[i]:starts[i+1]] in leaves, which add up to 1.
 	starts    []int32
 	shares    []share
+	reached   []float32
 	predicted []float64
 }
 
@@ -34,45 +34,70 @@ type share struct {
 	degree float32
 }
 
+type slope struct{ gradient, curvature float64 }
+
+func newFit(g *grower) *fit {
+	f := &fit{grower: g, width: 1, corrections: map[*branch][]float64{}}
+	if g.Labels > 2 {
+		f.width = g.Labels
+	}
+	f.predicted, f.starts, f.reached = make([]float64, f.width), make([]int32, g.Data.Rows+2), make([]float32, g.Data.Rows)
+	return f
+}
+
 func (f *fit) outcome(leaf int) []float64 { return f.outcomes[leaf*f.width:][:f.width] }
 
 // run fits the grower's present leaves to some of its rows, by steps that each leaf's own curvature scales, with
 // momentum.
-func (f *fit) run(ctx context.Context, rows []int32) {
-	f.width = max(1, f.Labels)
-	f.predicted = make([]float64, f.width)
+func (f *fit) run(ctx context.Context, rows []int32, steps int) {
 	f.listShares()
-	f.startFromOwnRows()
-	anchors, speeds := make([]float64, len(f.outcomes)), make([]float64, len(f.outcomes))
+	own := f.ownOutcomes()
+	f.outcomes = append(f.outcomes[:0], own...)
+	for i, b := range f.leaves {
+		for b != nil && f.corrections[b] == nil {
+			b = b.parent
+		}
+		if b != nil {
+			addScaled(f.outcome(i), 1, f.corrections[b])
+		}
+	}
+	// Thin leaves are kept from extremes: evidence is pulled toward 0, and a number toward the leaf's own mean.
+	anchors, restraint := make([]float64, len(own)), 0.1
 	low, high := math.Inf(-1), math.Inf(1)
 	if f.Classes == nil {
-		copy(anchors, f.outcomes)
-		low, high = f.target.standard(slices.Min(f.Numbers)), f.target.standard(slices.Max(f.Numbers))
+		anchors, low, high = own, f.target.low, f.target.high
+	} else if f.width == 1 {
+		restraint /= 2
 	}
-	slopes := make([]slope, len(f.outcomes))
+	slopes, speeds := make([]slope, len(own)), make([]float64, len(own))
 	for step := 0; step < steps && ctx.Err() == nil; step++ {
 		for i := range slopes {
 			slopes[i] = slope{restraint * (anchors[i] - f.outcomes[i]), restraint}
 		}
 		for i := range spread(len(rows), mostFitted/f.width) {
-			f.addSlopes(rows[i], slopes)
+			if weight := f.weight(rows[i]); weight > 0 {
+				f.addSlopes(rows[i], weight, slopes)
+			}
 		}
 		for i, s := range slopes {
 			speeds[i] = speeds[i]*min(0.8, float64(step)/float64(step+3)) + s.gradient/s.curvature
 			f.outcomes[i] = min(high, max(low, f.outcomes[i]+speeds[i]))
 		}
 	}
+	corrections := slices.Clone(f.outcomes)
+	addScaled(corrections, -1, own)
+	for i, leaf := range f.leaves {
+		f.corrections[leaf] = corrections[i*f.width:][:f.width]
+	}
 }
 
-type slope struct{ gradient, curvature float64 }
-
 func (f *fit) listShares() {
-	f.starts = append(f.starts[:0], make([]int32, f.Data.Rows+2)...)
-	reached := make([]float32, f.Data.Rows) // α keeps it just below 1
+	clear(f.starts)
+	clear(f.reached)
 	for _, leaf := range f.leaves {
 		for _, m := range leaf.members {
 			f.starts[m.row+2]++
-			reached[m.row] += m.degree
+			f.reached[m.row] += m.degree // α keeps it just below 1
 		}
 	}
 	for row := range f.Data.Rows {
@@ -81,7 +106,7 @@ func (f *fit) listShares() {
 	f.shares = slices.Grow(f.shares[:0], int(f.starts[f.Data.Rows+1]))[:f.starts[f.Data.Rows+1]]
 	for i, leaf := range f.leaves {
 		for _, m := range leaf.members {
-			f.shares[f.starts[m.row+1]] = share{int32(i * f.width), m.degree / reached[m.row]}
+			f.shares[f.starts[m.row+1]] = share{int32(i * f.width), m.degree / f.reached[m.row]}
 			f.starts[m.row+1]++
 		}
 	}
@@ -94,76 +119,35 @@ func (f *fit) weight(row int32) float64 {
 	return weightOf(f.target.weights, row)
 }
 
-func (f *fit) startFromOwnRows() {
-	f.outcomes = append(f.outcomes[:0], make([]float64, len(f.leaves)*f.width)...)
-	for i, leaf := range f.leaves {
-		outcome, size := f.outcome(i), negligible
+// ownOutcomes gives each leaf the outcome of its own rows.
+func (f *fit) ownOutcomes() (outcomes []float64) {
+	sums := make([]float64, max(1, f.Labels))
+	for _, leaf := range f.leaves {
+		clear(sums)
+		size := negligible
 		for _, m := range leaf.members {
 			weight := f.weight(m.row) * float64(m.degree)
 			if size += weight; f.Classes != nil {
-				outcome[f.Classes[m.row]] += weight
+				sums[f.Classes[m.row]] += weight
 			} else {
-				outcome[0] += weight * f.target.standard(f.Numbers[m.row])
+				sums[0] += weight * f.target.standard(f.Numbers[m.row])
 			}
 		}
-		if f.Classes == nil {
-			outcome[0] /= size
-			continue
-		}
-		mean := 0.0
-		for class, count := range outcome {
-			outcome[class] = math.Log(count + 1/float64(f.width))
-			mean += outcome[class] / float64(f.width)
-		}
-		for class := range outcome {
-			outcome[class] -= mean
-		}
-	}
-}
-
-// predict leaves a row's number or probabilities in f.predicted, and returns its shares.
-func (f *fit) predict(row int32) []share {
-	shares := f.shares[f.starts[row]:f.starts[row+1]]
-	for i := range f.predicted {
-		sum, outcomes := 0.0, f.outcomes[i:]
-		for _, s := range shares {
-			sum += float64(s.degree) * outcomes[s.offset]
-		}
-		f.predicted[i] = sum
-	}
-	if f.Classes != nil {
-		rules.Softmax(f.predicted)
-	}
-	return shares
-}
-
-func (f *fit) addSlopes(row int32, slopes []slope) {
-	weight := f.weight(row)
-	if weight == 0 {
-		return
-	}
-	shares := f.predict(row)
-	for i, p := range f.predicted {
-		own := slope{-weight * p, 2 * weight * (p*(1-p) + 0.01/float64(f.width))}
-		if f.Classes == nil {
-			own = slope{weight * (f.target.standard(f.Numbers[row]) - p), weight}
-		} else if int(f.Classes[row]) == i {
-			own.gradient += weight
-		}
-		for _, s := range shares {
-			sum := &slopes[int(s.offset)+i]
-			sum.gradient += own.gradient * float64(s.degree)
-			sum.curvature += own.curvature * float64(s.degree)
+		switch f.Labels {
+		case 0:
+			outcomes = append(outcomes, sums[0]/size)
+		case 2:
+			outcomes = append(outcomes, math.Log((sums[1]+0.5)/(sums[0]+0.5)))
+		default:
+			mean := 0.0
+			for class, sum := range sums {
+				sums[class] = math.Log(sum + 1/float64(f.Labels))
+				mean += sums[class] / float64(f.Labels)
+			}
+			for _, evidence := range sums {
+				outcomes = append(outcomes, evidence-mean)
+			}
 		}
 	}
-}
-
-// loss is a row's squared error or log loss, times its weight. The latter is capped, so that no one row decides.
-func (f *fit) loss(row int32) float64 {
-	const leastLikely = 0.02
-	if f.predict(row); f.Classes != nil {
-		return -math.Log((f.predicted[f.Classes[row]]+leastLikely)/(1+leastLikely)) * weightOf(f.target.weights, row)
-	}
-	miss := f.target.standard(f.Numbers[row]) - f.predicted[0]
-	return miss * miss * weightOf(f.target.weights, row)
+	return outcomes
 }

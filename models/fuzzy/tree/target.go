@@ -1,6 +1,8 @@
 package tree
 
 import (
+	"slices"
+
 	"github.com/fmsql/fmsql/models/features"
 	"gonum.org/v1/gonum/stat"
 )
@@ -12,6 +14,7 @@ type target struct {
 	rows  []targetRow
 	// A number is centred and scaled, and weights are scaled to a mean of 1, so that limits count rows.
 	centre, scale float64
+	low, high     float64 // its ends, when scaled
 	weights       []float32
 }
 
@@ -29,6 +32,7 @@ func newTarget(sample *Sample, split Split) *target {
 		if t.centre, t.scale = stat.PopMeanStdDev(sample.Numbers, nil); !(t.scale > 0) {
 			t.scale = 1
 		}
+		t.low, t.high = t.standard(slices.Min(sample.Numbers)), t.standard(slices.Max(sample.Numbers))
 		if t.width = 2; split == Entropy {
 			t.split = variance
 		} else {
