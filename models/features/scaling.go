@@ -62,10 +62,12 @@ func (s *Scaling) layOut(schema Schema) {
 
 // fitMeasure standardises, but leaves 0/1 alone. A constant becomes 0.
 func (c *ColumnScaling) fitMeasure(numbers []float64) {
+	const largest = 1e140 // keeps the sum of squares finite
 	var count, squares float64
 	binary := true
 	for _, x := range numbers {
 		if !math.IsNaN(x) {
+			x = max(-largest, min(x, largest))
 			count++
 			step := x - c.Mean
 			c.Mean += step / count

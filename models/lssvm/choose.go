@@ -15,6 +15,11 @@ const (
 	usualGamma     = 4
 	// convincing is how many standard errors a less plain space must gain.
 	convincing = 0.5
+	// convincingOfText is more, because a small sample shares few rare words and so undervalues TF-IDF.
+	convincingOfText = 2
+	// vocabulary is how many keys make an input text unless shown otherwise.
+	vocabulary   = 500
+	standardised = "standardised"
 )
 
 // candidate is a space with the best setting found for it.
@@ -28,43 +33,45 @@ type candidate struct {
 // choose picks the space and the setting on samples of the rows. A σ that the user gave is meant in standardised
 // units, so it leaves the space as it is.
 func (t *trainer) choose() candidate {
-	tfidf, open := t.textColumns()
-	shapes := t.newShapes(tfidf)
-	if len(t.order) < fewestToSearch || t.Given("sigma").IsNumber() {
+	usual, other := t.textColumns()
+	shapes := t.newShapes(usual)
+	switch {
+	case len(t.order) < fewestToSearch || t.allGiven():
 		space := shapes.standardised()
 		width := space.points(t.Data, t.sample(firstRows)).spread(space.Scaling.Width)
-		best := candidate{fit: &fit{setting: t.pinned(setting{width / 2, 4 * usualGamma})}, space: space, scaling: "standard"}
-		if len(t.order) >= fewestToSearch && t.given.gamma == 0 {
-			best = t.refine(t.assess(space, "standard", nil), secondRows)
-		}
-		return best
+		return candidate{fit: &fit{setting: t.pinned(setting{width / 2, 4 * usualGamma})}, space: space, scaling: standardised}
+	case t.Given("sigma").IsNumber():
+		return t.assess(shapes.standardised(), standardised, nil)
 	}
-	best := t.assess(shapes.standardised(), "standard", nil)
-	challenge := func(space *Space, scaling string, similar *candidate) bool {
-		c := t.assess(space, scaling, similar)
-		won := c.beats(best.fit, convincing)
-		if won {
+	best := t.assessShapes(shapes, nil)
+	if other != nil {
+		otherShapes := t.newShapes(other)
+		if c := t.assessShapes(otherShapes, &best); c.beats(best.fit, firstRows, convincingOfText) {
+			best, shapes = c, otherShapes
+		}
+	}
+	challenge := func(space *Space, scaling string) {
+		if slices.Equal(space.Stretches, best.space.Stretches) {
+			return
+		}
+		if c := t.assess(space, scaling, &best); c.beats(best.fit, firstRows, convincing) {
 			best = c
 		}
-		return won
 	}
-	if open != nil {
-		counts := slices.Clone(tfidf)
-		for _, input := range open {
-			counts[input] = false
-		}
-		if other := t.newShapes(counts); challenge(other.standardised(), "standard", nil) {
-			shapes = other
-		}
-	}
-	if space := shapes.compressed(); space != nil {
-		challenge(space, "logarithmic", &best)
-	}
-	if space := shapes.ranged(best.space); !slices.Equal(space.Stretches, best.space.Stretches) {
-		challenge(space, strings.TrimPrefix(best.scaling+", range", "standard, "), &best)
-	}
-	return t.refine(t.weighInputs(best), secondRows)
+	challenge(shapes.standardised(), standardised)
+	challenge(shapes.ranged(best.space), strings.Replace(best.scaling, standardised, "by range", 1))
+	return t.weighInputs(best)
 }
+
+// assessShapes starts with logarithms of long tails, which keep far-out rows from looking like nothing seen before.
+func (t *trainer) assessShapes(s *shapes, similar *candidate) candidate {
+	if space := s.compressed(); space != nil {
+		return t.assess(space, "logarithmic, "+standardised, similar)
+	}
+	return t.assess(s.standardised(), standardised, similar)
+}
+
+func (t *trainer) allGiven() bool { return t.given.sigma > 0 && t.given.gamma > 0 }
 
 // assess finds the best setting for a space on a sample, starting from that of a similar candidate, if there is one.
 func (t *trainer) assess(space *Space, scaling string, similar *candidate) candidate {
@@ -90,7 +97,7 @@ func (t *trainer) widen(c candidate, rows int) candidate {
 
 // refine adjusts a setting to more rows, which bear a narrower kernel.
 func (t *trainer) refine(c candidate, rows int) candidate {
-	if len(t.order) <= firstRows || (t.given.sigma > 0 && t.given.gamma > 0) {
+	if len(t.order) <= firstRows || t.allGiven() {
 		return c
 	}
 	t.Progress("refining settings", 0, 0)
@@ -99,17 +106,18 @@ func (t *trainer) refine(c candidate, rows int) candidate {
 	return c
 }
 
-// textColumns says which inputs start out weighted by TF-IDF, and lists those that are open to choice.
-func (t *trainer) textColumns() (tfidf []bool, open []int) {
-	tfidf = make([]bool, len(t.Inputs))
-	for i := range t.Inputs {
-		wanted, given := t.TFIDF(t.Inputs[i].Name)
-		tfidf[i] = wanted
-		if !given && mayBeText(&t.Inputs[i], &t.Data.Columns[i], t.Data.Rows) {
-			tfidf[i], open = true, append(open, i)
-		}
+// textColumns says which inputs are usually weighted by TF-IDF, and gives the other choice, if there is one.
+func (t *trainer) textColumns() (usual, other []bool) {
+	for i, in := range t.Inputs {
+		wanted, given := t.TFIDF(in.Name)
+		open := !given && mayBeText(&in, &t.Data.Columns[i], t.Data.Rows)
+		wanted = wanted || (open && in.Keys.Len() >= vocabulary)
+		usual, other = append(usual, wanted), append(other, wanted != open)
 	}
-	return tfidf, open
+	if slices.Equal(usual, other) {
+		return usual, nil
+	}
+	return usual, other
 }
 
 func (t *trainer) recordSpace(c candidate) {

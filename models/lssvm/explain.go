@@ -11,7 +11,6 @@ import (
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/codec"
 	"github.com/fmsql/fmsql/models/features"
-	"github.com/fmsql/fmsql/models/internal/simd"
 	"github.com/fmsql/fmsql/value"
 )
 
@@ -26,12 +25,9 @@ type witnesses struct {
 	targets []float64
 	// multipliers stand in for coefficients where those belong to landmarks, and so are huge and cancel.
 	multipliers []float64
-	// usual is the mean coordinate of each input that is a measure.
-	usual []float64
 }
 
-func (t *trainer) witnesses(space *Space, f *fit, slope float64) witnesses {
-	w := witnesses{usual: make([]float64, len(t.Inputs))}
+func (t *trainer) witnesses(f *fit, slope float64) (w witnesses) {
 	for _, row := range f.support {
 		var name value.Value
 		w.column, name = t.RowName(int(row))
@@ -41,12 +37,6 @@ func (t *trainer) witnesses(space *Space, f *fit, slope float64) witnesses {
 		w.multipliers = slices.Concat(f.multipliers...)
 		floats.Scale(slope, w.multipliers)
 	}
-	mean := space.points(t.Data, t.sample(shapeRows)).mean(space.Scaling.Width)
-	for i, column := range space.Scaling.Columns {
-		if column.Role == features.Measure {
-			w.usual[i] = mean[column.Offset]
-		}
-	}
 	return w
 }
 
@@ -55,9 +45,8 @@ func (w *witnesses) code(c *codec.Coder, m *Model) {
 	c.Values("row_names", &w.names)
 	codec.Numbers(c, "row_targets", &w.targets)
 	codec.Numbers(c, "row_multipliers", &w.multipliers)
-	codec.Numbers(c, "usual", &w.usual)
 	noLabel := func(label float64) bool { return !(label >= 0 && label < float64(m.Target.Labels.Len())) }
-	c.Require(len(w.names) == m.Support.Len() && len(w.targets) == len(w.names) && len(w.usual) == len(m.Inputs) &&
+	c.Require(len(w.names) == m.Support.Len() && len(w.targets) == len(w.names) &&
 		(len(w.multipliers) == 0 || len(w.multipliers) == len(m.Coefficients)) &&
 		(m.Task != models.Classification || !slices.ContainsFunc(w.targets, noLabel)),
 		"its training rows are inconsistent")
@@ -76,49 +65,45 @@ func (m *Model) Explain(inputs []value.Value, _ models.Namer) ([]models.Reason, 
 	return append(s.inputReasons(inputs, output), rows...), nil
 }
 
-// inputReasons says how far the output would fall if a measure were average, or a key were absent.
+// inputReasons says how far the output would fall if a measure were missing, and so typical, or a key were absent.
 func (s *scorer) inputReasons(inputs []value.Value, output int) (reasons []models.Reason) {
-	n, norm := s.Support.Len(), squaredLength(s.point)
 	overlaps := slices.Clone(s.probe.overlaps(s.Kernel, s.point, 0))
-	with := func(place int32, from, to float64) float64 {
-		copy(s.probe.row, overlaps)
-		s.probe.addProducts(s.Kernel.productFactor()*(to-from), features.Vector{
-			Places: []int32{place}, Values: []float32{1},
-		}, 0)
-		s.Kernel.apply(s.probe.row, norm-from*from+to*to)
-		moved := s.Biases[output] + simd.Dot64(s.probe.row[:n], s.Coefficients[output*n:])
-		if len(s.Direction) > 0 {
-			direction := s.Direction[output*s.Space.Scaling.Width:]
-			moved += sparseDot(s.point, direction) + (to-from)*direction[place]
+	add := func(place int32, from, to float32, text string) {
+		if from != to {
+			weight := s.outputs[output] - s.moved(overlaps, output, place, float64(from), float64(to))
+			reasons = append(reasons, models.Reason{Kind: "input", Text: text, Weight: weight})
 		}
-		return moved
 	}
 	for i, in := range s.Inputs {
 		low, high := s.Space.places(i)
 		first, _ := slices.BinarySearch(s.point.Places, int32(low))
 		end, _ := slices.BinarySearch(s.point.Places, int32(high))
-		if in.Role == features.Measure && !math.IsNaN(s.cells[i].Number) {
-			from := 0.0
+		if in.Role == features.Measure {
+			var from float32
 			if first < end {
-				from = float64(s.point.Values[first])
+				from = s.point.Values[first]
 			}
-			reasons = append(reasons, models.Reason{
-				Kind: "input", Text: fmt.Sprintf("%s = %s", in.Name, inputs[i]),
-				Weight: s.outputs[output] - with(int32(low), from, s.witnesses.usual[i]),
-			})
+			add(int32(low), from, s.Space.typical(i), fmt.Sprintf("%s = %s", in.Name, inputs[i]))
+			continue
 		}
-		for k := first; k < end && in.Role != features.Measure; k++ {
-			place, verb := s.point.Places[k], "has"
-			if in.Role == features.Key {
-				verb = "="
-			}
-			reasons = append(reasons, models.Reason{
-				Kind: "input", Text: fmt.Sprintf("%s %s %s", in.Name, verb, in.Keys.Key(place-int32(low))),
-				Weight: s.outputs[output] - with(place, float64(s.point.Values[k]), 0),
-			})
+		verb := "has"
+		if in.Role == features.Key {
+			verb = "="
+		}
+		for k, place := range s.point.Places[first:end] {
+			add(place, s.point.Values[first+k], 0, fmt.Sprintf("%s %s %s", in.Name, verb, in.Keys.Key(place-int32(low))))
 		}
 	}
 	return heaviest(reasons, shownInputs, func(r models.Reason) float64 { return r.Weight })
+}
+
+// moved is the output if one coordinate of the point, whose overlaps are given, were changed.
+func (s *scorer) moved(overlaps []float64, output int, place int32, from, to float64) float64 {
+	unit, n := features.Vector{Places: []int32{place}, Values: []float32{1}}, s.Support.Len()
+	copy(s.probe.row, overlaps)
+	s.probe.addProducts(s.Kernel.productFactor()*(to-from), unit, 0)
+	s.Kernel.apply(s.probe.row, squaredLength(s.point)-from*from+to*to)
+	return s.output(output, s.probe.row[:n]) + (to-from)*s.linear(output, unit)
 }
 
 // rowReasons gives each training row's multiplier times how much more alike it is than most. The multipliers add up

@@ -66,13 +66,12 @@ func (t *trainer) judge(f *fit, weights []float64) (l link) {
 	return l
 }
 
-// beats reports whether f's loss is below other's, on the rows that both judged, by so many standard errors.
-func (f *fit) beats(other *fit, standardErrors float64) bool {
+// beats reports whether f's loss is below other's by so many standard errors, on the first of their judged rows.
+func (f *fit) beats(other *fit, rows int, standardErrors float64) bool {
 	if f.err != nil || other.err != nil {
 		return f.err == nil
 	}
-	n := min(len(f.losses), len(other.losses))
-	gains := floats.SubTo(make([]float64, n), tail(other.losses, n), tail(f.losses, n))
-	mean, deviation := stat.MeanStdDev(gains, nil)
-	return mean > standardErrors*deviation/math.Sqrt(float64(n))
+	rows = min(rows, len(f.losses))
+	mean, deviation := stat.MeanStdDev(floats.SubTo(make([]float64, rows), other.losses[:rows], f.losses[:rows]), nil)
+	return mean > standardErrors*deviation/math.Sqrt(float64(rows))
 }

@@ -3,6 +3,8 @@ package lssvm
 import (
 	"errors"
 	"math"
+	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -38,12 +40,12 @@ type landmarkSystem struct {
 	batch, judged       tiled.Matrix[float64]
 }
 
-// newLandmarks makes landmarks of the last rows.
-func (t *trainer) newLandmarks(space *Space, rows []int32, count int, base [][]float64) *landmarkSystem {
+func (t *trainer) newLandmarks(space *Space, rows, landmarks []int32, base [][]float64) *landmarkSystem {
+	count := len(landmarks)
 	size := count + 1 + t.outputs
 	l := &landmarkSystem{
 		trainer: t, space: space, rows: rows, weights: t.weights(rows), base: base,
-		landmarks: t.newExact(space, tail(rows, count)),
+		landmarks: t.newExact(space, landmarks),
 		gram:      tiled.NewLower[float64](size), batch: tiled.New[float64](size, batchRows),
 		penalty: tiled.NewLower[float64](count), room: tiled.NewLower[float64](count + 1),
 		judged: tiled.New[float64](min(len(rows), landmarkJudged), count+1),
@@ -54,12 +56,12 @@ func (t *trainer) newLandmarks(space *Space, rows []int32, count int, base [][]f
 	return l
 }
 
-// eachKernelRow calls work with the kernel values of the rows from low to high, on all threads.
-func (l *landmarkSystem) eachKernelRow(sigma float64, low, high int, work func(worker, i int, values []float64)) {
+// eachKernelRow calls work with the kernel values of some training rows, on all threads.
+func (l *landmarkSystem) eachKernelRow(sigma float64, rows []int32, work func(worker, i int, values []float64)) {
 	kernel := l.kernel.withSigma(sigma)
-	parallel.For(l.Threads, high-low, simd.Tile, func(worker, from, to int) {
-		for i := low + from; i < low+to && l.ctx.Err() == nil; i++ {
-			work(worker, i, l.landmarks.probes[worker].kernelRow(kernel, l.embedders[worker].at(l.rows[i])))
+	parallel.For(l.Threads, len(rows), simd.Tile, func(worker, low, high int) {
+		for i := low; i < high && l.ctx.Err() == nil; i++ {
+			work(worker, i, l.landmarks.probes[worker].kernelRow(kernel, l.embedders[worker].at(rows[i])))
 		}
 	})
 }
@@ -83,8 +85,8 @@ func (l *landmarkSystem) sum(sigma float64) error {
 		if low+batchRows > len(l.rows) {
 			l.batch.Clear()
 		}
-		l.eachKernelRow(sigma, low, min(low+batchRows, len(l.rows)), func(worker, i int, values []float64) {
-			column := columns[worker]
+		l.eachKernelRow(sigma, l.rows[low:min(low+batchRows, len(l.rows))], func(worker, k int, values []float64) {
+			column, i := columns[worker], low+k
 			copy(column, values)
 			column[count] = 1
 			for output := range l.outputs {
@@ -96,7 +98,7 @@ func (l *landmarkSystem) sum(sigma float64) error {
 			if l.weights[i] != 1 {
 				floats.Scale(math.Sqrt(l.weights[i]), column)
 			}
-			l.batch.SetColumn(i-low, column)
+			l.batch.SetColumn(k, column)
 		})
 		if err := l.gram.SubtractGram(l.ctx, l.Threads, l.batch, false); err != nil {
 			return err
@@ -175,14 +177,48 @@ func (l *landmarkSystem) assemble(s setting, solutions [][]float64, leverages []
 	return f
 }
 
-// multipliers returns γ·weight·error for the rows from low on, which is what α would be in the exact system.
-func (l *landmarkSystem) multipliers(f *fit, low int) [][]float64 {
-	multipliers := table(l.outputs, len(l.rows)-low)
-	l.eachKernelRow(f.sigma, low, len(l.rows), func(_, i int, values []float64) {
+// eachMiss calls visit with each output's error in each of some rows.
+func (l *landmarkSystem) eachMiss(f *fit, rows []int32, visit func(output, i int, miss float64)) {
+	l.eachKernelRow(f.sigma, rows, func(_, i int, values []float64) {
 		for output, beta := range f.coefficients {
-			miss := l.remainder(l.rows[i], output) - f.biases[output] - simd.Dot64(values, beta)
-			multipliers[output][i-low] = f.gamma * l.weights[i] * miss
+			visit(output, i, l.remainder(rows[i], output)-f.biases[output]-simd.Dot64(values, beta))
 		}
 	})
+}
+
+// multipliers returns γ·weight·error for the landmarks, which is what α would be in the exact system.
+func (l *landmarkSystem) multipliers(f *fit) [][]float64 {
+	multipliers := table(l.outputs, len(f.support))
+	l.eachMiss(f, f.support, func(output, i int, miss float64) {
+		multipliers[output][i] = f.gamma * l.landmarks.weights[i] * miss
+	})
 	return multipliers
+}
+
+// sizes returns what is in proportion to the size of each row's multipliers.
+func (l *landmarkSystem) sizes(f *fit) []float64 {
+	sizes := make([]float64, len(l.rows))
+	l.eachMiss(f, l.rows, func(_, i int, miss float64) { sizes[i] = math.Hypot(sizes[i], l.weights[i]*miss) })
+	return sizes
+}
+
+// grown adds landmarks up to count, drawing the rows that a fit misses by most the likeliest. It draws none of the
+// judged rows, whose targets must not shape the model that they judge.
+func (l *landmarkSystem) grown(f *fit, count int) []int32 {
+	random, urgency := rand.New(rand.NewPCG(l.Seed, uint64(count))), l.sizes(f)
+	taken := map[int32]bool{}
+	for _, row := range f.support {
+		taken[row] = true
+	}
+	var open []int
+	for i, row := range l.rows[:len(l.rows)-len(f.judged)] {
+		if urgency[i] *= urgency[i] / random.ExpFloat64(); !taken[row] {
+			open = append(open, i)
+		}
+	}
+	landmarks := slices.Clone(f.support)
+	for _, i := range heaviest(open, count-len(landmarks), func(i int) float64 { return urgency[i] }) {
+		landmarks = append(landmarks, l.rows[i])
+	}
+	return landmarks
 }

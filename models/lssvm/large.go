@@ -15,8 +15,8 @@ const (
 	fewestLandmarks, mostLandmarks, ladderRows = 384, 6144, 100_000
 	// The floating-point operations that one pass over the rows may take: in the last fit, and to try another σ.
 	passBudget, trialBudget = 4e12, 1.2e11
-	// doublingGain is the share of the loss that twice the landmarks must gain.
-	doublingGain = 0.015
+	// Twice the landmarks must gain so great a share of the loss, and so much besides.
+	doublingShare, doublingGain = 0.01, 0.001
 	// widePlaces: landmarks cannot span more places than this, so a linear part goes first.
 	widePlaces = 3000
 )
@@ -43,13 +43,19 @@ func (t *trainer) fitLarge(c candidate) *fit {
 		system, linear = t.fitLinear(c.space, setting{1, 1})
 		base = system.crossOutputs(linear.setting)
 	}
-	system, f, short := t.climb(c, base, mayBeExact)
-	if short && mayBeExact {
-		return t.fitExact(t.refine(c, 2*secondRows))
+	most := min(mostLandmarks, int(math.Sqrt(passBudget/float64(n))), n-landmarkJudged)
+	if mayBeExact {
+		most = 2 * fewestLandmarks
+	} else if n > ladderRows {
+		most /= 2 // the last doubling comes with all the rows
 	}
-	if count := len(system.landmarks.rows); len(system.rows) < n {
-		count = min(2*count, mostLandmarks, max(int(math.Sqrt(passBudget/float64(n))), fewestLandmarks))
-		system = t.newLandmarks(c.space, t.order, count, base)
+	system, f, short := t.climb(c, base, most)
+	if short && mayBeExact {
+		return t.fitExact(c)
+	}
+	if len(system.rows) < n && f.err == nil {
+		count := max(len(f.support), min(2*len(f.support), int(math.Sqrt(passBudget/float64(n)))))
+		system = t.newLandmarks(c.space, t.order, system.grown(f, count), base)
 		f = t.descend(system, t.try(system, f.setting), gammaMoves, 1)
 	}
 	t.Notef("an exact solve of %d rows would take %.1f GB, so all of them were fitted through %d landmarks",
@@ -63,27 +69,24 @@ func (t *trainer) fitLarge(c candidate) *fit {
 }
 
 // climb doubles the landmarks while that pays. short says that it stopped for another reason.
-func (t *trainer) climb(c candidate, base [][]float64, mayBeExact bool) (system *landmarkSystem, best *fit, short bool) {
-	rows, most := t.sample(ladderRows), mostLandmarks
-	if mayBeExact || len(rows) < len(t.order) {
-		most = 4 * fewestLandmarks
-	}
-	for count := fewestLandmarks; ; count *= 2 {
-		start, before := c.setting, math.Inf(1)
-		if best != nil {
-			start, before = best.setting, best.loss
+func (t *trainer) climb(c candidate, base [][]float64, most int) (system *landmarkSystem, best *fit, short bool) {
+	rows := t.sample(ladderRows)
+	system = t.newLandmarks(c.space, rows, t.sample(fewestLandmarks), base)
+	best = t.descend(system, t.try(system, c.setting), allMoves, 0.5)
+	for count := 2 * fewestLandmarks; count <= most && best.err == nil; count *= 2 {
+		fewer := best
+		system = t.newLandmarks(c.space, rows, system.grown(fewer, count), base)
+		best = t.try(system, fewer.setting)
+		if best.loss > fewer.loss*(1-doublingShare)-doublingGain {
+			return system, best, false
 		}
-		system = t.newLandmarks(c.space, rows, count, base)
 		moves := gammaMoves
-		if passCost(len(rows), count) <= trialBudget && count > fewestLandmarks {
-			moves = allMoves
+		if passCost(len(rows), count) <= trialBudget {
+			moves = refiningMoves
 		}
-		best = t.descend(system, t.try(system, start), moves, 0.5)
-		short = best.loss < before*(1-doublingGain)
-		if !short || count >= most || passCost(len(rows), 2*count) > passBudget {
-			return system, best, short
-		}
+		best = t.descend(system, best, moves, 0.5)
 	}
+	return system, best, true
 }
 
 // fitLinear fits all rows with a linear kernel, and judges that by a fit to most of them.
@@ -98,7 +101,7 @@ func (t *trainer) fitLinear(space *Space, start setting) (*linearSystem, *fit) {
 
 // fitLandmarks fits the number of landmarks that the user asked for.
 func (t *trainer) fitLandmarks(c candidate, count int) *fit {
-	system, moves := t.newLandmarks(c.space, t.order, count, nil), gammaMoves
+	system, moves := t.newLandmarks(c.space, t.order, t.sample(count), nil), gammaMoves
 	if passCost(len(t.order), count) <= trialBudget {
 		moves = allMoves
 	}
@@ -108,7 +111,7 @@ func (t *trainer) fitLandmarks(c candidate, count int) *fit {
 // finishLandmarks applies the method, and finds what each landmark's own row counts for.
 func (t *trainer) finishLandmarks(system *landmarkSystem, f *fit) *fit {
 	if t.method != standard && f.err == nil {
-		floats.Mul(system.weights, t.degrees(system.multipliers(f, 0)))
+		floats.Mul(system.weights, t.degrees(system.sizes(f)))
 		system.sigma = 0 // so that the sums are made again
 		f = t.try(system, f.setting)
 	}
@@ -116,7 +119,7 @@ func (t *trainer) finishLandmarks(system *landmarkSystem, f *fit) *fit {
 		t.Notef("no rows were pruned, because only the landmarks are kept")
 	}
 	if f.err == nil {
-		f.multipliers = system.multipliers(f, len(system.rows)-len(f.support))
+		f.multipliers = system.multipliers(f)
 	}
 	t.Record("landmarks", value.Int(int64(len(f.support))))
 	return f

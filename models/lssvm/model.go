@@ -90,13 +90,22 @@ func (s *scorer) evaluate(inputs []value.Value) ([]float64, error) {
 	}
 	s.Space.embed(s.cells, &s.point)
 	values := s.probe.kernelRow(s.Kernel, s.point)
-	for k, bias := range s.Biases {
-		s.outputs[k] = bias + simd.Dot64(values, s.Coefficients[k*len(values):])
-		if len(s.Direction) > 0 {
-			s.outputs[k] += sparseDot(s.point, s.Direction[k*s.Space.Scaling.Width:])
-		}
+	for k := range s.Biases {
+		s.outputs[k] = s.output(k, values)
 	}
 	return values, nil
+}
+
+// output is one output of the point, given its kernel values.
+func (s *scorer) output(k int, values []float64) float64 {
+	return s.Biases[k] + simd.Dot64(values, s.Coefficients[k*len(values):]) + s.linear(k, s.point)
+}
+
+func (m *Model) linear(output int, x features.Vector) float64 {
+	if len(m.Direction) == 0 {
+		return 0
+	}
+	return sparseDot(x, m.Direction[output*m.Space.Scaling.Width:])
 }
 
 // Score implements models.Scorer.

@@ -28,9 +28,9 @@ func sizes(multipliers [][]float64) []float64 {
 }
 
 // degrees returns each row's support-vector degree, δ + (1 − δ)·|α| / max |α|.
-func (t *trainer) degrees(multipliers [][]float64) []float64 {
+func (t *trainer) degrees(sizes []float64) []float64 {
 	const least = 1e-6
-	degrees := sizes(multipliers)
+	degrees := slices.Clone(sizes)
 	largest := max(slices.Max(degrees), math.SmallestNonzeroFloat64)
 	for i, size := range degrees {
 		degrees[i] = max(t.delta+(1-t.delta)*(size/largest), least)
@@ -52,7 +52,7 @@ func (t *trainer) prune(space *Space, whole *exactSystem, best *fit) *fit {
 		kept := strongest(best.multipliers, t.share)
 		system := t.newExact(space, features.Gather(best.support, kept, 0))
 		system.polished = true
-		floats.Mul(system.weights, features.Gather(t.degrees(best.multipliers), kept, 0))
+		floats.Mul(system.weights, features.Gather(t.degrees(sizes(best.multipliers)), kept, 0))
 		f, err := system.solve(best.setting)
 		if err != nil {
 			break

@@ -1,26 +1,25 @@
 package lssvm
 
 import (
-	"errors"
-	"fmt"
+	"encoding/binary"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/fmsql/fmsql/internal/parallel"
 	"github.com/fmsql/fmsql/models/features"
-	"github.com/fmsql/fmsql/models/internal/simd"
 	"github.com/fmsql/fmsql/models/lssvm/internal/tiled"
 )
 
 const (
 	relevanceRows, relevanceSteps = 1440, 16
 	// The prior's standard deviation for the logarithm of a stretch. The evidence of labels is overstated, because
-	// their errors are not Gaussian.
+	// their errors are not Gaussian, and more so with many classes.
 	numberSpread, classSpread = 0.7, 0.4
-	// relevanceMargin is how many standard errors the stretches must gain on the rows that they were learnt from.
-	relevanceMargin = 2
+	// setSpread is wide, because nothing says how a whole set compares with one measure.
+	setSpread = 1.5
+	// The stretches must gain flattered standard errors, unless fewestUnseen rows that they never saw can judge them.
+	flattered, fewestUnseen = 1.25, 400
 )
 
 // ownStretchKeys: the keys of an input that has more share one stretch.
@@ -42,10 +41,13 @@ func (t *trainer) weighInputs(plain candidate) candidate {
 	weighed.space, weighed.scaling = r.space(), plain.scaling+", weighted by relevance"
 	system := t.newExact(weighed.space, t.sample(firstRows)).keepOverlaps()
 	weighed.fit = t.descend(system, t.try(system, r.setting()), allMoves, 0.5)
-	// Leave-one-out flatters the stretches on the rows that they were learnt from, so those must show more.
 	plain, weighed = t.widen(plain, secondRows), t.widen(weighed, secondRows)
-	seen := float64(min(len(t.order), relevanceRows)) / float64(min(len(t.order), secondRows))
-	if weighed.beats(plain.fit, relevanceMargin*seen*seen) {
+	// Leave-one-out flatters the stretches on the rows that they were learnt from: use others, or ask for more.
+	rows, margin := len(plain.losses), float64(flattered)
+	if unseen := rows - relevanceRows; unseen >= fewestUnseen {
+		rows, margin = unseen, convincing
+	}
+	if weighed.beats(plain.fit, rows, margin) {
 		return weighed
 	}
 	return plain
@@ -71,6 +73,7 @@ type dial struct{ position, stride, last float64 }
 type stretchDial struct {
 	dial
 	low, high int
+	spread    float64 // of its prior
 }
 
 func (d *dial) turn(gradient float64) {
@@ -93,12 +96,20 @@ func (t *trainer) newRelevance(start candidate) *relevance {
 	for _, y := range r.centred {
 		floats.AddConst(-stat.Mean(y, nil), y)
 	}
+	spread := numberSpread
+	if r.Classes != nil {
+		spread = classSpread / math.Pow(r.freeOutputs(), 0.25)
+	}
 	for input, column := range start.space.Scaling.Columns {
 		low, high := start.space.places(input)
-		r.stretches = append(r.stretches, stretchDial{low: low, high: high})
+		whole := stretchDial{low: low, high: high, spread: spread}
+		if column.Role >= features.Set {
+			whole.spread = setSpread
+		}
+		r.stretches = append(r.stretches, whole)
 		if column.Role >= features.Set && !column.TFIDF && high-low <= ownStretchKeys {
 			for place := low; place < high; place++ {
-				r.stretches = append(r.stretches, stretchDial{low: place, high: place + 1})
+				r.stretches = append(r.stretches, stretchDial{low: place, high: place + 1, spread: spread})
 			}
 		}
 	}
@@ -110,22 +121,32 @@ func (t *trainer) newRelevance(start candidate) *relevance {
 // distinct leaves out repeats of a point with its target, which the evidence would take as proof of no noise.
 func (t *trainer) distinct(space *Space, rows []int32) (kept []int32) {
 	seen, e := map[string]bool{}, space.newEmbedder(t.Data)
+	var key []byte
 	for _, row := range rows {
-		key := fmt.Sprint(e.at(row), t.rawTarget(row))
-		if !seen[key] {
-			seen[key], kept = true, append(kept, row)
+		x := e.at(row)
+		key = binary.LittleEndian.AppendUint64(key[:0], math.Float64bits(t.rawTarget(row)))
+		for k, place := range x.Places {
+			key = binary.LittleEndian.AppendUint64(key, uint64(place)<<32|uint64(math.Float32bits(x.Values[k])))
+		}
+		if !seen[string(key)] {
+			seen[string(key)], kept = true, append(kept, row)
 		}
 	}
 	return kept
 }
 
+// setting trades a γ that is too large for single precision for a narrower kernel.
 func (r *relevance) setting() setting {
-	const largestInSingle = 3000
+	const largest = 3000
+	shrink := min(largest/r.start.gamma, 1)
 	return r.pinned(setting{
-		max(r.start.sigma*math.Exp(r.sigma.position), minSigma),
-		min(min(r.start.gamma, largestInSingle)*math.Exp(2*r.gamma.position), largestInSingle),
+		max(r.start.sigma*math.Sqrt(shrink)*math.Exp(r.sigma.position), minSigma),
+		min(r.start.gamma*shrink*math.Exp(2*r.gamma.position), largest),
 	})
 }
+
+// freeOutputs leaves out the last class, which the others determine.
+func (r *relevance) freeOutputs() float64 { return float64(max(r.outputs-1, 1)) }
 
 func (r *relevance) space() *Space {
 	space := r.start.space.clone()
@@ -139,100 +160,15 @@ func (r *relevance) space() *Space {
 }
 
 func (r *relevance) step() error {
-	_, byPlace, byGamma, err := r.gradient(r.space(), r.setting())
+	e, err := r.evidence(r.space(), r.setting())
 	if err != nil {
 		return err
 	}
-	r.sigma.turn(-floats.Sum(byPlace))
-	r.gamma.turn(byGamma)
-	spread := numberSpread
-	if r.Classes != nil {
-		spread = classSpread
-	}
+	r.sigma.turn(-floats.Sum(e.byPlace))
+	r.gamma.turn(e.byGamma)
 	for i := range r.stretches {
 		d := &r.stretches[i]
-		d.turn(floats.Sum(byPlace[d.low:d.high]) + d.position/(spread*spread))
+		d.turn(floats.Sum(e.byPlace[d.low:d.high]) + d.position/(d.spread*d.spread))
 	}
 	return nil
-}
-
-// gradient returns the negative log evidence, with the size of the signal fitted, and its derivatives in the
-// logarithms of each place's stretch and of γ. For c outputs it is (nc/2)·ln Σ yᵀα + (c/2)·ln |H|, where H·α = y, and
-// it changes by half the sum of W∘dH, where W = c·H⁻¹ − nc·Σ ααᵀ / Σ yᵀα.
-func (r *relevance) gradient(space *Space, s setting) (cost float64, byPlace []float64, byGamma float64, err error) {
-	e := r.newExact(space, r.rows)
-	factor, err := factorIn(e, &r.room, s)
-	if err != nil {
-		return 0, nil, 0, err
-	}
-	n, c := len(r.rows), float64(max(r.outputs-1, 1))
-	alphas, fitted := table(r.outputs, tiled.Padded(n)), 0.0
-	for k, y := range r.centred {
-		copy(alphas[k], y)
-	}
-	r.pull.Clear()
-	if err := errors.Join(factor.Solve(r.ctx, alphas), factor.SubtractInverse(r.ctx, r.pull, r.square)); err != nil {
-		return 0, nil, 0, err
-	}
-	for k, y := range r.centred {
-		fitted += simd.Dot64(y, alphas[k])
-	}
-	if !(fitted > 0) {
-		return 0, nil, 0, tiled.ErrSingular
-	}
-	kernel, diagonal := r.kernel.withSigma(s.sigma), make([]float64, n)
-	byPlace = e.weightedDistances(func(p *probe, i int, pulls []float64) {
-		top := panelTop(i)
-		r.pull.Column(i, pulls)
-		floats.Scale(-c, pulls)
-		for _, alpha := range alphas {
-			simd.Axpy64(-float64(n)*c/fitted*alpha[i], alpha[top:], pulls)
-		}
-		diagonal[i] = pulls[i-top] / e.weights[i]
-		floats.Mul(pulls, e.column(p, kernel, i))
-	})
-	floats.Scale(-2*kernel.rate(), byPlace)
-	cost = c / 2 * (float64(n)*math.Log(fitted) + factor.LogDeterminant())
-	return cost, byPlace, -floats.Sum(diagonal) / (2 * s.gamma), nil
-}
-
-// weightedDistances returns, for each place, the sum over pairs of rows j > i of pull(i, j)·(xᵢ − xⱼ)².
-// column fills in the pulls of row i, from its diagonal tile down.
-func (e *exactSystem) weightedDistances(column func(p *probe, i int, pulls []float64)) []float64 {
-	n, x := len(e.rows), e.probes[0].index
-	dense := table(x.width, len(x.norms))
-	for place, column := range x.columns {
-		if column >= 0 {
-			sparseAxpy(1, x.lists.At(place), dense[column])
-		}
-	}
-	totals, crosses := table(tiled.Tiles(n), len(x.norms)), make([]float64, len(e.points.Places))
-	parallel.For(e.Threads, n, simd.Tile, func(worker, top, high int) {
-		pulls, total := make([]float64, len(x.norms)), totals[top/simd.Tile]
-		for i := top; i < high; i++ {
-			column(e.probes[worker], i, pulls[top:])
-			clear(pulls[top : i+1])
-			clear(pulls[n:])
-			simd.Axpy64(1, pulls[top:], total[top:])
-			total[i] += floats.Sum(pulls[top:])
-			for k, place := range e.points.At(i).Places {
-				if cross := &crosses[int(e.points.Starts[i])+k]; x.columns[place] >= 0 {
-					*cross = simd.Dot64(pulls[top:], dense[x.columns[place]][top:])
-				} else {
-					*cross = sparseDot(x.lists.At(int(place)), pulls)
-				}
-			}
-		}
-	})
-	for _, total := range totals[1:] {
-		floats.Add(totals[0], total)
-	}
-	sums := make([]float64, len(x.columns))
-	for i := range n {
-		for k := e.points.Starts[i]; k < e.points.Starts[i+1]; k++ {
-			v := float64(e.points.Values[k])
-			sums[e.points.Places[k]] += v * (v*totals[0][i] - 2*crosses[k])
-		}
-	}
-	return sums
 }

@@ -18,8 +18,8 @@ type move struct{ sigma, gamma float64 }
 var (
 	gammaMoves = []move{{0, -2}, {0, 2}}
 	allMoves   = []move{{0, -2}, {0, 2}, {-1, 0}, {1, 0}, {-1, -2}, {1, 2}}
-	// More rows seldom call for a wider kernel.
-	refiningMoves = []move{{-1, 0}, {0, 2}, {0, -2}, {-1, -2}}
+	// With more rows, the kernel more often narrows.
+	refiningMoves = []move{{-1, 0}, {0, 2}, {0, -2}, {1, 0}}
 )
 
 // descend walks from a fit to neighbouring settings as long as the loss falls, with each stride in turn.

@@ -13,7 +13,7 @@ const (
 	// shapeRows is how many rows the shape of each input is read from.
 	shapeRows = 4800
 	// A measure has a long tail if its skewness or its excess kurtosis is above these.
-	longTailSkew, longTailKurtosis = 1.0, 6.0
+	longTailSkew, longTailKurtosis = 2.0, 10.0
 	// A key of an object counts as a measure if one row in so many has it.
 	measureShare = 20
 )
@@ -30,26 +30,42 @@ func (t *trainer) newShapes(tfidf []bool) *shapes {
 	scaling := features.FitScaling(t.Inputs, t.Data, func(input int) bool { return tfidf[input] })
 	for i := range scaling.Columns {
 		if column := &scaling.Columns[i]; column.Role == features.Measure {
-			column.Centre = origin(features.Gather(t.Data.Columns[i].Numbers, rows, 0), column.Centre)
+			anchor(column, features.Gather(t.Data.Columns[i].Numbers, rows, 0))
 		}
 	}
 	plain := plainSpace(scaling)
 	return &shapes{plain, plain.points(t.Data, rows).byPlace(scaling.Width), len(rows)}
 }
 
-// origin is where a measure's long tail begins: at the least value if it has a long upper tail only, and otherwise
-// at the median. Either is often the commonest value, which makes points sparse.
-func origin(numbers []float64, fallback float64) float64 {
+// anchor scales a measure by quantiles, which no outlier moves. Its zero is where a long tail would begin: at the
+// least value if it leans upward, and otherwise at the median. Either is often the commonest value, which makes points
+// sparse. A measure with two values becomes 0/1.
+func anchor(column *features.ColumnScaling, numbers []float64) {
 	numbers = slices.DeleteFunc(numbers, math.IsNaN)
-	if len(numbers) == 0 {
-		return fallback
-	}
 	slices.Sort(numbers)
-	least, median, upper := numbers[0], numbers[len(numbers)/2], numbers[len(numbers)*9/10]
-	if median-least <= upper-median {
-		return least
+	if len(numbers) == 0 || numbers[0] == numbers[len(numbers)-1] {
+		return
 	}
-	return median
+	least, median, upper := numbers[0], numbers[len(numbers)/2], numbers[len(numbers)*9/10]
+	if column.Centre = median; median-least <= upper-median {
+		column.Centre = least
+	}
+	sizes := ascendingSizes(numbers, column.Centre)
+	column.Factor = min(1/sizes[len(sizes)/2], math.MaxFloat64)
+	if sizes[0] < sizes[len(sizes)-1] {
+		column.Mean = median
+	}
+}
+
+// ascendingSizes returns how far from the centre each number lies, leaving out those that are on it.
+func ascendingSizes(numbers []float64, centre float64) (sizes []float64) {
+	for _, x := range numbers {
+		if x != centre {
+			sizes = append(sizes, math.Abs(x-centre))
+		}
+	}
+	slices.Sort(sizes)
+	return sizes
 }
 
 // eachMeasure visits the places that hold measures other than 0/1, with their values in ascending order.
@@ -102,13 +118,7 @@ func (s *shapes) compressed() *Space {
 
 // knee is the size at which a logarithm sets in: a low quantile of the sizes, or their median for two tails.
 func knee(ascending []float64) float32 {
-	var sizes []float64
-	for _, v := range ascending {
-		if v != 0 {
-			sizes = append(sizes, math.Abs(v))
-		}
-	}
-	slices.Sort(sizes)
+	sizes := ascendingSizes(ascending, 0)
 	if ascending[0] < 0 && ascending[len(ascending)-1] > 0 {
 		return float32(sizes[len(sizes)/2])
 	}

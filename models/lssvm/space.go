@@ -51,6 +51,16 @@ func (s *Space) coordinate(place int32, v float64) float32 {
 	return float32(math.Copysign(Farthest, v))
 }
 
+// typical is the coordinate of a measure that is missing.
+func (s *Space) typical(input int) float32 {
+	var x features.Vector
+	column := &s.Scaling.Columns[input]
+	if column.Append(&features.Cell{Number: math.NaN()}, &x); len(x.Values) == 0 {
+		return 0
+	}
+	return s.coordinate(column.Offset, float64(x.Values[0]))
+}
+
 func compress(v, knee float64) float64 {
 	if knee > 0 {
 		return math.Copysign(math.Log(1+math.Abs(v)/knee), v)

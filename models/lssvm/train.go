@@ -93,6 +93,9 @@ func (t *trainer) train() (models.Model, error) {
 
 // fitExact solves for all rows, by the method that was asked for.
 func (t *trainer) fitExact(c candidate) *fit {
+	if c = t.refine(c, secondRows); len(t.order) > alwaysExact {
+		c = t.refine(c, 2*secondRows)
+	}
 	t.Progress("solving", 0, 0)
 	system := t.newExact(c.space, t.order)
 	system.polished = true
@@ -101,7 +104,7 @@ func (t *trainer) fitExact(c candidate) *fit {
 	if t.method == standard || f.err != nil {
 		return f
 	}
-	floats.Mul(system.weights, t.degrees(f.multipliers))
+	floats.Mul(system.weights, t.degrees(sizes(f.multipliers)))
 	if f = t.try(system, c.setting); t.method == weighted || f.err != nil {
 		return f
 	}
@@ -125,7 +128,7 @@ func (t *trainer) model(space *Space, f *fit) *Model {
 	floats.Scale(l.slope, m.Coefficients)
 	floats.Scale(l.slope, m.Direction)
 	m.Biases = floats.AddScaledTo(make([]float64, t.outputs), l.offsets, l.slope, f.biases)
-	m.witnesses = t.witnesses(space, f, l.slope)
+	m.witnesses = t.witnesses(f, l.slope)
 	m.index = newIndex(&m.Support, space.Scaling.Width)
 
 	t.Record("gamma", value.Float(f.gamma))

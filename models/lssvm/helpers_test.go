@@ -1,0 +1,157 @@
+package lssvm
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/fmsql/fmsql/models"
+	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/value"
+)
+
+// generate makes a table with the given columns, one of which is the target "y".
+func generate(seed uint64, rows int, columns string, row func(r *rand.Rand, i int) []value.Value) *features.Table {
+	table, random := features.NewTable(strings.Fields(columns)...), rand.New(rand.NewPCG(seed, 7))
+	for i := range rows {
+		table.Append(row(random, i)...)
+	}
+	return table
+}
+
+func numbers(list ...float64) (row []value.Value) {
+	for _, x := range list {
+		row = append(row, value.Float(x))
+	}
+	return row
+}
+
+// waves has a curved target of two measures and a key, beside a measure that is noise. Rows have weights.
+func waves(seed uint64, rows int) *features.Table {
+	return generate(seed, rows, "a b noise w y colour", func(r *rand.Rand, _ int) []value.Value {
+		a, b, colour := r.NormFloat64(), r.NormFloat64(), r.IntN(3)
+		y := 100 + math.Sin(2*a) + a*b/2 + float64(colour) + 0.1*r.NormFloat64()
+		return append(numbers(a, 1000*b, r.NormFloat64(), 0.5+r.Float64(), y), value.String(fmt.Sprint("c", colour)))
+	})
+}
+
+// rings labels a point by its distance from the origin, with a little noise.
+func rings(seed uint64, rows, classes int) *features.Table {
+	return generate(seed, rows, "a b y", func(r *rand.Rand, _ int) []value.Value {
+		class, angle := r.IntN(classes), 2*math.Pi*r.Float64()
+		radius := 1 + float64(class) + 0.25*r.NormFloat64()
+		return append(numbers(radius*math.Cos(angle), radius*math.Sin(angle)), value.String(fmt.Sprint("ring ", class)))
+	})
+}
+
+// taggers draws words from a vocabulary whose even words spammers prefer. Most spammers also use "casino".
+func taggers(seed uint64, rows, vocabulary int) *features.Table {
+	return generate(seed, rows, "user_id tags y", func(r *rand.Rand, i int) []value.Value {
+		spammer, tags := r.IntN(2), []string{`"link":1`}
+		for range 3 + r.IntN(12) {
+			word := r.IntN(vocabulary/2)*2 + 1 - spammer
+			if r.IntN(5) == 0 {
+				word ^= 1
+			}
+			tags = append(tags, fmt.Sprintf(`"w%d":%d`, word, 1+r.IntN(3)))
+		}
+		if spammer == 1 && r.IntN(3) == 0 {
+			tags = append(tags, `"casino":2`)
+		}
+		return []value.Value{
+			value.Int(int64(5000 + i)), value.String("{" + strings.Join(tags, ",") + "}"), value.Int(int64(spammer)),
+		}
+	})
+}
+
+func request(t testing.TB, table *features.Table, options string) models.Request {
+	t.Helper()
+	return models.Request{Options: must(t, func() (*models.Options, error) {
+		return models.ParseOptions(Family, options)
+	}), Table: table, Target: "y"}
+}
+
+func must[T any](t testing.TB, work func() (T, error)) T {
+	t.Helper()
+	result, err := work()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+// train returns the model as it is after being stored and read back.
+func train(t testing.TB, table *features.Table, options string) *Model {
+	t.Helper()
+	model := must(t, func() (models.Model, error) { return models.Train(t.Context(), request(t, table, options)) })
+	return must(t, func() (models.Model, error) { return models.Unmarshal(marshal(t, model)) }).(*Model)
+}
+
+func marshal(t testing.TB, model models.Model) []byte {
+	return must(t, func() ([]byte, error) { return models.Marshal(model) })
+}
+
+// prepare returns a trainer with its standardised space.
+func prepare(t testing.TB, table *features.Table, options string) (*trainer, *Space) {
+	t.Helper()
+	problem := must(t, func() (*models.Problem, error) { return models.Prepare(t.Context(), request(t, table, options)) })
+	trainer := must(t, func() (*trainer, error) { return newTrainer(t.Context(), problem) })
+	tfidf, _ := trainer.textColumns()
+	return trainer, trainer.newShapes(tfidf).standardised()
+}
+
+func metric(t testing.TB, model *Model, table *features.Table, name string) float64 {
+	t.Helper()
+	for _, m := range must(t, func() ([]models.Metric, error) { return models.Evaluate(t.Context(), model, table, "") }) {
+		if m.Name == name {
+			return m.Value
+		}
+	}
+	t.Fatalf("there is no metric %q", name)
+	return 0
+}
+
+func predict(t testing.TB, model *Model, inputs ...value.Value) (result models.Result) {
+	t.Helper()
+	if err := model.NewScorer().Score(inputs, models.WantPrediction|models.WantScore, &result); err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func wantNear(t testing.TB, what string, got, want, tolerance float64) {
+	t.Helper()
+	if !(math.Abs(got-want) <= tolerance) {
+		t.Fatalf("%s is %.10g, want %.10g within %g", what, got, want, tolerance)
+	}
+}
+
+// plainKernel follows the definitions, with none of the index's short cuts.
+func plainKernel(k Kernel, width int, x, z features.Vector) float64 {
+	a, b := make([]float64, width), make([]float64, width)
+	sparseAxpy(1, x, a)
+	sparseAxpy(1, z, b)
+	var product, distance float64
+	for p := range a {
+		product, distance = product+a[p]*b[p], distance+(a[p]-b[p])*(a[p]-b[p])
+	}
+	switch k.Kind {
+	case RBF:
+		return math.Exp(-distance / (2 * k.Sigma * k.Sigma))
+	case Polynomial:
+		return math.Pow(1+product/(k.Sigma*k.Sigma), float64(k.Degree))
+	}
+	return product
+}
+
+// plainOutput is a fit's output for a training row.
+func plainOutput(t *trainer, space *Space, f *fit, output int, row int32) float64 {
+	x, support := space.points(t.Data, []int32{row}).At(0), space.points(t.Data, f.support)
+	sum := f.biases[output]
+	for j := range f.support {
+		sum += f.coefficients[output][j] * plainKernel(t.kernel.withSigma(f.sigma), space.Scaling.Width, x, support.At(j))
+	}
+	return sum
+}

@@ -1,0 +1,184 @@
+package lssvm
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/fmsql/fmsql/models"
+	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/value"
+)
+
+func TestDefaultsLearnACurveAndIgnoreNoise(t *testing.T) {
+	model := train(t, waves(1, 400), `{}`)
+	if rmse := metric(t, model, waves(2, 500), "rmse"); rmse > 0.2 {
+		t.Errorf("the RMSE is %g, where the noise is 0.1", rmse)
+	}
+	if stretches := model.Space.Stretches; stretches[2] > stretches[0]/10 {
+		t.Errorf("noise is stretched by %g, and signal by %g", stretches[2], stretches[0])
+	}
+}
+
+func TestEveryKernelAndMethodSeparatesRings(t *testing.T) {
+	for _, classes := range []int{2, 4} {
+		for _, options := range []string{
+			`{}`, `{"kernel":"polynomial", "degree":6}`, `{"method":"weighted"}`, `{"method":"pruned"}`,
+			`{"landmarks":80}`, `{"landmarks":80, "method":"weighted"}`,
+		} {
+			model, test := train(t, rings(1, 240, classes), options), rings(2, 1000, classes)
+			if accuracy, loss := metric(t, model, test, "accuracy"), metric(t, model, test, "logloss"); accuracy < 0.9 || loss > 0.3 {
+				t.Errorf("%d classes, %s: accuracy %g, log loss %g", classes, options, accuracy, loss)
+			}
+		}
+	}
+}
+
+func TestPruningKeepsFewRows(t *testing.T) {
+	if kept := train(t, rings(1, 300, 2), `{"method":"pruned"}`).Support.Len(); kept > 150 {
+		t.Errorf("%d of 300 rows are kept", kept)
+	}
+}
+
+func TestLongTailsAreDrawnIn(t *testing.T) {
+	amounts := func(seed uint64) *features.Table {
+		return generate(seed, 300, "a b y", func(r *rand.Rand, i int) []value.Value {
+			a, b := r.NormFloat64(), r.NormFloat64()
+			if i == 7 {
+				a = 200 // as a code for "unknown" might be
+			}
+			return append(numbers(math.Exp(3*a), math.Exp(3*b)), value.Bool(a > b))
+		})
+	}
+	if auc := metric(t, train(t, amounts(1), `{}`), amounts(2), "auc"); auc < 0.99 {
+		t.Errorf("the AUC is %g", auc)
+	}
+}
+
+func TestTFIDFIsChosenForTextAndObeysTheUser(t *testing.T) {
+	table := taggers(1, 300, 1000)
+	for options, want := range map[string]string{`{}`: "tags", `{"tfidf":[]}`: ""} {
+		if got := train(t, table, options).Setting("tfidf").Text(); got != want {
+			t.Errorf("%s: TF-IDF weights %q, want %q", options, got, want)
+		}
+	}
+}
+
+func TestManyRowsMoveToLandmarksAndSaySo(t *testing.T) {
+	model := train(t, rings(1, alwaysExact+500, 2), `{"sigma":0.7}`)
+	if n := model.Support.Len(); n > 1000 || !strings.Contains(strings.Join(model.Notes, " "), "landmarks") {
+		t.Errorf("%d support points, and the notes %q", n, model.Notes)
+	}
+	if accuracy := metric(t, model, rings(2, 2000, 2), "accuracy"); accuracy < 0.965 {
+		t.Errorf("the accuracy is %g, where the best possible is 0.977", accuracy)
+	}
+}
+
+func TestManyRowsOfRareWordsGetALinearPart(t *testing.T) {
+	const vocabulary = 30_000
+	model := train(t, taggers(1, mostExact+500, vocabulary), `{"sigma":2, "gamma":4}`)
+	if auc := metric(t, model, taggers(2, 1000, vocabulary), "auc"); auc < 0.93 || len(model.Direction) == 0 {
+		t.Errorf("the AUC is %g, with %d linear weights", auc, len(model.Direction))
+	}
+}
+
+func TestThreadsChangeNoByte(t *testing.T) {
+	for _, options := range []string{`"seed":3`, `"method":"pruned"`, `"landmarks":100`} {
+		with := func(threads int) []byte {
+			return marshal(t, train(t, waves(1, 250), fmt.Sprintf(`{%s, "threads":%d}`, options, threads)))
+		}
+		if !bytes.Equal(with(1), with(3)) {
+			t.Errorf("%s: one thread and three give different models", options)
+		}
+	}
+}
+
+func TestAwkwardTablesGiveFiniteScores(t *testing.T) {
+	type maker = func(r *rand.Rand, i int) []value.Value
+	tables := map[string]struct {
+		rows int
+		row  maker
+	}{
+		"repeats":       {60, func(_ *rand.Rand, i int) []value.Value { return numbers(float64(i%2), 5, float64(i%2)) }},
+		"contradictory": {60, func(_ *rand.Rand, i int) []value.Value { return numbers(3, 5, float64(i%2)) }},
+		"one in 100":    {100, func(r *rand.Rand, i int) []value.Value { return numbers(r.Float64(), 1, float64(i/99)) }},
+		"three rows":    {3, func(_ *rand.Rand, i int) []value.Value { return numbers(float64(i), 1, float64(i/2)) }},
+		"two rows":      {2, func(_ *rand.Rand, i int) []value.Value { return numbers(float64(i), 1, float64(i)) }},
+		"extremes": {40, func(r *rand.Rand, i int) []value.Value {
+			return numbers((2*r.Float64()-1)*math.MaxFloat64, r.Float64()*1e-300, 1e16*float64(i))
+		}},
+		"mostly missing": {40, func(_ *rand.Rand, i int) []value.Value {
+			return append([]value.Value{{}}, numbers(math.Sqrt(float64(i-38)), float64(i%3))...)
+		}},
+	}
+	for name, shape := range tables {
+		for _, options := range []string{
+			`{}`, `{"kernel":"linear"}`, `{"kernel":"polynomial", "degree":10}`, `{"method":"pruned", "delta":0}`,
+			`{"landmarks":1}`, `{"landmarks":20, "method":"weighted"}`, `{"sigma":0.0001, "gamma":1e9}`,
+		} {
+			t.Run(name+options, func(t *testing.T) {
+				model := train(t, generate(1, shape.rows, "a b y", shape.row), options)
+				for _, inputs := range [][]value.Value{numbers(0, 1), numbers(-math.MaxFloat64, 1e300), {{}, {}}} {
+					if score := predict(t, model, inputs...).Score; math.IsNaN(score) || math.IsInf(score, 0) {
+						t.Errorf("%v scores %g", inputs, score)
+					}
+				}
+			})
+		}
+	}
+}
+
+func TestAFewRowsAreLearntByHeart(t *testing.T) {
+	for _, rows := range [][][]float64{
+		{{0, 0, 0}, {0, 1, 1}, {1, 0, 1}, {1, 1, 0}},
+		{{1, 1, 0}, {2, 1, 0}, {9, 8, 1}},
+	} {
+		table := generate(1, len(rows), "a b y", func(_ *rand.Rand, i int) []value.Value { return numbers(rows[i]...) })
+		if accuracy := metric(t, train(t, table, `{}`), table, "accuracy"); accuracy != 1 {
+			t.Errorf("%v: the accuracy is %g", rows, accuracy)
+		}
+	}
+}
+
+func TestProbabilitiesOfARareClassAreCalibrated(t *testing.T) {
+	const rows, share = 6000, 0.02
+	table := generate(1, rows, "a y", func(r *rand.Rand, i int) []value.Value {
+		return append(numbers(r.Float64()), value.Bool(i%50 == 0))
+	})
+	wantNear(t, "the probability", predict(t, train(t, table, `{"landmarks":20}`), value.Float(0.5)).Score, share, 0.006)
+}
+
+func TestSettingsThatExhaustMemoryAreRefused(t *testing.T) {
+	table := rings(1, 70_000, 2)
+	for options, want := range map[string]string{
+		`{"landmarks":"none"}`: "70000 rows needs 9.8 GB", `{"landmarks":30000}`: "30000 landmarks needs 12.2 GB",
+	} {
+		if _, err := models.Train(t.Context(), request(t, table, options)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gave %v, want %q", options, err, want)
+		}
+	}
+}
+
+func TestTrainingStopsAtEveryStage(t *testing.T) {
+	for stage, options := range map[string]string{
+		"choosing settings": `{}`, "weighing inputs": `{}`, "solving": `{"method":"weighted"}`,
+		"pruning": `{"method":"pruned"}`, "fitting landmarks": `{"landmarks":20, "method":"weighted"}`,
+	} {
+		ctx, cancel := context.WithCancel(t.Context())
+		r := request(t, rings(1, 100, 3), options)
+		r.Progress = func(reached string, _, _ int) {
+			if reached == stage {
+				cancel()
+			}
+		}
+		if _, err := models.Train(ctx, r); !errors.Is(err, context.Canceled) {
+			t.Errorf("stopped while %s, it gave %v", stage, err)
+		}
+		cancel()
+	}
+}
