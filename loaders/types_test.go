@@ -68,6 +68,7 @@ func TestWhatSettlesADoubt(t *testing.T) {
 		{"a,b\n01/02/2024,01/31/2024\n", table.Options{}, `"2024-01-02" "2024-01-31"`},
 		{"a\n01/02/2024\n", table.Options{Options: loaders.Options{DateOrder: "dmy"}}, `"2024-02-01"`},
 		{"a\n24/02/01\n", table.Options{Options: loaders.Options{DateOrder: "ymd"}}, `"2024-02-01"`},
+		{"a\n20240131\n", table.Options{Types: map[string]string{"a": "date"}}, `"2024-01-31"`},
 		{"a,b,c,d\n1.10,007,3,45306.5\n",
 			table.Options{Types: map[string]string{"a": "text", "B": "integer", "c": "real", "d": "date"}},
 			`"1.10" 7 3. "2024-01-15 12:00:00"`},

@@ -83,7 +83,7 @@ func nameFor(path string) string {
 		return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && r != '_'
 	}), "_")
 	switch {
-	case name == "":
+	case name == "" || strings.HasPrefix(path, "/dev/fd/") || path == "/dev/stdin":
 		return "data"
 	case name[0] <= '9':
 		return "t_" + name

@@ -44,6 +44,7 @@ func parseDate(cell, order string) (moment, bool) {
 		marks [2]string
 		ok    bool
 	)
+	cell = skipWeekday(cell)
 	for i := range parts {
 		if parts[i], cell, ok = cutDatePart(cell); !ok {
 			return moment{}, false
@@ -72,6 +73,20 @@ func parseDate(cell, order string) (moment, bool) {
 		return m, true
 	}
 	return m.withClock(cell)
+}
+
+func skipWeekday(cell string) string {
+	if cell == "" || cell[0] <= '9' {
+		return cell
+	}
+	word, rest, _ := strings.Cut(cell, " ")
+	word = strings.TrimSuffix(word, ",")
+	for day := time.Sunday; day <= time.Saturday && len(word) >= 3; day++ {
+		if strings.HasPrefix(day.String(), word) {
+			return rest
+		}
+	}
+	return cell
 }
 
 func arrange(parts [3]datePart, marks [2]string, order string) (year, month, day datePart, ok bool) {

@@ -111,6 +111,9 @@ func (r *Reading) readFilled(cell string) (value.Value, bool) {
 		cell = strings.ToLower(cell)
 		return value.String(cell), cell == "true" || cell == "false"
 	case date:
+		if r.as == Date && len(cell) == len("20240131") && countDigits(cell) == len(cell) {
+			cell = cell[:4] + "-" + cell[4:6] + "-" + cell[6:]
+		}
 		m, ok := parseDate(cell, r.order)
 		return r.moment(m, cell), ok
 	case serial:

@@ -41,7 +41,7 @@ func splitHead(head string, dialect records.Dialect, firstLine int) split {
 			}
 			break
 		}
-		if countFilled(fields) == 0 || isFence(fields) {
+		if isFiller(fields) {
 			continue
 		}
 		s.rows = append(s.rows, row{reader.Line, slices.Clone(fields)})
@@ -193,7 +193,14 @@ func filledWidth(fields []string) int {
 	return n
 }
 
-// isFence recognises the line around a table that was copied from Markdown.
-func isFence(fields []string) bool { return len(fields) == 1 && strings.HasPrefix(fields[0], "```") }
+// isFiller recognises an empty row, and the fence around and the rule in a table that was copied from Markdown.
+func isFiller(fields []string) bool {
+	for _, field := range fields {
+		if field != "" && ((field[0] != '-' && field[0] != ':') || len(field) < 3 || strings.Trim(field, "-:") != "") {
+			return len(fields) == 1 && strings.HasPrefix(field, "```")
+		}
+	}
+	return true
+}
 
 func isComment(fields []string) bool { return fields[0] == "#" || strings.HasPrefix(fields[0], "# ") }

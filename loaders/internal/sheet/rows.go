@@ -73,7 +73,10 @@ func (r *Rows) Next() ([]string, error) {
 		if len(fields) == s.Width {
 			return fields, nil
 		}
-		return r.fitted(fields)
+		if len(fields) > 1 || !isComment(fields) {
+			return r.fitted(fields)
+		}
+		r.leaveOut(fields, "is a comment")
 	}
 	return nil, nil
 }
@@ -91,7 +94,7 @@ func (r *Rows) nextFilled() ([]string, error) {
 		r.Line = r.reader.Line
 		switch {
 		case err == nil:
-			if filledWidth(fields) > 0 && !isFence(fields) {
+			if !isFiller(fields) {
 				return fields, nil
 			}
 		case errors.Is(err, io.EOF):
