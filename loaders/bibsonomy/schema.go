@@ -38,7 +38,7 @@ const profiles = `SELECT u.user_id,
    FROM bookmark AS b
    WHERE b.bookmark_id IN (SELECT bookmark_id FROM tas WHERE user_id = u.user_id AND content_type IS NOT 2)) AS words,
   count(DISTINCT t.bookmark_id) AS posts,
-  count(t.tag) * 1.0 / max(1, count(DISTINCT t.bookmark_id)) AS tags_per_post,
+  round(count(t.tag) * 1.0 / max(1, count(DISTINCT t.bookmark_id)), 2) AS tags_per_post,
   count(DISTINCT t.tagged_at / 86400) AS active_days,
   u.is_spammer
 FROM taggers AS u LEFT JOIN tas AS t ON t.user_id = u.user_id

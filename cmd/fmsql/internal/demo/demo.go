@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/fmsql/fmsql/cmd/fmsql/internal/progress"
+	"github.com/fmsql/fmsql/cmd/fmsql/internal/render"
 	"github.com/fmsql/fmsql/cmd/fmsql/internal/shell"
 	"github.com/fmsql/fmsql/loaders"
 	"github.com/fmsql/fmsql/sqlext"
@@ -54,28 +55,12 @@ func Run(ctx context.Context, conn *direct.Conn, out io.Writer, bar *progress.Ba
 		t.err = fmt.Errorf("write to %s: it is not empty; name a new file, or pass --replace", t.Database)
 	}
 	t.loadMovies()
-	if has("fm_train") {
-		t.recommendations()
-	}
-	if has("fuzzy_train") {
-		t.fuzzyRules()
-	}
+	t.fuzzyRules(t.recommendations())
 	t.loadTags()
-	if has("lssvm_train") {
-		t.spam()
-	}
+	t.spam()
 	t.do(func() error { return conn.Exec("COMMIT") })
 	t.farewell()
 	return t.err
-}
-
-func has(name string) bool {
-	for _, f := range sqlext.Reference() {
-		if f.Name() == name {
-			return true
-		}
-	}
-	return false
 }
 
 func (t *tour) do(step func() error) {
@@ -87,26 +72,31 @@ func (t *tour) do(step func() error) {
 
 func (t *tour) say(format string, args ...any) {
 	t.do(func() error {
-		_, err := fmt.Fprintf(t.out, format+"\n", args...)
+		_, err := io.WriteString(t.out, render.Tame(fmt.Sprintf(format+"\n", args...)))
 		return err
 	})
 }
 
 func (t *tour) heading(title string) { t.say("\n%s\n%s", title, strings.Repeat("═", len(title))) }
 
-// show prints a remark, a statement as the shell would show it, and its result.
-func (t *tour) show(remark, sql string, args ...any) {
-	sql = fmt.Sprintf(sql, args...)
+// present prints a remark and a statement.
+func (t *tour) present(remark, sql string) {
 	t.say("\n%s\n\n    %s;\n", remark, strings.ReplaceAll(sql, "\n", "\n    "))
-	t.do(func() error { return shell.PrintTable(clearing{t}, t.conn, sql) })
 }
 
-// clearing takes the progress bar away before a result is written.
-type clearing struct{ *tour }
+// show runs a query, and prints its result as the shell would.
+func (t *tour) show(remark, sql string, args ...any) {
+	sql = fmt.Sprintf(sql, args...)
+	t.present(remark, sql)
+	t.do(func() error { return shell.PrintTable(t.out, t.conn, sql) })
+}
 
-func (c clearing) Write(p []byte) (int, error) {
-	c.bar.Clear()
-	return c.out.Write(p)
+// train runs statements that make a model, and prints the gist of its summary.
+func (t *tour) train(remark, model, sql string) {
+	t.present(remark, sql)
+	t.do(func() error { return t.conn.Exec(sql) })
+	t.say("%s", t.ask(`SELECT format('Trained on %%,d rows in %%.2f seconds.', rows, summary ->> 'seconds')
+		FROM ml_models WHERE name = '%s'`, model))
 }
 
 // ask returns the first cell of a query that the tour does not show, or "".

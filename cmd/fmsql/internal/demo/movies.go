@@ -1,6 +1,7 @@
 package demo
 
 import (
+	"fmt"
 	"path/filepath"
 
 	"github.com/fmsql/fmsql/internal/sample"
@@ -24,6 +25,11 @@ func (t *tour) loadMovies() {
 		_, err = movielens.Load(t.ctx, t.conn, path, t.loadOptions())
 		return err
 	})
+	if t.ask("SELECT 1 FROM movie_genres") == "" {
+		t.do(func() error {
+			return fmt.Errorf("open %s: the tour needs the movies too, and not just the ratings", t.Source)
+		})
+	}
 	t.say("A tour of fmsql. Everything below is SQL, run inside SQLite as you watch.")
 	t.heading("1. Recommend movies")
 	t.say("\n%s: %s ratings of %s movies by %s people, in ordinary tables.", kind,
@@ -40,39 +46,44 @@ func (t *tour) viewer() (user, genre string) {
 	const choice = `
 WITH liked AS (SELECT user_id, movie_id FROM ratings WHERE rating >= 4 AND rowid <= 200000),
   totals AS (SELECT user_id, count(*) AS n FROM liked GROUP BY 1)
-SELECT %s FROM liked JOIN totals USING (user_id) LEFT JOIN movie_genres USING (movie_id)
+SELECT %s FROM liked JOIN totals USING (user_id) JOIN movie_genres USING (movie_id)
 GROUP BY user_id, genre ORDER BY genre NOT IN ('Drama', 'Comedy') DESC, count(*) / (n + 30.0) DESC`
 	return t.ask(choice, "user_id"), t.ask(choice, "genre")
 }
 
-func (t *tour) recommendations() {
-	user, _ := t.viewer()
-	t.show("One statement trains a model, with nothing to tune, and stores it in the database.",
+// recommendations returns the genre that its viewer likes.
+func (t *tour) recommendations() (genre string) {
+	user, genre := t.viewer()
+	t.train("One statement trains a model, with nothing to tune, and stores it in the database.", "taste",
 		`SELECT fm_train('taste', 'SELECT user_id, movie_id, rating FROM ratings', 'rating')`)
 	t.show("Here are some favorites of user "+user+":",
 		`SELECT title, genres, rating
 FROM ratings JOIN movies USING (movie_id) JOIN movie_features USING (movie_id)
 WHERE user_id = %s ORDER BY rating DESC, rated_at DESC LIMIT 5`, user)
-	t.show("What should they watch next? Recommendations are rows, so you can join and filter them.",
-		`SELECT r.rank, m.title, f.genres, round(r.prediction, 1) AS stars
-FROM ml_recommend('taste', %s) AS r
+	const unseen = `FROM ml_recommend('taste', %s) AS r
 JOIN movies AS m ON m.movie_id = r.item JOIN movie_features AS f USING (movie_id)
-WHERE m.year >= 1990 ORDER BY r.rank LIMIT 5`, user)
-	best := t.ask(`SELECT item FROM ml_recommend('taste', %s) JOIN movies ON movie_id = item
-WHERE year >= 1990 ORDER BY rank`, user)
-	if best == "" {
-		return
+WHERE m.year >= 1990 ORDER BY r.rank`
+	t.show("What should they watch next? Recommendations are rows, so you can join and filter them.",
+		"SELECT r.rank, m.title, f.genres, round(r.prediction, 1) AS stars\n"+unseen+" LIMIT 5", user)
+	if best := t.ask("SELECT item "+unseen, user); best != "" {
+		t.show("Why the first of them?", `SELECT reason, round(weight, 3) AS weight
+FROM ml_explain('taste', json_array(%s, %s))
+WHERE item IS NOT NULL ORDER BY weight DESC LIMIT 3`, user, best)
 	}
-	t.show("Why the first of them?",
-		`SELECT kind, reason, round(weight, 2) AS weight
-FROM ml_explain('taste', json_array(%s, %s)) ORDER BY weight DESC LIMIT 4`, user, best)
+	return genre
 }
 
-func (t *tour) fuzzyRules() {
-	_, genre := t.viewer()
+func (t *tour) fuzzyRules(genre string) {
 	t.heading("2. Learn rules that people can read")
-	t.show("Who likes "+genre+"? A fuzzy tree answers in words, with soft borders between young and old.",
-		`SELECT fuzzy_train('fans', %s, 'likes')`, sqltext.Literal(`SELECT age, gender, rating >= 4 AS likes
-  FROM ratings JOIN users USING (user_id) JOIN movie_genres USING (movie_id) WHERE genre = `+sqltext.Literal(genre)))
-	t.show("Its rules:", `SELECT rule, round(confidence, 2) AS confidence FROM fuzzy_rules('fans') ORDER BY support DESC LIMIT 5`)
+	question, source := "Who likes the genre "+genre+"?", `age, gender, iif(rating >= 4, 'like', 'dislike') AS verdict
+  FROM ratings JOIN users USING (user_id) JOIN movie_genres USING (movie_id)
+  WHERE genre = `+sqltext.Literal(genre)
+	if t.ask("SELECT 1 FROM users WHERE age IS NOT NULL") == "" {
+		question, source = "Do people like old movies or new ones?", `year, iif(rating >= 4, 'like', 'dislike') AS verdict
+  FROM ratings JOIN movies USING (movie_id) LIMIT 50000`
+	}
+	t.train(question+" A fuzzy tree answers in words, with soft borders between them.", "verdicts",
+		"CREATE TEMP VIEW opinions AS\n  SELECT "+source+";\nSELECT fuzzy_train('verdicts', 'opinions', 'verdict')")
+	t.show("Its surest rules:", `SELECT rule, round(confidence, 2) AS confidence
+FROM fuzzy_rules('verdicts') ORDER BY confidence DESC LIMIT 5`)
 }
