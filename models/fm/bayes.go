@@ -11,7 +11,7 @@ import (
 
 const (
 	// overshoot makes successive samples err on opposite sides, so that their mean settles sooner.
-	overshoot = -0.85
+	overshoot = -0.8
 	// settlingSweeps are taken before the priors are learned from the factors.
 	settlingSweeps = 2
 )
@@ -29,7 +29,7 @@ func (t *training) sample(ctx context.Context) ([]*terms.Terms, error) {
 		if err := chain.Sweep(ctx, t.pace(sweep, discarded)); err != nil {
 			return nil, err
 		}
-		t.record(watch.observe(chain.Rows, sweep >= discarded))
+		t.record(watch.observe(chain.Heads, sweep >= discarded))
 		if sweep >= discarded {
 			for head, mean := range means {
 				mean.add(ctx, chain.Heads[head])
@@ -58,13 +58,13 @@ func (t *training) newChain() *gibbs.Chain {
 		t.normal.VaryBy(users.Owners, items.Owners, t.Matrix.Features)
 		config := t.Config
 		config.Sides = append(config.Sides[:0:0], t.Sides[0].WithCompany(users, items), t.Sides[1].WithCompany(items, users))
-		return gibbs.New(config)
+		return gibbs.New(config, t.weights)
 	}
-	return gibbs.New(t.Config)
+	return gibbs.New(t.Config, t.weights)
 }
 
 func (t *training) pace(sweep, discarded int) gibbs.Pace {
-	pace := gibbs.Pace{Weights: t.weights, Random: true}
+	pace := gibbs.Pace{Random: true}
 	switch {
 	case t.Given("regularization").Kind != value.Null:
 		pace.Regularization = float32(max(leastRegularization, t.Given("regularization").Float()))

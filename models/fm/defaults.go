@@ -24,7 +24,7 @@ func (t *training) chooseShape(solver string) error {
 	// Log odds spread further than standardised numbers do.
 	t.Variance = 0.5 / max(2, t.Matrix.Mass())
 	if t.normal == nil {
-		t.Variance *= 10
+		t.Variance *= 100
 	}
 	t.Deviation = float32(t.Float("init_stddev", rounded(min(0.1, math.Sqrt(t.Variance)/5))))
 
@@ -43,17 +43,14 @@ func (t *training) chooseShape(solver string) error {
 // defaultFactors gives as many as the rows of a typical feature can support, and as time allows. One less than a
 // whole block leaves room for the linear weight where the two are kept together.
 func (t *training) defaultFactors() int {
-	const affordableEntries = 2e6
-	factors := 2*simd.Block - 1
+	factors := simd.Block - 1
 	switch support := t.Matrix.Support(); {
 	case support < 12:
 		factors = 4
 	case support < 30:
 		factors = 8
-	case support < 250, t.Catalog != nil && t.Matrix.Rows < 300_000:
-		factors = simd.Block - 1
-	case !t.Matrix.Paired() && t.work() > affordableEntries:
-		factors = simd.Block - 1
+	case t.Matrix.Paired() && t.Matrix.Entries() > 100*t.Matrix.Features:
+		factors += simd.Block
 	}
 	return min(factors, max(4, t.Matrix.Features))
 }
@@ -67,7 +64,7 @@ func (t *training) work() float64 {
 // defaultSweeps samples longer where it is cheap. Large tables need fewer sweeps, as each says more.
 func (t *training) defaultSweeps() int {
 	sweeps := 200 * math.Pow(5e5/t.work(), 0.3)
-	return 10 * int(math.Round(min(max(sweeps, 60), 1000)/10))
+	return 10 * int(math.Round(min(max(sweeps, 60), 600)/10))
 }
 
 // rounded keeps two digits of a default, which the summary shows.

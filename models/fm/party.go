@@ -31,7 +31,7 @@ type side struct {
 func (t *training) fitSides(ctx context.Context, m *machine) {
 	const leastNoise, leastSpread = 0.05, 1e-4
 	head := m.heads[0]
-	noise := max(leastNoise, t.loss(m.heads, t.newWatch().rows)/(m.scale*m.scale))
+	noise := max(leastNoise, t.loss(m.heads, t.watchedRows())/(m.scale*m.scale))
 	for input, p := range t.profiles {
 		places, value := t.Matrix.Groups[input].Places, make([]float32, head.Size()+1)
 		s := side{stiffness: make([]float32, len(value)), profile: p}

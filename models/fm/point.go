@@ -23,8 +23,8 @@ type pointFit func(weights []float32, regularization float32, passed func([]*ter
 func (t *training) alternate(ctx context.Context) ([]*terms.Terms, error) {
 	passes := t.Int("iterations", 20)
 	return t.fitPoint(passes, func(weights []float32, regularization float32, passed func([]*terms.Terms)) error {
-		chain := gibbs.New(t.Config)
-		pace := gibbs.Pace{Weights: weights, Regularization: max(regularization, leastRegularization)}
+		chain := gibbs.New(t.Config, weights)
+		pace := gibbs.Pace{Regularization: max(regularization, leastRegularization)}
 		for range passes {
 			if err := chain.Sweep(ctx, pace); err != nil {
 				return err
@@ -41,9 +41,9 @@ func (t *training) descend(ctx context.Context) ([]*terms.Terms, error) {
 	descent := sgd.Descent{
 		Likelihood: t.Likelihood, Rows: t.Matrix.Rows, Row: t.row, Counts: t.Matrix.Counts(),
 		Cautious: t.Given("learning_rate").Kind == value.Null,
-		Rate:     float32(t.Float("learning_rate", rounded(min(0.02, t.Variance/15)))),
+		Rate:     float32(t.Float("learning_rate", rounded(0.04/max(2, t.Matrix.Mass())))),
 	}
-	watched := t.newWatch().rows
+	watched := t.watchedRows()
 	return t.fitPoint(passes, func(weights []float32, regularization float32, passed func([]*terms.Terms)) error {
 		descent.Weights, descent.Regularization, descent.Heads = weights, regularization, nil
 		for head, bias := range t.Likelihood.Starts() {
@@ -73,7 +73,7 @@ func (t *training) fitPoint(passes int, fit pointFit) (heads []*terms.Terms, err
 			return nil, err
 		}
 	}
-	watched := t.newWatch().rows
+	watched := t.watchedRows()
 	err = fit(t.weights, float32(t.Float("regularization", regularization)), func(current []*terms.Terms) {
 		heads = current
 		t.record(t.loss(heads, watched))
@@ -94,7 +94,7 @@ func (t *training) chooseRegularization(passes int, fit pointFit) (float64, erro
 			weights[row], held = 0, append(held, row)
 		}
 	}
-	best, least := 4/t.Variance, math.Inf(1)
+	best, least := 16.0, math.Inf(1)
 	improves := func(regularization float64) (bool, error) {
 		var heads []*terms.Terms
 		pass := 0

@@ -22,17 +22,25 @@ type posterior struct {
 }
 
 func (t *training) newPosterior(samples int) *posterior {
-	p, split := &posterior{offered: samples, wanted: samples}, 0
+	p := &posterior{offered: samples, wanted: samples}
 	if t.Shape.Triples > 0 {
 		p.wanted = min(samples, maxTripleSamples, terms.MaxFactors/t.Shape.Triples)
 	}
-	rank := min(simd.Padded(2*t.Shape.Pairs), t.Shape.Pairs*p.wanted, t.Matrix.Features)
-	if groups := t.Matrix.Groups; t.Matrix.Paired() && groups[0].Input != groups[1].Input {
-		split = int(groups[1].Places[0])
-		rank = min(rank, len(groups[0].Places), len(groups[1].Places))
+	plan := lowrank.Plan{
+		Counts: t.Matrix.Counts(), Factors: t.Shape.Pairs, Samples: p.wanted, Window: 1, Threads: t.Config.Threads,
+		Rank: min(simd.Padded(2*t.Shape.Pairs+simd.Block), t.Shape.Pairs*p.wanted, t.Matrix.Features),
 	}
-	p.mean = terms.New(t.Matrix.Features, terms.Shape{Pairs: rank, Triples: t.Shape.Triples * p.wanted})
-	p.products = lowrank.New(t.Matrix.Counts(), split, t.Shape.Pairs, rank, p.wanted, t.Config.Threads)
+	// Many features hold each other in place from one sweep to the next; a few turn freely.
+	const manyFeatures, window = 200, 4
+	if t.Matrix.Features >= manyFeatures && t.Shape.Triples == 0 {
+		plan.Window = window
+	}
+	if groups := t.Matrix.Groups; t.Matrix.Paired() && groups[0].Input != groups[1].Input {
+		plan.Split = int(groups[1].Places[0])
+		plan.Rank = min(plan.Rank, simd.Padded(t.Shape.Pairs), len(groups[0].Places), len(groups[1].Places))
+	}
+	p.mean = terms.New(t.Matrix.Features, terms.Shape{Pairs: plan.Rank, Triples: t.Shape.Triples * p.wanted})
+	p.products = lowrank.New(plan)
 	return p
 }
 

@@ -3,33 +3,41 @@ package fm
 import (
 	"math"
 
+	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/models/fm/internal/likelihood"
+	"github.com/fmsql/fmsql/models/fm/internal/terms"
 	"github.com/fmsql/fmsql/models/internal/simd"
 )
 
 // watch follows a few training rows through a chain.
 type watch struct {
 	*training
-	rows   []int
-	scores []float32
+	rows    []int
+	vectors []features.Vector
+	sum     *terms.Sum
+	scores  []float32
 	// For classes, these add up each row's scores and probabilities over the samples.
 	samples       int
 	sums          [][]float32
 	probabilities [][]float64
 }
 
-// spreadRows picks up to so many of the rows, evenly.
-func spreadRows(rows, most int) []int {
-	picked := make([]int, min(rows, most))
+// watchedRows picks a few rows, evenly.
+func (t *training) watchedRows() []int {
+	const most = 1024
+	picked := make([]int, min(t.Matrix.Rows, most))
 	for i := range picked {
-		picked[i] = i * rows / len(picked)
+		picked[i] = i * t.Matrix.Rows / len(picked)
 	}
 	return picked
 }
 
 func (t *training) newWatch() *watch {
-	const watched = 2048
-	w := &watch{training: t, rows: spreadRows(t.Matrix.Rows, watched), scores: make([]float32, len(t.Likelihood.Starts()))}
+	w := &watch{training: t, rows: t.watchedRows(), scores: make([]float32, len(t.Likelihood.Starts()))}
+	w.sum, w.vectors = terms.NewSum(t.Shape), make([]features.Vector, len(w.rows))
+	for i, row := range w.rows {
+		t.row(row, &w.vectors[i])
+	}
 	if t.normal == nil {
 		for range w.rows {
 			w.sums = append(w.sums, make([]float32, len(w.scores)))
@@ -40,12 +48,10 @@ func (t *training) newWatch() *watch {
 }
 
 // observe returns the rows' mean loss.
-func (w *watch) observe(heads [][]likelihood.Row, isSample bool) (loss float64) {
+func (w *watch) observe(heads []*terms.Terms, isSample bool) (loss float64) {
 	probabilities := make([]float64, len(w.Target.Shares))
 	for i, row := range w.rows {
-		for head := range heads {
-			w.scores[head] = heads[head][row].Score
-		}
+		w.sum.ScoreHeads(w.scores, heads, w.vectors[i].Places, w.vectors[i].Values)
 		loss += w.Likelihood.Loss(row, w.scores)
 		if isSample && w.sums != nil {
 			likelihood.Probabilities(probabilities, w.scores)

@@ -122,8 +122,14 @@ func TestFactorUpwardMultipliesBack(t *testing.T) {
 			a[j*g.width+j]++
 		}
 		factor, inverse := slices.Clone(a), make([]float32, size)
-		simd.FactorUpward(factor, inverse, g.width)
+		y := make([]float32, size)
+		simd.FactorUpward(factor, inverse, slices.Clone(g.x), y, g.width)
 		for j := range size {
+			b := 0.0
+			for i := j; i < size; i++ {
+				b += float64(factor[i*g.width+j] * y[i])
+			}
+			requireNear(t, "the right side", g.x[j], b)
 			requireNear(t, "the diagonal", factor[j*g.width+j]*inverse[j], 1)
 			for column := range j + 1 {
 				product := 0.0

@@ -24,11 +24,12 @@ func AddOuter(system, table []float32, width int, rows []int32, weights, targets
 
 // FactorUpward finds the lower triangular L with LᵀL = A, for the first len(floors) rows of a matrix so wide.
 // L overwrites A below the diagonal. A pivot is raised to its floor, which is then replaced by one over L's diagonal.
-func FactorUpward(a, floors []float32, width int) {
+// It also solves Lᵀy = b, and uses up b, which is padded.
+func FactorUpward(a, floors, b, y []float32, width int) {
 	if width%Block != 0 || len(floors) > width {
 		panic("simd: a matrix is not padded")
 	}
-	factorUpward(a[:len(floors)*width:len(a)], floors, width)
+	factorUpward(a[:len(floors)*width:len(a)], floors, b[:width:len(b)], y[:len(floors):len(y)], width)
 }
 
 func outerBlockPortable(block, down, across []float32, width int, rows []int32, weights []float32) {
@@ -58,7 +59,7 @@ func addScaledBlock(y *[Block]float32, scale float32, x *[Block]float32) {
 	}
 }
 
-func factorUpwardPortable(a, floors []float32, width int) {
+func factorUpwardPortable(a, floors, b, y []float32, width int) {
 	for j := len(floors) - 1; j >= 0; j-- {
 		row := a[j*width:][:j+1]
 		for i := len(floors) - 1; i > j; i-- {
@@ -71,5 +72,7 @@ func factorUpwardPortable(a, floors []float32, width int) {
 		for i := range row {
 			row[i] *= floors[j]
 		}
+		y[j] = b[j] * floors[j]
+		axpyPortable(-y[j], row, b)
 	}
 }

@@ -27,13 +27,13 @@ func outerDiagonalAVX512(block, sums, table []float32, width int, rows []int32, 
 var _ func(block, sums, table []float32, width int, rows []int32, weights, targets []float32) = outerDiagonalPortable
 
 //go:noescape
-func factorUpward(a, floors []float32, width int)
+func factorUpward(a, floors, b, y []float32, width int)
 
 //go:noescape
-func factorUpwardAVX2(a, floors []float32, width int)
+func factorUpwardAVX2(a, floors, b, y []float32, width int)
 
 //go:noescape
-func factorUpwardAVX512(a, floors []float32, width int)
+func factorUpwardAVX512(a, floors, b, y []float32, width int)
 
 // The assembly jumps to the twin, so their types must agree.
-var _ func(a, floors []float32, width int) = factorUpwardPortable
+var _ func(a, floors, b, y []float32, width int) = factorUpwardPortable

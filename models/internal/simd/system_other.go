@@ -12,6 +12,6 @@ func outerDiagonal(block, sums, table []float32, width int, rows []int32, weight
 	outerDiagonalPortable(block, sums, table, width, rows, weights, targets)
 }
 
-func factorUpward(a, floors []float32, width int) {
-	factorUpwardPortable(a, floors, width)
+func factorUpward(a, floors, b, y []float32, width int) {
+	factorUpwardPortable(a, floors, b, y, width)
 }

@@ -26,6 +26,7 @@ type worker struct {
 	weights, targets, dots [ridge.Chunk]float32
 	value, noise, pairs    []float32
 	prior                  ridge.Prior
+	squares                float32
 }
 
 func newWorker(shape terms.Shape) *worker {
@@ -43,6 +44,12 @@ type feature struct {
 	place, low, high int32
 }
 
+// task works on a whole feature, and step on a chunk of it.
+type (
+	task func(crew []*worker, f feature)
+	step func(w *worker, f feature)
+)
+
 func featureOf(group *design.Group, i int) feature {
 	return feature{group, i, group.Places[i], group.Starts[i], group.Starts[i+1]}
 }
@@ -55,7 +62,7 @@ func (f feature) values(w *worker) []float32 {
 }
 
 // eachFeature gives each feature of a group a crew: one worker, or several if it has a large share of the rows.
-func (s *sweep) eachFeature(ctx context.Context, group *design.Group, work func(crew []*worker, f feature)) {
+func (s *sweep) eachFeature(ctx context.Context, group *design.Group, work task) {
 	heavy := max(2*taskEntries, len(group.Rows)/8)
 	grain := max(1, taskEntries*len(group.Places)/(len(group.Rows)+keyEntries*len(group.Places)))
 	parallel.For(s.Threads, len(group.Places), grain, func(thread, low, high int) {
@@ -73,7 +80,7 @@ func (s *sweep) eachFeature(ctx context.Context, group *design.Group, work func(
 }
 
 // inParts gives each of the crew a part of a feature's entries, a chunk at a time.
-func (s *sweep) inParts(crew []*worker, f feature, work func(*worker, feature)) {
+func (s *sweep) inParts(crew []*worker, f feature, work step) {
 	if len(crew) == 1 {
 		inChunks(crew[0], f, work)
 		return
@@ -87,18 +94,16 @@ func (s *sweep) inParts(crew []*worker, f feature, work func(*worker, feature)) 
 	})
 }
 
-func inChunks(w *worker, f feature, work func(*worker, feature)) {
+func inChunks(w *worker, f feature, work step) {
 	for end := f.high; f.low < end; f.low = f.high {
 		f.high = f.low + min(ridge.Chunk, end-f.low)
 		work(w, f)
 	}
 }
 
-func (s *sweep) moveGroup(ctx context.Context, group *design.Group, prior *prior) {
-	collect, restore := s.takeOut, s.putBack
-	if s.slopes == nil {
-		collect, restore = s.collectPairs, s.scorePairs
-	}
+// moveGroup moves each feature to where the rows that collect gathers, and its prior, put it.
+func (s *sweep) moveGroup(ctx context.Context, g int, collect step, moved task) {
+	group, prior := s.Matrix.Groups[g], s.priors[s.head].ofGroup[g]
 	// The systems leave out the precision of the noise, so the prior's is divided by it.
 	for _, w := range s.workers {
 		for d, precision := range prior.precision {
@@ -120,87 +125,6 @@ func (s *sweep) moveGroup(ctx context.Context, group *design.Group, prior *prior
 		s.terms.Get(f.place, w.value)
 		w.Move(w.value, w.prior, s.Keep, w.noise)
 		s.terms.Set(f.place, w.value)
-		if s.slopes != nil || group == s.Matrix.Groups[0] {
-			s.inParts(crew, f, restore)
-		}
+		moved(crew, f)
 	})
-}
-
-func (s *sweep) collectPairs(w *worker, f feature) {
-	rows, linear, bias := s.rows, s.terms.Linear, s.terms.Bias
-	partners := f.Partners[f.low:f.high]
-	weights, targets := w.weights[:len(partners)], w.targets[:len(partners)]
-	for t, r := range f.Rows[f.low:f.high][:len(partners)] {
-		row := &rows[r]
-		weights[t], targets[t] = row.Weight, row.Weight*(row.Target-bias-linear[partners[t]])
-	}
-	w.Add(s.terms.Vectors, partners, weights, targets)
-}
-
-func (s *sweep) scorePairs(w *worker, f feature) {
-	rows, linear, bias := s.rows, s.terms.Linear, s.terms.Bias+s.terms.Linear[f.place]
-	partners := f.Partners[f.low:f.high]
-	dots := w.dots[:len(partners)]
-	simd.GatherDots(dots, s.terms.Vectors, partners, s.terms.Vector(f.place))
-	for t, r := range f.Rows[f.low:f.high][:len(partners)] {
-		rows[r].Score = bias + linear[partners[t]] + dots[t]
-	}
-}
-
-// takeOut removes a feature from its rows, and adds what is left of them to the worker's system.
-func (s *sweep) takeOut(w *worker, f feature) {
-	numbers, values := f.Rows[f.low:f.high], f.values(w)
-	rows, linear, vector := s.rows, s.terms.Linear[f.place], s.terms.Vector(f.place)
-	weights, targets, dots := w.weights[:len(numbers)], w.targets[:len(numbers)], w.dots[:len(numbers)]
-	s.slopes.shift(w, numbers, values, vector, -1)
-	simd.GatherDots(dots, s.slopes.table, numbers, vector)
-	for t, x := range values[:len(numbers)] {
-		row := &rows[numbers[t]]
-		row.Score -= x * (linear + dots[t])
-		weights[t], targets[t] = row.Weight*x*x, row.Weight*x*(row.Target-row.Score)
-	}
-	w.Add(s.slopes.table, numbers, weights, targets)
-}
-
-// putBack adds a feature to its rows.
-func (s *sweep) putBack(w *worker, f feature) {
-	numbers, values := f.Rows[f.low:f.high], f.values(w)
-	rows, linear, vector, dots := s.rows, s.terms.Linear[f.place], s.terms.Vector(f.place), w.dots[:len(numbers)]
-	simd.GatherDots(dots, s.slopes.table, numbers, vector)
-	for t, x := range values[:len(numbers)] {
-		rows[numbers[t]].Score += x * (linear + dots[t])
-	}
-	s.slopes.shift(w, numbers, values, vector, 1)
-}
-
-// slopes holds a terms.Sum for every row.
-type slopes struct {
-	terms.Shape
-	table, singles []float32
-}
-
-func newSlopes(rows int, shape terms.Shape) *slopes {
-	return &slopes{shape, make([]float32, rows*shape.Width()), make([]float32, rows*shape.Triples)}
-}
-
-func (s *slopes) clear() {
-	clear(s.table)
-	clear(s.singles)
-}
-
-// shift adds a feature to some rows, or with sign -1 removes it.
-func (s *slopes) shift(w *worker, rows []int32, values, vector []float32, sign float32) {
-	clear(w.pairs)
-	simd.Axpy(sign, vector[:s.Pairs], w.pairs)
-	simd.ScatterAdd(s.table, rows, values, w.pairs)
-	if s.Triples == 0 {
-		return
-	}
-	change, width := terms.AddTriples, s.Width()
-	if sign < 0 {
-		change = terms.RemoveTriples
-	}
-	for t, row := range rows {
-		change(s.table[int(row)*width+s.Pairs:], s.singles[int(row)*s.Triples:][:s.Triples], values[t], vector[s.Pairs:])
-	}
 }

@@ -3,6 +3,7 @@ package gibbs
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/fmsql/fmsql/models/fm/internal/chance"
 	"github.com/fmsql/fmsql/models/fm/internal/terms"
@@ -19,23 +20,21 @@ type priors struct{ all, ofGroup []*prior }
 type prior struct {
 	places          []int32
 	mean, precision []float32
-	// guess is the variance that is expected before any feature is seen. It weighs as much as two features.
-	guess   []float64
-	centred bool
-	side    *regression
+	// The guesses are the variances that are expected before any feature is seen. Each weighs as much as two features.
+	// That of the factors is itself learned, from its first value, so that pairs fade where the rows show none.
+	linearGuess, factorGuess, firstGuess float64
+	centred                              bool
+	side                                 *regression
 }
 
-// newPrior takes the guess at the variance of a linear weight, and lets all pairs together explain about as much.
-func newPrior(shape terms.Shape, variance float64) *prior {
-	p := &prior{mean: make([]float32, simd.Padded(shape.Size()+1))}
-	for range shape.Size() {
-		p.guess = append(p.guess, 0.4*variance/math.Sqrt(float64(shape.Size())))
+func newPrior(shape terms.Shape, linearGuess float64) *prior {
+	const factorShare = 0.1
+	guess := factorShare * linearGuess / math.Sqrt(float64(max(1, shape.Size())))
+	return &prior{
+		mean:        make([]float32, simd.Padded(shape.Size()+1)),
+		precision:   append(slices.Repeat([]float32{float32(1 / guess)}, shape.Size()), float32(1/linearGuess)),
+		linearGuess: linearGuess, factorGuess: guess, firstGuess: guess,
 	}
-	p.guess = append(p.guess, variance)
-	for _, guess := range p.guess {
-		p.precision = append(p.precision, float32(1/guess))
-	}
-	return p
 }
 
 func newPriors(c *Config) *priors {
@@ -97,20 +96,33 @@ func (p *prior) update(ctx context.Context, s *sweep, stream *chance.Stream) {
 }
 
 func (p *prior) learn(s *sweep, m *moments, stream *chance.Stream) {
-	for d := range p.precision {
+	size := s.terms.Size()
+	for d, precision := range p.precision {
 		// A mean among the triple factors could not be folded into the other terms, to make zero the average key.
-		if p.centred && (d < s.terms.Pairs || d == s.terms.Size()) {
+		if p.centred && (d < s.terms.Pairs || d == size) {
 			p.mean[d] = float32(m.sums[d] / (m.count + 1))
 			if s.Random {
-				p.mean[d] += float32(stream.Normal() / math.Sqrt((m.count+1)*float64(p.precision[d])))
+				p.mean[d] += float32(stream.Normal() / math.Sqrt((m.count+1)*float64(precision)))
 			}
 		}
-		if s.Learn {
-			mean := float64(p.mean[d])
-			squares := m.squares[d] - 2*mean*m.sums[d] + (m.count+1)*mean*mean
-			p.precision[d] = float32(stream.Gamma(1+m.count/2, p.guess[d]+max(0, squares)/2))
-		}
 	}
+	if !s.Learn {
+		return
+	}
+	const vague, faintest = 0.5, 1e-3
+	rate := vague / p.firstGuess
+	for d := range p.precision {
+		mean, guess := float64(p.mean[d]), p.factorGuess
+		if d == size {
+			guess = p.linearGuess
+		}
+		squares := m.squares[d] - 2*mean*m.sums[d] + (m.count+1)*mean*mean
+		p.precision[d] = float32(stream.Gamma(1+m.count/2, guess+max(0, squares)/2))
+	}
+	for _, precision := range p.precision[:size] {
+		rate += float64(precision)
+	}
+	p.factorGuess = max(faintest*p.firstGuess, stream.Gamma(vague+float64(size), rate))
 }
 
 type moments struct {

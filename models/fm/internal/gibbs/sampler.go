@@ -31,8 +31,6 @@ type Config struct {
 
 // Pace says how to take one sweep.
 type Pace struct {
-	// Weights are those of the rows, with mean 1, or nil.
-	Weights []float32
 	// Random draws from each regression; otherwise it is solved.
 	Random bool
 	// Keep is the share of the old value in the new. Below 0 it overshoots, which hastens mixing (Adler 1981).
@@ -46,52 +44,51 @@ type Pace struct {
 // Chain is the state of the fit.
 type Chain struct {
 	Config
-	// Heads has the current terms of each score, and Rows what they make of the training rows.
-	Heads  []*terms.Terms
-	Rows   [][]likelihood.Row
-	priors []*priors
-	// slopes is nil for pairs, where a row's slope for one key is the other's vector.
-	slopes  *slopes
+	// Heads has the current terms of each score.
+	Heads   []*terms.Terms
+	priors  []*priors
+	layout  layout
 	workers []*worker
 	sweeps  int
 }
 
-// New starts a chain at small random factors.
-func New(config Config) *Chain {
+// layout holds the training rows in a way that suits them.
+type layout interface {
+	// move takes a sweep over the features of one head.
+	move(ctx context.Context, s *sweep)
+}
+
+// New starts a chain at small random factors. weights are those of the rows, with mean 1, or nil.
+func New(config Config, weights []float32) *Chain {
 	c := &Chain{Config: config}
-	if c.Matrix.Paired() && c.Shape.Triples == 0 {
-		c.Matrix.Pair(c.Threads)
+	if normal, isNormal := c.Likelihood.(*likelihood.Normal); isNormal && c.Matrix.Paired() && c.Shape.Triples == 0 {
+		c.layout = newPairs(&config, normal.Targets, weights)
 	} else {
-		c.slopes = newSlopes(c.Matrix.Rows, c.Shape)
+		c.layout = newTable(&config, weights)
 	}
 	for range max(c.Threads, maxParts) {
 		c.workers = append(c.workers, newWorker(c.Shape))
 	}
+	counts := c.Matrix.Counts()
 	for head, bias := range c.Likelihood.Starts() {
-		t := terms.Random(c.Matrix.Counts(), c.Shape, c.Deviation, c.Seed.At(-1-head))
-		t.Bias = bias
-		rows := make([]likelihood.Row, c.Matrix.Rows)
-		for i := range rows {
-			rows[i].Score = bias
-		}
-		c.Heads, c.Rows, c.priors = append(c.Heads, t), append(c.Rows, rows), append(c.priors, newPriors(&c.Config))
+		c.Heads = append(c.Heads, terms.Random(counts, c.Shape, c.Deviation, c.Seed.At(-1-head)))
+		c.Heads[head].Bias, c.priors = bias, append(c.priors, newPriors(&config))
 	}
 	return c
 }
 
 // Sweep moves every parameter once.
 func (c *Chain) Sweep(ctx context.Context, pace Pace) error {
-	// Rounding builds up in the slopes, and several heads take turns with them.
-	const sweepsPerRefresh = 32
-	for head := range c.Heads {
-		s := &sweep{Chain: c, Pace: pace, terms: c.Heads[head], rows: c.Rows[head], seed: c.Seed.At(c.sweeps).At(head)}
-		if c.slopes != nil && (len(c.Heads) > 1 || c.sweeps%sweepsPerRefresh == 0) {
-			s.refresh(ctx)
+	for head, priors := range c.priors {
+		s := &sweep{Chain: c, Pace: pace, head: head, terms: c.Heads[head], seed: c.Seed.At(c.sweeps).At(head)}
+		if pace.Regularization > 0 {
+			priors.fix(pace.Regularization)
 		}
-		s.precision = c.Likelihood.Restate(c.Rows, likelihood.Step{
-			Sweep: c.sweeps, Head: head, Weights: pace.Weights, Random: pace.Random, Seed: s.seed.At(-1), Threads: c.Threads,
+		c.layout.move(ctx, s)
+		parallel.For(c.Threads, len(priors.all), 1, func(_, i, _ int) {
+			stream := s.seed.At(-2).At(i).Stream()
+			priors.all[i].update(ctx, s, &stream)
 		})
-		s.run(ctx, c.priors[head])
 	}
 	c.sweeps++
 	return ctx.Err()
@@ -101,8 +98,9 @@ func (c *Chain) Sweep(ctx context.Context, pace Pace) error {
 type sweep struct {
 	*Chain
 	Pace
-	terms     *terms.Terms
-	rows      []likelihood.Row
+	head  int
+	terms *terms.Terms
+	// precision is that of the noise in a row of weight 1.
 	precision float32
 	seed      chance.Seed
 }
@@ -113,47 +111,4 @@ func (s *sweep) jitter() float32 {
 		return 0
 	}
 	return float32(math.Sqrt(float64(1 - s.Keep*s.Keep)))
-}
-
-func (s *sweep) run(ctx context.Context, priors *priors) {
-	if s.Regularization > 0 {
-		priors.fix(s.Regularization)
-	}
-	if s.slopes != nil {
-		s.moveBias()
-	}
-	// The first group goes last: it writes the scores of pairs, and a recommender's rows are in its order.
-	for g := len(s.Matrix.Groups) - 1; g >= 0; g-- {
-		s.moveGroup(ctx, s.Matrix.Groups[g], priors.ofGroup[g])
-	}
-	parallel.For(s.Threads, len(priors.all), 1, func(_, i, _ int) {
-		stream := s.seed.At(-2).At(i).Stream()
-		priors.all[i].update(ctx, s, &stream)
-	})
-}
-
-func (s *sweep) moveBias() {
-	const vague = 0.01
-	weight, miss := vague, -vague*float64(s.terms.Bias)
-	for _, row := range s.rows {
-		weight += float64(row.Weight)
-		miss += float64(row.Weight * (row.Target - row.Score))
-	}
-	stream := s.seed.At(-3).Stream()
-	step := (1-s.Keep)*float32(miss/weight) + s.jitter()*float32(stream.Normal()/math.Sqrt(weight*float64(s.precision)))
-	s.terms.Bias += step
-	for i := range s.rows {
-		s.rows[i].Score += step
-	}
-}
-
-// refresh works out the slopes and scores afresh.
-func (s *sweep) refresh(ctx context.Context) {
-	s.slopes.clear()
-	for i := range s.rows {
-		s.rows[i].Score = s.terms.Bias
-	}
-	for _, group := range s.Matrix.Groups {
-		s.eachFeature(ctx, group, func(crew []*worker, f feature) { s.inParts(crew, f, s.putBack) })
-	}
 }

@@ -12,57 +12,69 @@ import (
 	"github.com/fmsql/fmsql/models/internal/simd"
 )
 
-// Mean adds up products.
-type Mean struct {
-	whole block
-	// split, if not 0, says that only the products of a row before it with a row from it on matter.
-	split int
-	// weights make errors count for more in the rows that are used more.
-	weights       []float32
-	factors       int
-	rank, working int
-	used, samples int
+// Plan says what a mean will be given, and what it should make of it.
+type Plan struct {
+	// Counts says how often each row is used: errors in the rows that are used more count for more.
+	Counts []int32
+	// Split, if not 0, says that only the products of a row before it with a row from it on matter.
+	Split                  int
+	Factors, Rank, Samples int
+	// Window is how many successive samples are so alike that their factors can be averaged as they are.
+	Window  int
+	Threads int
 }
 
-// New returns an empty mean of tables with so many factors. counts says how often each row is used.
-func New(counts []int32, split, factors, rank, samples, threads int) *Mean {
-	const spare, columns, cells = 16, 496, 1 << 27
-	m := &Mean{split: split, weights: make([]float32, len(counts)), factors: factors, rank: rank, working: rank + spare}
-	width := simd.Padded(max(m.working+2*factors, min(factors*samples, columns, cells/max(1, len(counts)))))
-	m.whole = block{table: make([]float32, len(counts)*width), width: width, threads: threads}
-	for row, count := range counts {
-		m.weights[row] = float32(math.Sqrt(float64(count + 1)))
+// Mean adds up products.
+type Mean struct {
+	Plan
+	whole                block
+	weights              []float32
+	working, used, added int
+}
+
+// New returns an empty mean.
+func New(plan Plan) *Mean {
+	const spare, columns, cells = 16, 496, 1 << 26
+	m := &Mean{Plan: plan, working: plan.Rank + spare}
+	needed := plan.Factors * ((plan.Samples + plan.Window - 1) / plan.Window)
+	width := simd.Padded(max(m.working+plan.Factors, min(needed, columns, cells/max(1, len(plan.Counts)))))
+	m.whole = block{table: make([]float32, len(plan.Counts)*width), width: width, threads: plan.Threads}
+	for _, count := range plan.Counts {
+		m.weights = append(m.weights, float32(math.Sqrt(float64(count+1))))
 	}
 	return m
 }
 
 // Add takes a sample, whose rows are so far apart.
 func (m *Mean) Add(ctx context.Context, table []float32, stride int) {
-	if m.used+m.factors > m.whole.width {
-		m.compress(ctx, 1)
+	if m.added%m.Window == 0 {
+		if m.used+m.Factors > m.whole.width {
+			m.compress(ctx, 1)
+		}
+		m.used += m.Factors
 	}
+	share := float32(1 / math.Sqrt(float64(min(m.Window, m.Samples-m.added/m.Window*m.Window))))
 	for row, weight := range m.weights {
-		simd.Axpy(weight, table[row*stride:][:m.factors], m.whole.row(row)[m.used:])
+		simd.Axpy(share*weight, table[row*stride:][:m.Factors], m.whole.row(row)[m.used-m.Factors:])
 	}
-	m.used += m.factors
-	m.samples++
+	m.added++
 }
 
-// Write fills the first rank columns of a table with factors whose products are the mean.
+// Write fills the first Rank columns of a table with factors whose products are the mean.
 func (m *Mean) Write(ctx context.Context, table []float32, stride int) {
-	if m.used > m.rank {
-		m.compress(ctx, 3)
+	if m.used > m.Rank {
+		m.compress(ctx, 2)
 	}
-	scale := float32(1 / math.Sqrt(float64(m.samples)))
+	scale := float32(1 / math.Sqrt(float64(m.Samples)))
 	for row, weight := range m.weights {
-		simd.Axpy(scale/weight, m.whole.row(row)[:m.rank], table[row*stride:])
+		simd.Axpy(scale/weight, m.whole.row(row)[:m.Rank], table[row*stride:])
 	}
 }
 
 // compress starts from the leading columns, which were the answer last time.
 func (m *Mean) compress(ctx context.Context, passes int) {
 	mixes := newBlock(m.working, m.whole.width)
-	if m.split == 0 {
+	if m.Split == 0 {
 		columns := m.whole.leading(m.working)
 		for range passes {
 			m.whole.combine(ctx, mixes, columns)
@@ -78,7 +90,7 @@ func (m *Mean) compress(ctx context.Context, passes int) {
 
 // compressAcross approximates left·rightᵀ.
 func (m *Mean) compressAcross(ctx context.Context, mixes block, passes int) {
-	left, right := m.whole.cut(m.split)
+	left, right := m.whole.cut(m.Split)
 	if left.rows() > right.rows() {
 		left, right = right, left
 	}

@@ -64,19 +64,19 @@ func (s *System) Move(x []float32, prior Prior, keep float32, noise []float32) {
 	right, cross := s.sums[width*width:][:size], s.sums[(width+1)*width:]
 	biasPrecision := float32(s.weight) + prior.Precision[size]
 	bias := (float32(s.target) + prior.Precision[size]*prior.Mean[size]) / biasPrecision
+	share := 1 / biasPrecision
 	for j := range right {
 		diagonal := &s.sums[j*width+j]
 		tie := anchor * *diagonal
 		s.pivots[j] = prior.Precision[j] + tie
 		*diagonal += s.pivots[j]
 		right[j] += prior.Precision[j]*prior.Mean[j] + tie*x[j]
-		s.mean[j] = cross[j] / biasPrecision
+		s.mean[j] = cross[j] * share
 	}
 	// Taking the mean row off once, with all the weight, eliminates the bias.
 	simd.AddOuter(s.sums, s.mean, width, []int32{0}, []float32{-biasPrecision}, []float32{-biasPrecision * bias})
-	simd.FactorUpward(s.sums, s.pivots, width)
-	s.solveTransposed(right)
-	simd.Axpy(1-keep, right, noise)
+	simd.FactorUpward(s.sums, s.pivots, s.sums[width*width:], cross, width)
+	simd.Axpy(1-keep, cross[:size], noise)
 	s.solve(noise[:size])
 	noise[size] /= float32(math.Sqrt(float64(biasPrecision)))
 	noise[size] += (1-keep)*bias - simd.Dot(noise[:size], s.mean)
@@ -84,21 +84,22 @@ func (s *System) Move(x []float32, prior Prior, keep float32, noise []float32) {
 	copy(x, noise[:size+1])
 }
 
-func (s *System) solveTransposed(b []float32) {
-	for j := len(b) - 1; j >= 0; j-- {
-		b[j] *= s.pivots[j]
-		solved := b[j]
-		for i, l := range s.sums[j*s.width:][:j] {
-			b[i] -= l * solved
-		}
-	}
-}
-
+// solve replaces b by the x with L·x = b. Four rows at a time share the loads, and do not wait for each other.
 func (s *System) solve(b []float32) {
-	for j, rest := range b {
-		for i, l := range s.sums[j*s.width:][:j] {
-			rest -= l * b[i]
+	j, width := 0, s.width
+	for ; j+4 <= len(b); j += 4 {
+		known, x, inverse := b[:j], (*[4]float32)(b[j:]), (*[4]float32)(s.pivots[j:])
+		l0, l1, l2, l3 := s.sums[j*width:][:j], s.sums[(j+1)*width:][:j+1], s.sums[(j+2)*width:][:j+2], s.sums[(j+3)*width:][:j+3]
+		x0, x1, x2, x3 := x[0], x[1], x[2], x[3]
+		for i, solved := range known {
+			x0, x1, x2, x3 = x0-l0[i]*solved, x1-l1[i]*solved, x2-l2[i]*solved, x3-l3[i]*solved
 		}
-		b[j] = rest * s.pivots[j]
+		x0 *= inverse[0]
+		x1 = (x1 - l1[j]*x0) * inverse[1]
+		x2 = (x2 - l2[j]*x0 - l2[j+1]*x1) * inverse[2]
+		*x = [4]float32{x0, x1, x2, (x3 - l3[j]*x0 - l3[j+1]*x1 - l3[j+2]*x2) * inverse[3]}
+	}
+	for ; j < len(b); j++ {
+		b[j] = (b[j] - simd.Dot(b[:j], s.sums[j*width:])) * s.pivots[j]
 	}
 }

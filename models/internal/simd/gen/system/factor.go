@@ -9,9 +9,10 @@ import (
 )
 
 // factorUpward finishes one row at a time, from the last: it takes off the finished rows below, a register at a
-// time from the diagonal leftward, and divides by the root of the pivot.
+// time from the diagonal leftward, and divides by the root of the pivot. The solve runs in the shadow of that work.
 func factorUpward(v kernel.Vec) {
 	stride, floors, size := strideBytes(), kernel.Base("floors"), kernel.Len("floors")
+	b, y := kernel.Base("b"), kernel.Base("y")
 	row, last, below, diagonal := build.GP64(), build.GP64(), build.GP64(), build.GP64()
 	build.LEAQ(operand.Mem{Base: size, Disp: -1}, row)
 	build.MOVQ(row, diagonal)
@@ -39,16 +40,23 @@ func factorUpward(v kernel.Vec) {
 		build.VDIVSS(pivot, one.AsX(), pivot)
 		build.VMOVSS(pivot, floor)
 		scale := v.Broadcast(pivot)
-		v.Mul(scale, reduced, reduced)
-		v.Store(reduced, here)
+		solved := v.Broadcast(operand.Mem{Base: b, Index: diagonal, Scale: 1})
+		v.Mul(scale, solved, solved)
+		build.VMOVSS(solved.AsX(), operand.Mem{Base: y, Index: diagonal, Scale: 1})
+		finish := func(reduced reg.Register) {
+			v.Mul(scale, reduced, reduced)
+			v.Store(reduced, here)
+			rest := operand.Mem{Base: b, Index: column, Scale: 1}
+			build.VFNMADD213PS(rest, solved, reduced)
+			v.Store(reduced, rest)
+		}
+		finish(reduced)
 
 		build.SUBQ(operand.U32(v.Bytes), column)
 		again, done := kernel.NewLabel("leftward"), kernel.NewLabel("done")
 		build.JL(operand.LabelRef(done))
 		build.Label(again)
-		reduced = reduce(v, here, last, below, diagonal, stride)
-		v.Mul(scale, reduced, reduced)
-		v.Store(reduced, here)
+		finish(reduce(v, here, last, below, diagonal, stride))
 		build.SUBQ(operand.U32(v.Bytes), column)
 		build.JGE(operand.LabelRef(again))
 		build.Label(done)

@@ -19,7 +19,9 @@ func main() {
 			Name: "outerDiagonal", Body: outerDiagonal,
 			Signature: "func(block, sums, table []float32, width int, rows []int32, weights, targets []float32)",
 		},
-		kernel.Kernel{Name: "factorUpward", Signature: "func(a, floors []float32, width int)", Body: factorUpward},
+		kernel.Kernel{
+			Name: "factorUpward", Signature: "func(a, floors, b, y []float32, width int)", Body: factorUpward,
+		},
 	)
 }
 
