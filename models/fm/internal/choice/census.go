@@ -11,16 +11,20 @@ import (
 // habits are the ways in which users and items are treated differently.
 type habits struct {
 	// weight, confidence and penalty are the powers of a key's count, over the typical count, that make its stance.
-	weight, confidence, penalty float64
+	// excess is a further power in the weight, which sets in above the typical count.
+	weight, excess, confidence, penalty float64
 	// coldShare is how much of its profile a key without pairs gets: an untried item ranks below a usual one.
 	coldShare float64
 }
 
 // Heavy users and hits would otherwise claim most of the factors, and one of many choices says less than one of few.
 var (
-	userHabits = habits{weight: 0.08, confidence: -0.3, penalty: 0.08, coldShare: 1}
-	itemHabits = habits{weight: -0.15, penalty: 0.09, coldShare: 0.25}
+	userHabits = habits{weight: 0.2, excess: -0.6, confidence: -0.32, penalty: 0.1, coldShare: 1}
+	itemHabits = habits{excess: -0.55, confidence: -0.15, penalty: 0.1, coldShare: 0.25}
 )
+
+// mostEvenness bounds the powers, so that a stance stays finite.
+const mostEvenness = 2
 
 // stance says how one user or item enters the loss.
 type stance struct {
@@ -35,10 +39,12 @@ type census struct {
 	counts []int32
 	// typical is the geometric mean, over all pairs, of their key's count.
 	typical float64
+	// evenness multiplies the powers of the habits.
+	evenness float64
 }
 
 func newCensus(pairs *models.Pairs, h habits) census {
-	c := census{habits: h, counts: make([]int32, len(pairs.Starts)-1)}
+	c := census{habits: h, evenness: 1, counts: make([]int32, len(pairs.Starts)-1)}
 	logs := 0.0
 	for key := range c.counts {
 		c.counts[key] = pairs.Starts[key+1] - pairs.Starts[key]
@@ -49,9 +55,12 @@ func newCensus(pairs *models.Pairs, h habits) census {
 }
 
 func (c *census) stance(count int32) stance {
-	size := math.Log(float64(max(count, 1)) / c.typical)
-	power := func(exponent float64) float32 { return float32(math.Exp(exponent * size)) }
-	return stance{power(c.weight), power(c.confidence), power(c.penalty)}
+	size := float64(max(count, 1)) / c.typical
+	whole, above := c.evenness*math.Log(size), c.evenness*math.Log((1+size*size)/2)/2
+	return stance{
+		weight:     float32(math.Exp(c.weight*whole + c.excess*above)),
+		confidence: float32(math.Exp(c.confidence * whole)), penalty: float32(math.Exp(c.penalty * whole)),
+	}
 }
 
 func (c *census) stances() []stance {
@@ -76,6 +85,8 @@ func active(counts []int32) (keys int) {
 func (c *census) code(coder *codec.Coder, keys int) {
 	codec.Numbers(coder, "counts", &c.counts)
 	coder.Float("typical_count", &c.typical)
+	coder.Float("evenness", &c.evenness)
 	coder.Require(len(c.counts) == keys && codec.Within(c.counts, 0, math.MaxInt32) &&
-		c.typical >= 1 && c.typical <= largest, "its counts are out of range")
+		c.typical >= 1 && c.typical <= largest && c.evenness >= 0 && c.evenness <= mostEvenness,
+		"its counts are out of range")
 }

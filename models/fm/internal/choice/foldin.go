@@ -52,11 +52,9 @@ func (s *side) gather(keys []int32) *partners {
 // forServing is the loss that gives users their last vectors. The items' vectors have by then been fitted to the
 // very same choices, so that a firmer penalty predicts new ones better.
 func (l loss) forServing() loss {
-	l.penalty *= servingPenalty
+	l.penalty *= 1.2
 	return l
 }
-
-var servingPenalty = 1.2
 
 // addProfile adds what a key's stored side features say to its vector.
 func (s *side) addProfile(vector []float32, known *features.Side, key int32, pairs int) {

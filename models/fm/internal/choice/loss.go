@@ -69,7 +69,7 @@ func newStrengths(values []float32, rated bool) strengths {
 }
 
 // worstTarget is above zero because even a bad rating says what someone chooses to try.
-var worstTarget = 0.1
+const worstTarget = 0.1
 
 func (s *strengths) rated() bool { return len(s.ratings) > 0 }
 

@@ -121,3 +121,12 @@ func (m matrix) bound() {
 		m.data[i] = bounded(x)
 	}
 }
+
+// lengths are the rows' squared lengths.
+func (m matrix) lengths() []float32 {
+	lengths := make([]float32, m.rows())
+	for row := range lengths {
+		lengths[row] = simd.Dot(m.row(row), m.row(row))
+	}
+	return lengths
+}

@@ -42,7 +42,7 @@ type trial struct {
 
 // search returns the recipe to train with.
 func (t *trainer) search(ctx context.Context, all *evidence) (recipe, error) {
-	start := recipe{confidence: 1, firmness: 1, chart: chartWeights[0]}
+	start := recipe{fitting: fitting{confidence: 1, firmness: 1, evenness: 1}, chart: chartWeights[0]}
 	if t.occasions != nil {
 		start.contextWeight = contextWeights[2]
 	}
@@ -58,6 +58,8 @@ func (t *trainer) search(ctx context.Context, all *evidence) (recipe, error) {
 	if plain := s.best; !t.Pairwise && t.Regularization == 0 {
 		s.climb(func(r *recipe) *float64 { return &r.firmness }, 1.4)
 		s.climb(func(r *recipe) *float64 { return &r.confidence }, 3)
+		_ = s.try(func(r *recipe) { r.evenness = 0.25 }, convincing, false) ||
+			s.try(func(r *recipe) { r.evenness = 1.75 }, convincing, false)
 		if s.best != plain {
 			s.weighChart()
 		}
@@ -78,7 +80,7 @@ func (t *trainer) search(ctx context.Context, all *evidence) (recipe, error) {
 func (s *searcher) weighChart() {
 	for _, weight := range chartWeights {
 		if weight != s.best.chart {
-			s.try(func(r *recipe) { r.chart = weight }, 0, false)
+			s.try(func(r *recipe) { r.chart = weight }, convincing, false)
 		}
 	}
 }
@@ -163,8 +165,8 @@ func (s *searcher) run(r recipe, inContext bool) *trial {
 // model adds the fit and the model of a holdout to a trial.
 func (s *searcher) model(next *trial, split int) (m *Model, err error) {
 	var fit *fitted
-	if best := s.best; best != nil && best.confidence == next.confidence && best.firmness == next.firmness {
-		if fit = best.fits[split]; best.userShare == next.userShare && best.itemShare == next.itemShare {
+	if best := s.best; best != nil && best.fitting == next.fitting {
+		if fit = best.fits[split]; best.blending == next.blending {
 			m = best.models[split]
 		}
 	} else {

@@ -35,10 +35,12 @@ func (m *Model) Update(ctx context.Context, change *models.Change) (*Model, erro
 
 // grown returns a copy that can be changed, with room for new keys.
 func (s *side) grown(keys int) *side {
-	return &side{
-		census: census{s.habits, extended(s.counts, keys), s.typical}, vectors: s.vectors.grown(keys),
-		gram: s.gram.clone(), profiles: s.profiles, profileShare: s.profileShare,
+	next := &side{
+		census: s.census, vectors: s.vectors.grown(keys), gram: s.gram.clone(),
+		profiles: s.profiles, profileShare: s.profileShare,
 	}
+	next.counts = extended(s.counts, keys)
+	return next
 }
 
 // refit gives some keys of one side the vectors that their pairs call for.
