@@ -17,13 +17,6 @@ const paperTables = " It reads the live tables or views `users`, `ratings` and `
 	"[Fuzzy rules](fuzzy-rules.md#the-papers-queries) gives the same in plain SQL."
 
 var _ = table(Function{
-	Signature: "user_genre_ratings(user)",
-	Columns:   []string{"gender", "age", "occupation", "genre", "ratings", "mean_rating"},
-	Text:      "Gives who a user is, and how they rate each genre." + paperTables,
-	Example:   "SELECT * FROM user_genre_ratings(1) ORDER BY ratings DESC, genre LIMIT 3;",
-}, bridge.Table{Access: bridge.Reads, NewCursor: bridge.Rows(userGenreRatings)})
-
-var _ = table(Function{
 	Signature: "co_raters(user [, min_shared])",
 	Columns:   []string{"rater_id", "shared"},
 	Text:      "Lists the others who rated at least `min_shared` of a user's movies, by default 1." + paperTables,
@@ -43,48 +36,6 @@ func paperError(err error) error {
 		return nil
 	}
 	return fmt.Errorf("read the tables that \"fmsql load movielens\" makes, or views like them: %w", err)
-}
-
-func userGenreRatings(call *bridge.Call, request *bridge.Request) (cells []value.Value, err error) {
-	const query = `SELECT gender, age, occupation FROM users WHERE user_id = ? LIMIT 1;
-SELECT g.genre, r.rating + 0 FROM ratings AS r JOIN movie_genres AS g USING (movie_id) WHERE r.user_id = ?`
-	var (
-		person       []value.Value
-		genres       features.Dictionary
-		counts, sums []float64
-	)
-	err = call.Conn.Query(query, []value.Value{request.Args[0], request.Args[0]}, func(row []value.Value) error {
-		if len(row) == 3 {
-			person = value.CloneAll(nil, row)
-		} else if genre := int(genres.Add(row[0])); genre != features.Unknown {
-			if genre == len(counts) {
-				counts, sums = append(counts, 0), append(sums, 0)
-			}
-			if row[1].IsNumber() {
-				counts[genre], sums[genre] = counts[genre]+1, sums[genre]+row[1].Float()
-			}
-		}
-		return nil
-	})
-	if err != nil || person == nil {
-		return nil, paperError(err)
-	}
-	for _, genre := range ascending(&genres) {
-		cells = append(append(cells, person...),
-			genres.Key(int32(len(cells)/6)), value.Int(int64(counts[genre])), value.Float(sums[genre]/counts[genre]))
-	}
-	return cells, nil
-}
-
-// ascending sorts keys, and returns the number that each had before.
-func ascending(keys *features.Dictionary) []int32 {
-	after := make([]int32, keys.Len())
-	for number := range after {
-		after[number] = int32(number)
-	}
-	keys.Sort(after)
-	_, before := features.GroupBy(after, len(after))
-	return before
 }
 
 // tally is a list of keys in ascending order, each with a count.

@@ -65,6 +65,8 @@ func TestPapersQueriesEqualThePlainSQL(t *testing.T) {
 		"UNION ALL SELECT movie_id, 1 FROM co_rated_movies(1, 99) UNION ALL SELECT 1, 1 FROM fuzzy_ratings('nobody')")
 	db.same("SELECT count(*) FROM users, fuzzy_ratings(user_id, 6) WHERE user_id < 3",
 		"SELECT (SELECT count(*) FROM fuzzy_ratings(1, 6)) + (SELECT count(*) FROM fuzzy_ratings(2, 6))")
+	db.same("SELECT count(*), sum(g.ratings) FROM users, user_genre_ratings(user_id) AS g",
+		"SELECT count(DISTINCT user_id || genre), count(rating) FROM ratings JOIN movie_genres USING (movie_id)")
 	db.fails("SELECT * FROM co_raters(1, -1)", "min_shared")
 	open(t).fails("SELECT * FROM co_raters(1)", "no such table: ratings", "fmsql load movielens")
 }
