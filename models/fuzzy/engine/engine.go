@@ -25,7 +25,6 @@ type input struct {
 
 type reading struct {
 	term      *rules.Term // nil for "any"
-	position  int         // of the term
 	hedges    []rules.Hedge
 	ifMissing float64
 	slot      int32 // in Run.degrees
@@ -163,7 +162,7 @@ func (c *compiler) slot(from *rules.Condition, negated bool) int32 {
 	if slot, known := c.slots[asked]; known {
 		return slot
 	}
-	r := reading{position: from.Term, hedges: from.Hedges, slot: int32(c.degrees)}
+	r := reading{hedges: from.Hedges, slot: int32(c.degrees)}
 	if negated {
 		r.ifMissing = 1
 	}

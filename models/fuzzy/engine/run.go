@@ -104,7 +104,8 @@ func (r *Run) fuzzify(input int) {
 		var degree float64
 		switch {
 		case named != byNumber:
-			if reading.position == named || reading.term == nil {
+			// Function blocks that share an input may each have a term of that name.
+			if reading.term == nil || reading.term.Name == r.base.Inputs[input].Terms[named].Name {
 				degree = 1
 			}
 		case math.IsNaN(x):

@@ -1,6 +1,7 @@
 package fcl
 
 import (
+	"fmt"
 	"math"
 	"strings"
 
@@ -9,7 +10,6 @@ import (
 
 // scope holds the names of one function block.
 type scope struct {
-	name      string
 	names     rules.Names // positions in variables
 	variables []*variable
 	members   map[rules.Member]*variable
@@ -46,9 +46,9 @@ func (p *parser) declareArguments() {
 func (p *parser) functionBlock() {
 	p.expect("FUNCTION_BLOCK")
 	p.scope = &scope{members: map[rules.Member]*variable{}}
-	p.scope.name = p.title(func(n int) bool { return p.ahead(n).isAny(sections...) })
+	title := p.title(func(n int) bool { return p.ahead(n).isAny(sections...) })
 	if p.Base.Name == "" {
-		p.Base.Name = p.scope.name
+		p.Base.Name = title
 	}
 	// Rules are read last, since they may stand before the terms that they name.
 	var ruleBlocks []int
@@ -153,8 +153,8 @@ func (p *parser) declare(name token, output bool, kind rules.Type) rules.Ref {
 			p.fail(name, "there are more than %d outputs", maxOutputs)
 		}
 		unique := name.text
-		for p.outputs[unique] {
-			unique = p.scope.name + "." + unique
+		for number := ref.Index + 1; p.outputs[unique]; number++ {
+			unique = fmt.Sprint(name.text, "_", number) // an earlier function block has the name
 		}
 		p.outputs[unique] = true
 		p.Base.Outputs = append(p.Base.Outputs,
@@ -169,7 +169,7 @@ func (p *parser) declare(name token, output bool, kind rules.Type) rules.Ref {
 // variable reads the name of a declared variable, or a member of an input: name[key].
 func (p *parser) variable() *variable {
 	name := p.name("a variable")
-	position, found := p.scope.names.Find(name.text)
+	position, found := titles.Find(name.text)
 	if !found {
 		p.unknown(name, "a declared variable", p.scope.names.List)
 	}

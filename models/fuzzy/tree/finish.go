@@ -12,10 +12,12 @@ type finisher struct {
 	*fit
 	list      *inputList
 	describer describer
+	each      float64 // how many rows each of those that the tree was grown on stands for
 }
 
 func (g *grower) finish(ctx context.Context, rows []int32) Tree {
 	f := finisher{fit: newFit(g), list: newInputList(g.binned), describer: describer{numbers: g.Numbers, weights: g.Weights}}
+	f.each = float64(g.Data.Rows) / float64(len(rows))
 	f.run(ctx, rows, coldSteps)
 	root := f.node(g.root)
 	return Tree{Inputs: f.list.inputs, And: rules.Product, Root: root}
@@ -24,6 +26,7 @@ func (g *grower) finish(ctx context.Context, rows []int32) Tree {
 func (f *finisher) node(b *branch) Node {
 	node := Node{Input: Leaf}
 	f.describe(&node, b)
+	node.Support *= f.each
 	for _, child := range b.children {
 		var borders []border
 		for _, chosen := range f.chosen[child.attribute] {

@@ -26,8 +26,12 @@ type Learned struct {
 	Softness float64
 }
 
-// fewestValidated is the least number of rows that can be spared for choosing a tree's size.
-const fewestValidated = 40
+const (
+	// fewestValidated is the least number of rows that can be spared for choosing a tree's size.
+	fewestValidated = 40
+	// mostInEveryLeaf bounds the rows of a tree with the widest borders, which is small and holds each in every leaf.
+	mostInEveryLeaf = 200_000
+)
 
 // Learn grows a tree whose softness and size do best on rows that were held out.
 func Learn(ctx context.Context, sample *Sample, settings Settings) (*Learned, error) {
@@ -46,6 +50,12 @@ func Learn(ctx context.Context, sample *Sample, settings Settings) (*Learned, er
 	}
 	if g.Softness = softnesses[0]; len(rows) >= fewestValidated {
 		g.Softness, g.MaxRules = g.validate(ctx, slices.Clone(rows), softnesses)
+	}
+	if g.Softness > widestLocal && len(rows) > mostInEveryLeaf {
+		rows = rows[:0]
+		for row := range spread(sample.Data.Rows, mostInEveryLeaf) {
+			rows = append(rows, int32(row))
+		}
 	}
 	g.candidates = g.candidatesAt(g.Softness)
 	g.start(rows)
