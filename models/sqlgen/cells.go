@@ -2,6 +2,7 @@ package sqlgen
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/value"
@@ -31,11 +32,15 @@ func (p *Plan) cells(name string, inputs []int, format string) string {
 	FROM %s AS s CROSS JOIN %s AS i`, p.InputColumns()[0], Choose("i.slot", cells), Choose("i.slot", kinds), p.Input(), table)
 }
 
-// Rows adds a step (row_id) with every row once. It fails on rows that would be mistaken for each other.
+// Rows is a step (row_id) with every row once. It fails on rows that would be mistaken for each other.
 func (p *Plan) Rows() string {
+	const name = "row_ids"
+	if slices.ContainsFunc(p.steps, func(s step) bool { return s.name == name }) {
+		return name
+	}
 	id := p.InputColumns()[0]
 	message := fmt.Sprintf("'%s must be unique and not NULL, but found ' || coalesce(%s, 'NULL')", id, p.asText("s."+id))
-	return p.Step("row_ids", `SELECT s.%[1]s AS row_id FROM %[2]s AS s GROUP BY s.%[1]s
+	return p.Step(name, `SELECT s.%[1]s AS row_id FROM %[2]s AS s GROUP BY s.%[1]s
 	HAVING CASE WHEN count(s.%[1]s) = 1 THEN 1e0 ELSE %[3]s END = 1`, id, p.Input(), p.Fail(message))
 }
 
@@ -103,10 +108,8 @@ func (p *Plan) readMembers(inputs []int) string {
 
 func inputsOf(schema features.Schema, roles ...features.Role) (inputs []int) {
 	for i := range schema {
-		for _, role := range roles {
-			if schema[i].Role == role {
-				inputs = append(inputs, i)
-			}
+		if slices.Contains(roles, schema[i].Role) {
+			inputs = append(inputs, i)
 		}
 	}
 	return inputs

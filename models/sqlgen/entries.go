@@ -67,11 +67,11 @@ func (p *Plan) spell(keys string) string {
 	reals := p.Step("reals", `SELECT row_id, input, x, kind, %[1]s AS printed,
 	  CASE WHEN %[2]s AND (%[1]s LIKE '%%.%%' OR lower(%[1]s) LIKE '%%e%%') THEN %[3]s END AS amount
 	FROM (%[4]s) AS c`, printed, isReal, fmt.Sprintf(p.number, "cell"), keys)
-	isWhole := fmt.Sprintf("CASE WHEN abs(amount) < 9.223372036854775e18 THEN amount = CAST(amount AS %s) END", p.whole)
+	isWhole := "CASE WHEN abs(amount) < 9.223372036854775e18 THEN amount = " + p.Whole("amount") + " END"
 	return p.Step("spelled", `SELECT row_id, input, x,
 	  CASE WHEN amount IS NULL THEN printed WHEN %[1]s THEN %[2]s ELSE '' END AS spelling,
 	  CASE WHEN %[3]s THEN 1e0 WHEN amount IS NULL OR %[1]s THEN 0e0 ELSE amount END AS fraction
-	FROM %[4]s`, isWhole, p.asText("CAST(amount AS "+p.whole+")"), isBoolean, reals)
+	FROM %[4]s`, isWhole, p.asText(p.Whole("amount")), isBoolean, reals)
 }
 
 // keys adds a table with every spelling of every key: see features.Canonical.

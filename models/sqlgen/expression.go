@@ -8,11 +8,12 @@ import (
 )
 
 // Number spells a constant. The exponent keeps engines from taking it for an integer or an exact decimal.
+// An infinite one becomes a very large one.
 func (d *Dialect) Number(x float64) string {
 	if math.IsNaN(x) {
 		return d.Real("NULL")
 	}
-	text := strconv.FormatFloat(min(max(x, -math.MaxFloat64), math.MaxFloat64), 'g', -1, 64)
+	text := strconv.FormatFloat(min(max(x, -1e300), 1e300), 'g', -1, 64)
 	if !strings.Contains(text, "e") {
 		text += "e0"
 	}
@@ -25,6 +26,9 @@ func (d *Dialect) Number(x float64) string {
 // Real casts to a double.
 func (d *Dialect) Real(x string) string { return "CAST(" + x + " AS " + d.real + ")" }
 
+// Whole casts a whole number to an integer.
+func (d *Dialect) Whole(x string) string { return "CAST(" + x + " AS " + d.whole + ")" }
+
 // Least is the least of several numbers. Engines differ on NULL, so none may be.
 func (d *Dialect) Least(numbers ...string) string { return call(d.least, numbers) }
 
@@ -36,13 +40,24 @@ func (d *Dialect) Clamp(x string, low, high float64) string {
 	return d.Least(d.Greatest(x, d.Number(low)), d.Number(high))
 }
 
-// Exp is e to a power that may not be NULL. It never overflows.
+// Exp is e to a power. It neither overflows nor underflows, which are errors in PostgreSQL.
 func (d *Dialect) Exp(x string) string {
-	return d.Flush(fmt.Sprintf("CASE WHEN %[1]s < -740 THEN 0e0 ELSE exp(%[2]s) END", x, d.Least(x, "700e0")))
+	return d.Flush(fmt.Sprintf("CASE WHEN %[1]s < -740 THEN 0e0 WHEN %[1]s > 690 THEN 1e300 ELSE exp(%[1]s) END", x))
 }
 
 // Flush makes a number that may be tiny safe to multiply by another such.
 func (d *Dialect) Flush(x string) string { return fmt.Sprintf(d.flush, x) }
+
+// Product multiplies numbers that may be tiny.
+func (d *Dialect) Product(numbers ...string) string {
+	return inGroups(numbers, func(group []string) string {
+		product := group[0]
+		for _, number := range group[1:] {
+			product = d.Flush(product + " * " + number)
+		}
+		return "(" + product + ")"
+	})
+}
 
 // Fail stops the query with a message, which must read a column so that no planner works it out ahead.
 func (d *Dialect) Fail(message string) string { return fmt.Sprintf(d.fail, message) }
