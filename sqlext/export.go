@@ -1,19 +1,23 @@
 package sqlext
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/fmsql/fmsql/internal/suggest"
 	"github.com/fmsql/fmsql/models"
+	"github.com/fmsql/fmsql/models/sqlgen"
 	"github.com/fmsql/fmsql/sqlext/internal/bridge"
+	"github.com/fmsql/fmsql/sqlext/internal/store"
 	"github.com/fmsql/fmsql/value"
 )
 
 var _ = scalar(Function{
 	Signature: "ml_export(name, format)",
 	Text: "Returns a model as a value. `fmsql` (a blob) and `json` lose nothing, and `ml_import` reads them. " +
+		"`sql` is a script that lets a plain SQLite score with the model; see [Export](export.md). " +
 		"Fuzzy models also have `fcl` and `dot`, and factorization machines `libfm`.",
 	Example: "SELECT ml_export('taste', 'json') ->> 'family' AS family;",
 }, bridge.Reads, func(call *bridge.Call, args []value.Value) (value.Value, error) {
@@ -21,7 +25,12 @@ var _ = scalar(Function{
 	if err != nil {
 		return value.Value{}, err
 	}
-	exported, err := export(m.Model, strings.ToLower(args[1].String()))
+	var exported value.Value
+	if format := strings.ToLower(args[1].String()); format == "sql" {
+		exported, err = exportSQL(call.Conn, m)
+	} else {
+		exported, err = export(m.Model, format)
+	}
 	if limit := call.Conn.LengthLimit(); len(exported.Text()) > limit {
 		err = fmt.Errorf("it takes %d bytes, and SQLite's limit for one value is %d", len(exported.Text()), limit)
 	}
@@ -37,12 +46,35 @@ func export(model models.Model, format string) (value.Value, error) {
 		data, err := models.MarshalJSON(model)
 		return value.String(string(data)), err
 	}
-	formats := []string{"fmsql", "json"}
+	formats := []string{"fmsql", "json", "sql"}
 	if exporter, can := model.(models.Exporter); can {
 		if formats = append(formats, exporter.Formats()...); slices.Contains(formats, format) {
 			text, err := exporter.Export(format)
 			return value.String(text), err
 		}
 	}
-	return value.Value{}, models.Unsupported(model, fmt.Sprintf("has no format %q%s", format, suggest.Hint(format, formats)))
+	hint := suggest.Hint(format, formats)
+	if slices.ContainsFunc(sqlgen.Engines(), func(d *sqlgen.Dialect) bool { return d.Name == format }) {
+		hint = "; use the command fmsql export --to " + format
+	}
+	return value.Value{}, models.Unsupported(model, fmt.Sprintf("has no format %q%s", format, hint))
+}
+
+func exportSQL(conn *bridge.Conn, m *openModel) (value.Value, error) {
+	name, err := store.ParseName(conn, value.String(m.name))
+	if err != nil {
+		return value.Value{}, err
+	}
+	var script strings.Builder
+	err = inBackground(conn, m.name, func(ctx context.Context, _ models.Progress) error {
+		plan, err := sqlgen.New(m.Model, name.Model, sqlgen.SQLite)
+		if err != nil {
+			return err
+		}
+		return plan.WriteScript(ctx, &script)
+	})
+	if err != nil {
+		return value.Value{}, err
+	}
+	return value.String(script.String()), nil
 }

@@ -1,23 +1,42 @@
 package sqlext
 
 import (
+	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/fmsql/fmsql/models"
+	"github.com/fmsql/fmsql/models/fm"
+	"github.com/fmsql/fmsql/models/fuzzy"
+	"github.com/fmsql/fmsql/models/sqlgen"
 	"github.com/fmsql/fmsql/sqlext/internal/bridge"
 	"github.com/fmsql/fmsql/value"
 )
 
 var _ = scalar(Function{
 	Signature: "ml_import(name, data)",
-	Text:      "Stores a model that `ml_export` gave as `fmsql` or `json`, and returns its summary.",
-	Example:   "SELECT ml_import('copy', ml_export('taste', 'fmsql')) ->> 'task' AS task;",
+	Text: "Stores a model from a text or a blob, and returns its summary. It reads what `ml_export` gives as `fmsql`, " +
+		"`json`, `fcl` or `libfm`, and libFM's own model files. A libFM model takes one input, a JSON object of " +
+		"feature numbers and their values, and predicts libFM's raw score.",
+	Example: "SELECT ml_import('copy', ml_export('taste', 'fmsql')) ->> 'task' AS task;",
 }, bridge.Direct, func(call *bridge.Call, args []value.Value) (value.Value, error) {
-	return create(call.Conn, args[0], func(string) (models.Model, error) {
-		data := args[1].Text()
-		if strings.HasPrefix(strings.TrimSpace(data), "{") {
-			return models.UnmarshalJSON([]byte(data))
-		}
-		return models.Unmarshal([]byte(data))
-	})
+	return create(call.Conn, args[0], func(string) (models.Model, error) { return readModel(args[1]) })
 })
+
+// readModel tells the formats apart by their content, as a file may come as a text or as a blob.
+func readModel(data value.Value) (models.Model, error) {
+	text := strings.TrimSpace(strings.TrimPrefix(data.Text(), "\uFEFF"))
+	switch {
+	case codec.HasMagic(data.Text()):
+		return models.Unmarshal([]byte(data.Text()))
+	case strings.HasPrefix(text, "{"):
+		return models.UnmarshalJSON([]byte(text))
+	case fm.IsLibFM(text):
+		return fm.ReadLibFM(text)
+	case strings.HasPrefix(text, sqlgen.Heading):
+		return nil, errors.New("the format sql is a script to run, and cannot be imported; export as fmsql or json")
+	case strings.Contains(strings.ToUpper(text), "FUNCTION_BLOCK"):
+		return fuzzy.Define(data.Text())
+	}
+	return nil, fmt.Errorf("%s is not a model in the format fmsql, json, fcl or libfm", data.Quoted())
+}

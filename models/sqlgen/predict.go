@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/fmsql/fmsql/models/features"
-	"github.com/fmsql/fmsql/value"
 )
 
 // Predict ends the plan with expressions for the prediction and the score, on a step with one row for each row_id.
@@ -39,27 +38,19 @@ func (p *Plan) PredictClass(weights string) {
 	likeliest := p.Step("likeliest", `SELECT row_id, code, %s / nullif(sum(weight) OVER (PARTITION BY row_id), 0) AS score,
 	  row_number() OVER (PARTITION BY row_id ORDER BY weight DESC, code) AS standing
 	FROM %s`, chosen, weights)
-	labels := p.Keys("labels", &target.Labels, target.Name, nil, nil)
+	labels := p.storedKeys("labels", &target.Labels, target.Name)
 	p.Predict(fmt.Sprintf("%s AS b LEFT JOIN %s AS l ON l.code = b.code WHERE b.standing = 1", likeliest, labels),
 		"l.stored", "b.score")
 }
 
-// Keys adds a table (code, stored) with the keys of the input or target named owner, as they were stored.
-// It may have more columns, which appendMore fills.
-func (p *Plan) Keys(name string, keys *features.Dictionary, owner string, more []Column, appendMore AppendRow) string {
+// storedKeys adds a table (code, stored) with the keys of the input or target named owner, as they were stored.
+func (p *Plan) storedKeys(name string, keys *features.Dictionary, owner string) string {
 	return p.Table(Table{
-		Name: name, Key: Columns(Whole, "code"), Values: append([]Column{{"stored", p.typeOf(keys, owner)}}, more...),
+		Name: name, Key: Columns(Whole, "code"), Values: []Column{{"stored", p.typeOf(keys, owner)}},
 		Rows: func(add Add) {
-			var row []value.Value
 			for code := range int32(keys.Len()) {
-				if row = append(row[:0], Int(code), keys.Key(code)); appendMore != nil {
-					row = appendMore(row, code)
-				}
-				add(row...)
+				add(Int(code), keys.Key(code))
 			}
 		},
 	})
 }
-
-// AppendRow appends what a table holds for the key of a number.
-type AppendRow func(row []value.Value, code int32) []value.Value
