@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/fmsql/fmsql/models"
+	"github.com/fmsql/fmsql/models/codec"
 	"github.com/fmsql/fmsql/models/fm"
 	"github.com/fmsql/fmsql/models/fuzzy"
 	"github.com/fmsql/fmsql/models/sqlgen"
@@ -25,18 +26,18 @@ var _ = scalar(Function{
 
 // readModel tells the formats apart by their content, as a file may come as a text or as a blob.
 func readModel(data value.Value) (models.Model, error) {
-	text := strings.TrimSpace(strings.TrimPrefix(data.Text(), "\uFEFF"))
-	switch {
-	case codec.HasMagic(data.Text()):
-		return models.Unmarshal([]byte(data.Text()))
+	if stored := []byte(data.Text()); codec.IsBinary(stored) {
+		return models.Unmarshal(stored)
+	}
+	switch text := strings.TrimSpace(strings.TrimPrefix(data.Text(), "\uFEFF")); {
 	case strings.HasPrefix(text, "{"):
 		return models.UnmarshalJSON([]byte(text))
 	case fm.IsLibFM(text):
 		return fm.ReadLibFM(text)
-	case strings.HasPrefix(text, sqlgen.Heading):
+	case strings.HasPrefix(text, sqlgen.Signature):
 		return nil, errors.New("the format sql is a script to run, and cannot be imported; export as fmsql or json")
 	case strings.Contains(strings.ToUpper(text), "FUNCTION_BLOCK"):
 		return fuzzy.Define(data.Text())
 	}
-	return nil, fmt.Errorf("%s is not a model in the format fmsql, json, fcl or libfm", data.Quoted())
+	return nil, fmt.Errorf("%w: %s is in none of the formats fmsql, json, fcl and libfm", ErrDamaged, data.Quoted())
 }

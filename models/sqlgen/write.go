@@ -19,8 +19,11 @@ const (
 	PredictScript = "predict.sql"
 )
 
-// Heading starts every script.
-const Heading = "-- Written by fmsql. "
+// Signature starts every script.
+const Signature = "-- Written by fmsql"
+
+// Heading is the first line of this model's scripts.
+func (p *Plan) Heading() string { return Signature + ": " + p.prefix + "*\n" }
 
 // File is one file of an export.
 type File struct {
@@ -31,7 +34,7 @@ type File struct {
 // Files is the export for one of the Engines: the tables, LoadScript, which also makes the view of Recommendations
 // if there is one, and PredictScript, which makes the view of Predictions once there is an Input.
 func (p *Plan) Files() (files []File) {
-	load := Heading + "Loads the model's tables from the files beside this one.\n" + p.loader.begin + p.dropViews()
+	load := p.Heading() + "-- Loads the model from the files beside this one.\n" + p.loader.begin + p.dropViews()
 	for _, t := range p.tables {
 		load += p.create(&t)
 		files = append(files, File{t.Name + p.loader.extension, func(ctx context.Context, w io.Writer) error {
@@ -39,7 +42,7 @@ func (p *Plan) Files() (files []File) {
 		}})
 	}
 	load += p.view(p.Recommendations(), p.recommendations) + p.loader.end
-	predict := Heading + "Scores the rows of " + p.Input() + ", a table or view of yours.\n" +
+	predict := p.Heading() + "-- Scores the rows of " + p.Input() + ", a table or view of yours.\n" +
 		p.loader.begin + p.view(p.Predictions(), p.predictions) + p.loader.end
 	return append(files, script(LoadScript, load), script(PredictScript, predict))
 }
@@ -56,7 +59,8 @@ func script(name, text string) File {
 func (p *Plan) WriteScript(ctx context.Context, w io.Writer) error {
 	const rowsInStatement = 200
 	out := bufio.NewWriter(w)
-	fmt.Fprintf(out, "%s%s scores the rows of %s.\n%s%s", Heading, p.Predictions(), p.Input(), p.loader.begin, p.dropViews())
+	fmt.Fprintf(out, "%s-- %s scores the rows of %s.\n%s%s",
+		p.Heading(), p.Predictions(), p.Input(), p.loader.begin, p.dropViews())
 	for _, t := range p.tables {
 		out.WriteString(strings.TrimSuffix(p.create(&t), ";\n"))
 		err := p.writeRows(ctx, out, &t, func(row int) string {

@@ -1,0 +1,138 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fmsql/fmsql/cmd/fmsql/internal/progress"
+	"github.com/fmsql/fmsql/cmd/fmsql/internal/render"
+	"github.com/fmsql/fmsql/internal/suggest"
+	"github.com/fmsql/fmsql/models/sqlgen"
+	"github.com/fmsql/fmsql/sqlext/direct"
+)
+
+var _ = register(newExportCommand)
+
+func newExportCommand() *cobra.Command {
+	var engine string
+	command := &cobra.Command{
+		Use:   "export DATABASE MODEL --to spark|duckdb|postgres DIR",
+		Short: "Write a model as tables and SQL for Spark, DuckDB or PostgreSQL",
+		Long: "Writes the model's tables to DIR, with load.sql, which loads them and ranks each user's items, and\n" +
+			"predict.sql, which scores rows. The engine needs no extension.",
+		Example: "  fmsql export movies.db taste --to duckdb taste/",
+		RunE: func(command *cobra.Command, args []string) error {
+			if len(args) != 3 || engine == "" {
+				return fmt.Errorf("usage: fmsql %s", command.Use)
+			}
+			plan, err := planExport(args[0], args[1], engine)
+			if err == nil {
+				err = writeExport(command.Context(), plan, args[2], command.ErrOrStderr())
+			}
+			if err != nil {
+				return fmt.Errorf("export %s: %w", args[1], err)
+			}
+			_, err = fmt.Fprint(command.OutOrStdout(), exportGuide(plan, args[2]))
+			return err
+		},
+		DisableFlagsInUseLine: true,
+	}
+	command.Flags().StringVar(&engine, "to", "", "the `ENGINE`: spark, duckdb or postgres")
+	return command
+}
+
+func dialectOf(engine string) (*sqlgen.Dialect, error) {
+	if engine = strings.ToLower(engine); engine == sqlgen.SQLite.Name {
+		return nil, errors.New("for SQLite, run the script that ml_export(name, 'sql') returns")
+	}
+	var names []string
+	for _, dialect := range sqlgen.Engines() {
+		if names = append(names, dialect.Name); dialect.Name == engine {
+			return dialect, nil
+		}
+	}
+	return nil, fmt.Errorf("there is no engine %q%s", engine, suggest.Hint(engine, names))
+}
+
+func planExport(database, name, engine string) (*sqlgen.Plan, error) {
+	dialect, err := dialectOf(engine)
+	if err != nil {
+		return nil, err
+	}
+	conn, err := direct.Open(database, direct.ReadOnly)
+	if err != nil {
+		return nil, err
+	}
+	defer conn.Close()
+	model, name, err := direct.Model(conn, name)
+	if err != nil {
+		return nil, err
+	}
+	return sqlgen.New(model, name, dialect)
+}
+
+// writeExport moves the files into the folder only once all are written, so that a failure leaves an earlier export.
+func writeExport(ctx context.Context, plan *sqlgen.Plan, dir string, stderr io.Writer) error {
+	if err := errors.Join(checkReplaceable(plan, filepath.Join(dir, sqlgen.LoadScript)),
+		checkReplaceable(plan, filepath.Join(dir, sqlgen.PredictScript))); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	staging, err := os.MkdirTemp(dir, ".fmsql-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(staging)
+	files, bar := plan.Files(), progress.New(stderr)
+	defer bar.Clear()
+	for i, file := range files {
+		bar.Update("writing tables", int64(i), int64(len(files)))
+		out, err := os.Create(filepath.Join(staging, file.Name))
+		if err != nil {
+			return err
+		}
+		if err := errors.Join(file.Write(ctx, out), out.Close()); err != nil {
+			return err
+		}
+	}
+	for _, file := range files {
+		if err := os.Rename(filepath.Join(staging, file.Name), filepath.Join(dir, file.Name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkReplaceable protects a script that is the user's own, or another model's.
+func checkReplaceable(plan *sqlgen.Plan, path string) error {
+	script, err := os.ReadFile(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	case err == nil && !strings.HasPrefix(string(script), plan.Heading()):
+		return fmt.Errorf("%s is not from an export of this model; choose another folder", path)
+	}
+	return err
+}
+
+func exportGuide(plan *sqlgen.Plan, dir string) string {
+	columns := plan.InputColumns()
+	guide := fmt.Sprintf("Wrote %d files to %s. In that folder, load them with\n  %s\n",
+		len(plan.Files()), render.Tame(dir), fmt.Sprintf(plan.Run, sqlgen.LoadScript))
+	if plan.Recommends() {
+		guide += fmt.Sprintf("Each user's top 10:\n  SELECT * FROM %s WHERE rank <= 10;\n", plan.Recommendations())
+	}
+	return guide + fmt.Sprintf("To score rows, make a table or view %s with the columns\n  %s\n"+
+		"where %s tells the rows apart. Then run %s, and\n  SELECT * FROM %s;\n",
+		plan.Input(), render.Tame(strings.Join(columns, ", ")), columns[0], sqlgen.PredictScript, plan.Predictions())
+}
