@@ -48,7 +48,7 @@ func (p *Plan) Entries(schema features.Schema) string {
 		weight = fmt.Sprintf("CASE WHEN c.input IN (%s) THEN sum(c.x) ELSE 1e0 END", List(bags))
 	}
 	return p.Step("entries", "%s", UnionAll(append(parts, fmt.Sprintf(`SELECT c.row_id, c.input, k.code, %s %s
-	WHERE c.x <> 0 GROUP BY c.row_id, c.input, k.code`, weight, known))...))
+	GROUP BY c.row_id, c.input, k.code HAVING max(abs(c.x)) > 0`, weight, known))...))
 }
 
 // List parts whole numbers by commas.
@@ -61,16 +61,17 @@ func List(numbers []int) string {
 }
 
 // spell gives each key the (spelling, fraction) to look it up by. Engines print doubles each in their own way, so
-// one that is whole is spelled as an integer, and any other is compared as a number.
+// one that is whole is spelled as an integer, and any other is compared as a number. Neither part is ever NULL, or
+// Spark would test for that ahead of the join, with a copy of every step before this one.
 func (p *Plan) spell(keys string) string {
 	printed := p.asText("cell")
 	reals := p.Step("reals", `SELECT row_id, input, x, kind, %[1]s AS printed,
 	  CASE WHEN %[2]s AND (%[1]s LIKE '%%.%%' OR lower(%[1]s) LIKE '%%e%%') THEN %[3]s END AS amount
 	FROM (%[4]s) AS c`, printed, isReal, fmt.Sprintf(p.number, "cell"), keys)
-	isWhole := "CASE WHEN abs(amount) < 9.223372036854775e18 THEN amount = " + p.Whole("amount") + " END"
+	isWhole := "(amount = floor(amount) AND abs(amount) < 9.223372036854775e18)"
 	return p.Step("spelled", `SELECT row_id, input, x,
-	  CASE WHEN amount IS NULL THEN printed WHEN %[1]s THEN %[2]s ELSE '' END AS spelling,
-	  CASE WHEN %[3]s THEN 1e0 WHEN amount IS NULL OR %[1]s THEN 0e0 ELSE amount END AS fraction
+	  coalesce(CASE WHEN amount IS NULL THEN printed WHEN %[1]s THEN %[2]s END, '') AS spelling,
+	  coalesce(CASE WHEN %[3]s THEN 1e0 WHEN NOT %[1]s THEN amount END, 0e0) AS fraction
 	FROM %[4]s`, isWhole, p.asText(p.Whole("amount")), isBoolean, reals)
 }
 

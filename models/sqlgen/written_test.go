@@ -87,11 +87,7 @@ func writtenScenarios(db *database) (cases []scenario) {
 	}
 	for i, and := range []string{"PROD", "BDIF", "DPROD", "EPROD", "HPROD", "NMIN"} {
 		or := []string{"ASUM", "BSUM", "DSUM", "ESUM", "HSUM", "NMAX"}[i]
-		rows := far
-		if or == "DSUM" { // it tells the least degree from 0, which PostgreSQL cannot
-			rows = numbers
-		}
-		add("norm_"+and, ruleBase("REAL", crispTerms+"METHOD : COGS;", "AND : "+and+"; OR : "+or+";"), rows)
+		add("norm_"+and, ruleBase("REAL", crispTerms+"METHOD : COGS;", "AND : "+and+"; OR : "+or+";"), far)
 	}
 	for _, method := range []string{"COG", "COA", "LM", "RM", "MM"} {
 		add("crisp_"+method, ruleBase("REAL", crispTerms+"METHOD : "+method+";", "ACCU : MAX;"), words)

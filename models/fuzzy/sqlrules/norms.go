@@ -43,6 +43,7 @@ func (r *planner) combine(norm rules.Norm, degrees ...string) string {
 	return combined
 }
 
+// normFormula has the tolerances of rules.Norm.Apply.
 func (r *planner) normFormula(norm rules.Norm) string {
 	least, greatest := r.Least("$1", "$2"), r.Greatest("$1", "$2")
 	switch norm {
@@ -51,9 +52,9 @@ func (r *planner) normFormula(norm rules.Norm) string {
 	case rules.BoundedDifference:
 		return r.Greatest("0e0", "$1 + $2 - 1")
 	case rules.DrasticProduct:
-		return "CASE WHEN " + greatest + " >= 1 THEN " + least + " ELSE 0e0 END"
+		return "CASE WHEN " + greatest + " > 1 - 1e-6 THEN " + least + " ELSE 0e0 END"
 	case rules.DrasticSum:
-		return "CASE WHEN " + least + " <= 0 THEN " + greatest + " ELSE 1e0 END"
+		return "CASE WHEN " + least + " < 1e-6 THEN " + greatest + " ELSE 1e0 END"
 	case rules.EinsteinProduct:
 		return r.Flush("($1 * $2 / (1 + (1 - $1) * (1 - $2)))")
 	case rules.EinsteinSum:
@@ -61,11 +62,11 @@ func (r *planner) normFormula(norm rules.Norm) string {
 	case rules.HamacherProduct:
 		return r.Flush("coalesce($1 * $2 / nullif($1 * (1 - $2) + $2, 0), 0e0)")
 	case rules.HamacherSum:
-		return "coalesce(($1 * (1 - 2 * $2) + $2) / nullif(1 - $1 * $2, 0), 1e0)"
+		return "CASE WHEN $1 * $2 > 1 - 1e-6 THEN 1e0 ELSE ($1 * (1 - 2 * $2) + $2) / (1 - $1 * $2) END"
 	case rules.NilpotentMinimum:
-		return "CASE WHEN $1 + $2 > 1.000000000001e0 THEN " + least + " ELSE 0e0 END"
+		return "CASE WHEN $1 + $2 > 1 + 1e-6 THEN " + least + " ELSE 0e0 END"
 	case rules.NilpotentMaximum:
-		return "CASE WHEN $1 + $2 < 0.999999999999e0 THEN " + greatest + " ELSE 1e0 END"
+		return "CASE WHEN $1 + $2 < 1 - 1e-6 THEN " + greatest + " ELSE 1e0 END"
 	default:
 		return "($1 + $2)"
 	}
