@@ -169,7 +169,7 @@ func (p *parser) declare(name token, output bool, kind rules.Type) rules.Ref {
 // variable reads the name of a declared variable, or a member of an input: name[key].
 func (p *parser) variable() *variable {
 	name := p.name("a variable")
-	position, found := titles.Find(name.text)
+	position, found := p.scope.names.Find(name.text)
 	if !found {
 		p.unknown(name, "a declared variable", p.scope.names.List)
 	}
