@@ -48,8 +48,8 @@ func (e *Engine) Survey(output int) Survey {
 	l.sampled.Do(l.sample)
 	for term, t := range l.samples.terms {
 		for i, height := range t.heights {
-			node := l.samples.nodes[t.first+i]
-			s.Samples = append(s.Samples, Sample{term, t.first + i, node.x, node.y, height})
+			node := t.first + i
+			s.Samples = append(s.Samples, Sample{term, node, l.samples.places[node], l.samples.weights[node], height})
 		}
 	}
 	return s
