@@ -99,6 +99,9 @@ func timesBetter(n float64) target { return target{advantage: n} }
 // withinTimes allows n times the cost of a baseline.
 func withinTimes(n float64) target { return target{advantage: 1 / n} }
 
+// shareOf asks for a share of a baseline's score.
+func shareOf(share float64) target { return target{advantage: share} }
+
 func (t target) describe(u unit) string {
 	switch {
 	case t.bound != 0 && u.higherIsBetter:
@@ -109,6 +112,8 @@ func (t target) describe(u unit) string {
 		return fmt.Sprintf("%.3g× %s", t.advantage, u.better)
 	case t.advantage == 1:
 		return "as good"
+	case t.advantage > 0 && u.better == "":
+		return fmt.Sprintf("%.3g%% of it", 100*t.advantage)
 	case t.advantage > 0:
 		return fmt.Sprintf("at most %.3g× %s", 1/t.advantage, u.worse)
 	}

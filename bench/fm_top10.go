@@ -117,7 +117,7 @@ func (b *bench) measureHistory(s split) {
 	})
 	b.report(figure{
 		work: "NDCG@10", unit: score, ours: ndcgAt10(lists, hits),
-		peers: []peer{{name: "a full retrain", value: retrained}}, target: reach(0.95 * retrained),
+		peers: []peer{{name: "a full retrain", value: retrained}}, target: shareOf(0.95),
 	})
 	b.report(figure{
 		work: "One visitor's top 10", unit: seconds, ours: asking / float64(len(lists)),

@@ -15,7 +15,7 @@ seen = read(path, float(power))
 
 
 def popularity():
-    return np.tile(seen.sum(axis=0).A1, (seen.shape[0], 1))
+    return np.tile(seen.getnnz(axis=0).astype(float), (seen.shape[0], 1))
 
 
 def ease(regularization):
