@@ -1,7 +1,9 @@
 package cells
 
 import (
+	"bytes"
 	"math"
+	"slices"
 	"strings"
 	"time"
 )
@@ -23,10 +25,14 @@ type moment struct {
 }
 
 func (m moment) iso() string {
-	if m.hasClock {
-		return m.Format("2006-01-02 15:04:05.999999999")
+	// This layout has a fast path in package time, which the others lack.
+	text := m.AppendFormat(make([]byte, 0, len(time.RFC3339Nano)), time.RFC3339Nano)
+	clock := bytes.IndexByte(text, 'T')
+	if !m.hasClock {
+		return string(text[:clock])
 	}
-	return m.Format(time.DateOnly)
+	text[clock] = ' '
+	return string(text[:len(text)-len("Z")])
 }
 
 // datePart is a number, or the name of a month.
@@ -115,7 +121,7 @@ func arrange(parts [3]datePart, marks [2]string, order string) (year, month, day
 
 func cutDatePart(text string) (part datePart, rest string, ok bool) {
 	if n, rest, digits := cutDigits(text); digits > 0 {
-		if len(rest) > 2 && rest[0] >= 'n' && strings.Contains("st nd rd th", rest[:2]) {
+		if len(rest) > 2 && rest[0] >= 'n' && slices.Contains([]string{"st", "nd", "rd", "th"}, rest[:2]) {
 			rest = rest[2:]
 		}
 		return datePart{n, digits}, rest, digits <= 4
@@ -133,7 +139,7 @@ func cutDatePart(text string) (part datePart, rest string, ok bool) {
 }
 
 func cutDateMark(text string) (mark, rest string) {
-	if text != "" && (text[0] == '-' || text[0] == '/') {
+	if text != "" && (text[0] == '-' || text[0] == '/' || (text[0] == '.' && len(text) > 1 && text[1] != ' ')) {
 		return text[:1], text[1:]
 	}
 	for _, mark := range []string{".", ",", " ", "年", "月"} {
@@ -176,7 +182,7 @@ func (m moment) withClock(text string) (moment, bool) {
 		}
 		clock += time.Duration(fraction * int(math.Pow10(9-digits)))
 	}
-	if text = skipSpaces(text); len(text) >= 2 && text[1]|0x20 == 'm' && strings.Contains("aApP", text[:1]) {
+	if text = skipSpaces(text); len(text) >= 2 && text[1]|0x20 == 'm' && (text[0]|0x20 == 'a' || text[0]|0x20 == 'p') {
 		if hour < 1 || hour > 12 {
 			return m, false
 		}

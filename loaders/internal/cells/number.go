@@ -29,29 +29,41 @@ func plainInteger(cell string) (n int64, ok bool) {
 	return n, true
 }
 
-// plainFraction reads the next commonest, such as -12.5. Its digits and the power of ten are both exact as float64s,
-// so their quotient is rounded correctly.
+// plainFraction reads the next commonest, such as -12.5 or 1,234.50.
 func plainFraction(cell string, decimal byte) (f float64, ok bool) {
-	const mostDigits = 15
 	digits := strings.TrimPrefix(cell, "-")
-	if len(digits) < 3 || len(digits) > mostDigits+1 || (digits[0] == '0' && digits[1] != decimal) {
+	end := countDigits(digits)
+	if end == 0 || (end > 1 && digits[0] == '0') {
 		return 0, false
 	}
-	n, places := 0, 0
-	for i := range len(digits) {
-		switch digit := digits[i] - '0'; {
-		case digit <= 9:
-			n = n*10 + int(digit)
-		case digits[i] == decimal && places == 0:
-			places = len(digits) - 1 - i
-		default:
+	if thousands := '.' + ',' - decimal; end <= 3 && digits[0] != '0' {
+		for end < len(digits) && digits[end] == thousands && countDigits(digits[end+1:]) == 3 {
+			end += 4
+		}
+	}
+	places := len(digits) - end - 1
+	if places < 1 || digits[end] != decimal || countDigits(digits[end+1:]) != places {
+		return 0, false
+	}
+	// Up to here the digits and the power of ten are both exact as float64s, so their quotient is rounded correctly.
+	const longestExact = 16
+	if len(digits) > longestExact {
+		if decimal != '.' || end >= longestExact {
 			return 0, false
+		}
+		f, err := strconv.ParseFloat(cell, 64)
+		return f, err == nil
+	}
+	n := 0
+	for i := range len(digits) {
+		if digit := digits[i] - '0'; digit <= 9 {
+			n = n*10 + int(digit)
 		}
 	}
 	if len(digits) < len(cell) {
 		n = -n
 	}
-	return float64(n) / math.Pow10(places), places > 0
+	return float64(n) / math.Pow10(places), true
 }
 
 // number reads a cell as an Integer if it is written as a whole number, and otherwise as a Real.

@@ -175,6 +175,9 @@ func IsMissing(cell string) bool {
 
 // IsTyped reports whether a cell is a number or a date in any spelling, which the name of a column seldom is.
 func IsTyped(cell string) bool {
+	if _, ok := plainInteger(cell); ok {
+		return true
+	}
 	if !strings.ContainsAny(cell, "0123456789") {
 		return false
 	}

@@ -24,6 +24,8 @@ type Survey struct {
 	as       Type
 	readings []Reading // best first
 	currency string
+	// takesPlain means that the readings have passed one plain integer, and so will pass any that is not huge.
+	takesPlain bool
 	// marked holds, for each kind, the first cell that needs a decimal mark or a date order.
 	marked [text + 1]Witness
 	// stray is the last cell that ruled out numbers or dates.
@@ -75,6 +77,10 @@ func (s *Survey) Add(cell string, line int) error {
 		return nil
 	}
 	n, isPlain := plainInteger(cell)
+	if isPlain && s.takesPlain && n <= largestExact {
+		s.tally(cell)
+		return nil
+	}
 	if !isPlain && s.currency == "" && s.readings[0].kind <= fractional {
 		s.currency = currencyOf(cell)
 	}
@@ -94,22 +100,25 @@ func (s *Survey) Add(cell string, line int) error {
 	if s.readings = s.readings[:kept]; kept == 0 {
 		return s.misfit(cell)
 	}
-	// A sample is enough to tell stray text among numbers from a column of text.
-	const enough = 1000
-	if (s.as == Any || s.as == UnixTime) && s.filled < enough && !IsMissing(cell) {
-		s.filled++
-		if isPlain || IsTyped(cell) {
-			s.typed++
-		}
-		const year1970, year2060 = 25569, 58441
-		if whole, _, _ := strings.Cut(cell, "."); !isPlain {
-			n, _ = plainInteger(whole)
-		}
-		if n >= year1970 && n < year2060 {
-			s.dayNumbers++
-		}
-	}
+	s.takesPlain = s.takesPlain || (isPlain && s.as != Date)
+	s.tally(cell)
 	return nil
+}
+
+// tally counts what the first cells look like, which is enough to tell stray text among numbers from a column of text.
+func (s *Survey) tally(cell string) {
+	const enough, year1970, year2060 = 200, 25569, 58441
+	if s.filled == enough || (s.as != Any && s.as != UnixTime) || IsMissing(cell) {
+		return
+	}
+	s.filled++
+	if IsTyped(cell) {
+		s.typed++
+	}
+	whole, _, _ := strings.Cut(cell, ".")
+	if n, _ := plainInteger(whole); n >= year1970 && n < year2060 {
+		s.dayNumbers++
+	}
 }
 
 func (s *Survey) strike(reading *Reading, witness Witness) {

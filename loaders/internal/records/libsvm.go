@@ -12,9 +12,13 @@ import (
 func (r *Reader) splitLibSVM(line string) error {
 	line, _, _ = strings.Cut(line, "#")
 	label, query := "", ""
-	object := append(r.scratch[:0], '{')
+	r.scratch = append(r.scratch[:0], '{')
 	for word := range strings.FieldsSeq(line) {
 		index, weight, _ := strings.Cut(word, ":")
+		if label != "" && isPlain(index) && isPlain(weight) {
+			r.scratch = append(appendName(r.scratch, index), weight...)
+			continue
+		}
 		number, isNumber := value.String(weight).Number()
 		position, err := strconv.ParseUint(index, 10, 63)
 		switch {
@@ -28,10 +32,10 @@ func (r *Reader) splitLibSVM(line string) error {
 		case err != nil || !isNumber:
 			return fmt.Errorf("%s is not index:number", value.String(word).Quoted())
 		default:
-			object = appendMember(object, position, number)
+			r.scratch = appendNumber(appendName(r.scratch, strconv.FormatUint(position, 10)), number)
 		}
 	}
-	r.scratch = append(object, '}')
+	r.scratch = append(r.scratch, '}')
 	if label != "" {
 		r.fields = append(r.fields, label, string(r.scratch))
 	}
@@ -41,11 +45,24 @@ func (r *Reader) splitLibSVM(line string) error {
 	return nil
 }
 
-func appendMember(object []byte, position uint64, number value.Value) []byte {
+// isPlain reports whether text is a whole number that JSON spells the same way.
+func isPlain(text string) bool {
+	for i := range len(text) {
+		if text[i]-'0' > 9 {
+			return false
+		}
+	}
+	return len(text) == 1 || (len(text) > 1 && len(text) < 19 && text[0] != '0')
+}
+
+func appendName(object []byte, index string) []byte {
 	if len(object) > 1 {
 		object = append(object, ',')
 	}
-	object = append(strconv.AppendUint(append(object, '"'), position, 10), '"', ':')
+	return append(append(append(object, '"'), index...), '"', ':')
+}
+
+func appendNumber(object []byte, number value.Value) []byte {
 	if number.Kind == value.Integer {
 		return strconv.AppendInt(object, number.Int(), 10)
 	}

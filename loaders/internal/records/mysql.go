@@ -44,7 +44,7 @@ func (r *Reader) unescape(field string) string {
 		switch {
 		case !found:
 			return text.String()
-		case after == "" || !strings.Contains("0\\\t\r\n", after[:1]):
+		case after == "" || !strings.ContainsAny(after[:1], "0\\\t\r\n"):
 			// MySQL writes no other escape, so this backslash is the text's own.
 			text.WriteByte('\\')
 			field = after
