@@ -1,11 +1,9 @@
 package features
 
 import (
-	"cmp"
-	"math"
+	"hash/maphash"
+	"math/bits"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/fmsql/fmsql/models/codec"
 	"github.com/fmsql/fmsql/value"
@@ -18,49 +16,28 @@ const Unknown = -1
 // The zero Dictionary is empty.
 type Dictionary struct {
 	keys []value.Value
-	// Each index holds a key's number plus one, under its canonical form.
-	small    []int32
-	integers map[int64]int32
-	texts    map[string]int32
-	others   map[value.Value]int32
-	expected int // how many keys may come, which decides what is small
+	// small finds the small whole keys by their value, and slots all others by their hash. Both hold a key's number
+	// plus one. A Go map would cost a row one more cache miss, and take several times as long to build on opening.
+	small  []int32
+	slots  []slot
+	hashed int
+	// expected is how many keys may come, which decides what is small.
+	expected int
 }
 
-// Canonical is the form that all the spellings of a key share.
-func Canonical(key value.Value) value.Value {
-	switch key.Kind {
-	case value.Real:
-		if f := key.Float(); f == math.Trunc(f) && f >= math.MinInt64 && f < math.MaxInt64 {
-			return value.Int(int64(f))
-		}
-	case value.Text:
-		return canonicalText(key)
-	}
-	return key
+type slot struct {
+	hash  uint32
+	entry int32
 }
 
-// canonicalText reads only the plainest spelling of a number, so that '01', '1.10' and '1e5' stay codes.
-func canonicalText(key value.Value) value.Value {
-	const longestNumber = 24
-	text := strings.TrimSuffix(key.Text(), ".0")
-	if text == "" || len(text) > longestNumber || text[0] > '9' || text[0] < '-' {
-		return key
+// hashSeed is random, so that no keys can be chosen to collide. It affects no result.
+var hashSeed = maphash.MakeSeed()
+
+func hashOf(canonical value.Value) uint32 {
+	if canonical.IsNumber() {
+		return uint32(maphash.Comparable(hashSeed, canonical.Bits()))
 	}
-	number, isNumber := value.String(text).Number()
-	var buffer [2 * longestNumber]byte
-	var plainest []byte
-	switch {
-	case !isNumber:
-		return key
-	case number.Kind == value.Integer:
-		plainest = strconv.AppendInt(buffer[:0], number.Int(), 10)
-	case len(text) == len(key.Text()) && strings.Contains(text, "."):
-		plainest = strconv.AppendFloat(buffer[:0], number.Float(), 'f', -1, 64)
-	}
-	if string(plainest) == text {
-		return number
-	}
-	return key
+	return uint32(maphash.String(hashSeed, canonical.Text()))
 }
 
 // Len is the number of keys.
@@ -71,20 +48,22 @@ func (d *Dictionary) Key(number int32) value.Value { return d.keys[number] }
 
 // Find returns a key's number, or Unknown.
 func (d *Dictionary) Find(key value.Value) int32 {
+	if key.Kind != value.Integer {
+		key = Canonical(key)
+	}
 	if key.Kind == value.Integer && key.Bits() < uint64(len(d.small)) && d.small[key.Bits()] > 0 {
 		return d.small[key.Bits()] - 1
 	}
-	switch key = Canonical(key); key.Kind {
-	case value.Integer:
-		if key.Bits() < uint64(len(d.small)) && d.small[key.Bits()] > 0 {
-			return d.small[key.Bits()] - 1
-		}
-		return d.integers[key.Int()] - 1
-	case value.Text:
-		return d.texts[key.Text()] - 1
-	default:
-		return d.others[key] - 1
+	if d.hashed == 0 {
+		return Unknown
 	}
+	hash, mask := hashOf(key), uint32(len(d.slots)-1)
+	for at := hash & mask; d.slots[at].entry > 0; at = (at + 1) & mask {
+		if s := d.slots[at]; s.hash == hash && (d.keys[s.entry-1] == key || Canonical(d.keys[s.entry-1]) == key) {
+			return s.entry - 1
+		}
+	}
+	return Unknown
 }
 
 // Add returns a key's number, giving it the next one if it is new. A missing key is Unknown.
@@ -99,26 +78,35 @@ func (d *Dictionary) Add(key value.Value) int32 {
 
 func (d *Dictionary) index(number int32) {
 	key := Canonical(d.keys[number])
-	switch {
-	case key.Kind == value.Integer && key.Bits() < uint64(256+32*max(len(d.keys), d.expected)):
+	if key.Kind == value.Integer && key.Bits() < uint64(256+32*max(len(d.keys), d.expected)) {
 		if missing := int(key.Bits()) + 1 - len(d.small); missing > 0 {
 			d.small = append(d.small, make([]int32, missing)...)
 		}
 		d.small[key.Bits()] = number + 1
-	case key.Kind == value.Integer:
-		put(&d.integers, key.Int(), number+1, len(d.keys)-int(number))
-	case key.Kind == value.Text:
-		put(&d.texts, key.Text(), number+1, len(d.keys)-int(number))
-	default:
-		put(&d.others, key, number+1, 0)
+		return
 	}
+	if d.hashed++; 2*d.hashed > len(d.slots) {
+		old, coming := d.slots, len(d.keys)-int(number)
+		d.slots = make([]slot, 2<<bits.Len(uint(d.hashed+coming)))
+		for _, s := range old {
+			if s.entry > 0 {
+				d.place(s)
+			}
+		}
+	}
+	d.place(slot{hashOf(key), number + 1})
 }
 
-func put[K comparable](index *map[K]int32, key K, entry int32, capacity int) {
-	if *index == nil {
-		*index = make(map[K]int32, capacity)
+// place keeps one slot for a key that a crafted model repeats, so that building stays linear.
+func (d *Dictionary) place(s slot) {
+	mask := uint32(len(d.slots) - 1)
+	at := s.hash & mask
+	for ; d.slots[at].entry > 0; at = (at + 1) & mask {
+		if taken := d.slots[at]; taken.hash == s.hash && Canonical(d.keys[taken.entry-1]) == Canonical(d.keys[s.entry-1]) {
+			return
+		}
 	}
-	(*index)[key] = entry
+	d.slots[at] = s
 }
 
 func (d *Dictionary) reset(keys []value.Value) {
@@ -157,17 +145,6 @@ func (d *Dictionary) Sort(lists ...[]int32) {
 				list[i] = renumbered[number]
 			}
 		}
-	}
-}
-
-func compareKeys(a, b value.Value) int {
-	switch {
-	case a.Kind == value.Integer && b.Kind == value.Integer:
-		return cmp.Compare(a.Int(), b.Int())
-	case a.IsNumber() && b.IsNumber():
-		return cmp.Or(cmp.Compare(a.Float(), b.Float()), cmp.Compare(a.Kind, b.Kind))
-	default:
-		return cmp.Or(cmp.Compare(a.Kind, b.Kind), strings.Compare(a.Text(), b.Text()))
 	}
 }
 

@@ -2,7 +2,9 @@ package features_test
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -174,6 +176,28 @@ func TestLongColumnsSpanBlocks(t *testing.T) {
 	for _, row := range table.AllRows() {
 		if got := table.Columns[0].At(row); got != value.Int(int64(row)) {
 			t.Fatalf("row %d holds %v", row, got)
+		}
+	}
+}
+
+func TestDictionaryAgreesWithAMap(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	var keys features.Dictionary
+	numbers := map[value.Value]int32{}
+	for range 50_000 {
+		n := random.IntN(9000)
+		key := cell([]any{n, -n, n << 40, float64(n) + 0.5, "k" + strconv.Itoa(n), strconv.Itoa(n)}[random.IntN(6)])
+		if _, known := numbers[features.Canonical(key)]; !known {
+			numbers[features.Canonical(key)] = int32(len(numbers))
+		}
+		if got := keys.Add(key); got != numbers[features.Canonical(key)] {
+			t.Fatalf("%v is key %d", key, got)
+		}
+	}
+	clone := keys.Clone()
+	for key, number := range numbers {
+		if got := clone.Find(key); got != number {
+			t.Fatalf("%v is key %d, want %d", key, got, number)
 		}
 	}
 }
