@@ -35,7 +35,7 @@ func trainTree(ctx context.Context, problem *models.Problem) (*Learned, error) {
 		learn, settings.Limits = tree.LearnByID3, limits(problem, paperLimits(problem.Rows))
 		settings.Terms, settings.MaxRules = problem.Int("terms", 3), problem.Int("max_rules", tree.MaxRules)
 	} else {
-		settings.Limits = limits(problem, tree.Limits{Alpha: 0.005, Beta: 1, Gamma: 2, MaxDepth: 12})
+		settings.Limits = limits(problem, tree.Limits{Alpha: 0.005, Beta: 1, Gamma: float64(min(max(2, problem.Rows/20), 6)), MaxDepth: 12})
 		// Twenty rules can be read at a glance. A large table earns more.
 		settings.Terms = problem.Int("terms", min(max(5, problem.Rows/1000), tree.MaxTerms))
 		settings.MaxRules = problem.Int("max_rules", min(max(20, problem.Rows/50), 200))

@@ -116,6 +116,17 @@ func TestMembersAndFunctionBlocks(t *testing.T) {
 	}
 }
 
+func TestTextMatchesItsTermInEveryFunctionBlock(t *testing.T) {
+	block := small(false, "TERM t := 1;", "RULE 1 : IF a IS up THEN y IS t;")
+	run := compile(t, block+" "+block)
+	if err := run.Read([]value.Value{value.String("UP"), {}}); err != nil {
+		t.Fatal(err)
+	}
+	if run.Fire(); run.Number(0) != 1 || run.Number(1) != 1 || run.Base().Outputs[1].Name != "y_2" {
+		t.Errorf("got %v", run.Strengths())
+	}
+}
+
 func TestRowsAllocateNothing(t *testing.T) {
 	for _, path := range fuzzyliteExamples(t) {
 		run, row := compile(t, readFile(t, path+".fcl")), readNumbers(t, path+".fld", 1)[400]

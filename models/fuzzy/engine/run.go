@@ -55,46 +55,40 @@ func (r *Run) Fire() {
 	for i := range r.inputs {
 		r.fuzzify(i)
 	}
-	for i := range r.outputs {
-		clear(r.Totals(i))
+	degrees, threshold := r.degrees, r.base.Threshold
+	for i := range r.shared {
+		degrees[r.shared[i].slot] = r.degree(&r.shared[i])
+	}
+	for i := range r.drawn {
 		r.drawn[i] = r.drawn[i][:0]
 	}
+	clear(degrees[:r.totals])
 	clear(r.strengths)
 	r.answered = 0
-	degrees, threshold := r.degrees, r.base.Threshold
+nextRule:
 	for i := 0; i < len(r.rules); i++ {
 		this, degree := &r.rules[i], 1.0
-		if len(this.all) > 0 {
-			if degree = degrees[this.all[0]]; degree == 0 {
-				i = this.nextGroup - 1
-				continue
+		for j, t := range this.tests {
+			switch next := degrees[t.slot]; {
+			case next == 0:
+				i = int(t.onZero) - 1
+				continue nextRule
+			case this.and == rules.Product || j == 0:
+				degree *= next
+			case this.and == rules.Minimum:
+				degree = min(degree, next)
+			default:
+				degree = this.and.Apply(degree, next)
 			}
-			degree = conjoin(this.and, degree, this.all[1:], degrees)
 		}
 		for j := 0; j < len(this.rest) && degree > 0; j++ {
-			degree = this.and.Apply(degree, r.degree(this, &this.rest[j]))
+			degree = this.and.Apply(degree, r.degree(&this.rest[j]))
 		}
 		if strength := degree * this.weight; strength > threshold {
 			r.strengths[i] = strength
 			r.conclude(this, strength)
 		}
 	}
-}
-
-func conjoin(and rules.Norm, degree float64, slots []int32, degrees []float64) float64 {
-	for _, slot := range slots {
-		switch next := degrees[slot]; {
-		case next == 0:
-			return 0
-		case and == rules.Product:
-			degree *= next
-		case and == rules.Minimum:
-			degree = min(degree, next)
-		default:
-			degree = and.Apply(degree, next)
-		}
-	}
-	return degree
 }
 
 func (r *Run) fuzzify(input int) {
@@ -104,8 +98,7 @@ func (r *Run) fuzzify(input int) {
 		var degree float64
 		switch {
 		case named != byNumber:
-			// Function blocks that share an input may each have a term of that name.
-			if reading.term == nil || reading.term.Name == r.base.Inputs[input].Terms[named].Name {
+			if reading.position == named || reading.term == nil {
 				degree = 1
 			}
 		case math.IsNaN(x):
@@ -141,25 +134,28 @@ func (r *Run) bind(term, into *rules.Term) bool {
 	return true
 }
 
-func (r *Run) degree(of *rule, c *condition) float64 {
-	switch c.connective {
-	case rules.Is:
+func (r *Run) degree(c *condition) float64 {
+	degree := 0.0
+	switch {
+	case c.connective == rules.Is:
 		return rules.Hedged(c.hedges, r.degrees[c.slot])
-	case rules.Not:
-		return 1 - r.degree(of, &c.parts[0])
-	case rules.And:
-		return r.join(of, of.and, 1, c.parts)
-	default:
-		return r.join(of, of.or, 0, c.parts)
+	case c.connective == rules.Not:
+		return 1 - r.degree(&c.parts[0])
+	case len(c.parts) == 0 && c.connective == rules.And:
+		return 1
 	}
-}
-
-func (r *Run) join(of *rule, norm rules.Norm, degree float64, parts []condition) float64 {
-	for i := range parts {
-		if next := r.degree(of, &parts[i]); i == 0 {
-			degree = next
+	for i := range c.parts {
+		part := &c.parts[i]
+		var next float64
+		if part.connective == rules.Is && part.hedges == nil {
+			next = r.degrees[part.slot]
 		} else {
-			degree = norm.Apply(degree, next)
+			next = r.degree(part)
+		}
+		if i == 0 {
+			degree = next
+		} else if next != 0 || c.connective == rules.And {
+			degree = c.norm.Apply(degree, next)
 		}
 	}
 	return degree

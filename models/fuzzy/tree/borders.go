@@ -26,9 +26,11 @@ func (b *border) below(x float64) float64 {
 	}
 }
 
-// precedes reports whether the term between two borders would have no negative membership.
+// precedes reports whether there is room for a term between two borders: one that is nowhere negative, and somewhere
+// holds by at least a half.
 func (b *border) precedes(other *border) bool {
-	return b.start <= other.start && b.end <= other.end && (b.start < other.start || b.end < other.end)
+	return b.start <= other.start && b.end <= other.end && b.start < other.end &&
+		max(1-b.below(other.start), other.below(b.end)) >= 0.5
 }
 
 // degree is how far a bin of the attribute is below the border.

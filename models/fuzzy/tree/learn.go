@@ -103,20 +103,33 @@ func (g *grower) validate(ctx context.Context, rows []int32, softnesses []float6
 		fold.Softness = softnesses[trial/len(heldOut)]
 		losses[trial] = fold.lossesAt(ctx, rows, sizes)
 	})
-	least := math.Inf(1)
+	// Each leaf has to earn a little: in log loss, or in the variance that is left.
+	const toll = 0.15
+	least, heldOutRows := math.Inf(1), float64(len(heldOut)*len(rows))/parts
 	for s, size := range sizes {
 		for i := range softnesses {
 			loss := 0.0
 			for _, fold := range losses[i*len(heldOut):][:len(heldOut)] {
 				loss += fold[s]
 			}
-			// A larger tree has to be clearly better.
-			if loss < least*0.999 || (size == leaves && loss < least) || leaves == 0 {
+			if g.Classes == nil {
+				loss = heldOutRows / 2 * math.Log(loss+negligible*heldOutRows)
+			}
+			if loss += toll * float64(size); loss < least || leaves == 0 {
 				least, softness, leaves = loss, softnesses[i], size
 			}
 		}
 	}
-	return softness, leaves
+	// More rows than were tried bear a larger tree.
+	return softness, min(g.MaxRules, int(float64(leaves)*math.Sqrt(float64(g.Data.Rows/len(rows)))), mostLeavesAt(softness))
+}
+
+// mostLeavesAt keeps a tree with the widest borders small, since it has every row in every leaf.
+func mostLeavesAt(softness float64) int {
+	if softness > widestLocal {
+		return 28
+	}
+	return MaxRules
 }
 
 // lossesAt grows one tree, and measures it on the held-out rows as it passes each size.
@@ -125,8 +138,7 @@ func (g *grower) lossesAt(ctx context.Context, rows []int32, sizes []int) []floa
 	losses := make([]float64, len(sizes))
 	g.start(rows)
 	for i, size := range sizes {
-		// With the widest borders every row is in every leaf, which only a small tree can afford.
-		if (g.Softness > widestLocal && size > 32) || (!g.growTo(ctx, size) && i > 0) {
+		if size > mostLeavesAt(g.Softness) || (!g.growTo(ctx, size) && i > 0) {
 			losses[i] = losses[i-1]
 			continue
 		}
