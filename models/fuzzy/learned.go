@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"sync"
 
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/codec"
@@ -83,7 +84,7 @@ func outputOf(d *models.Description) rules.Output {
 }
 
 func (m *Learned) compile() {
-	m.engine, m.list = engine.Compile(m.tree.Rules()), func() []Rule { return listRules(&m.tree) }
+	m.engine, m.list = engine.Compile(m.tree.Rules()), sync.OnceValue(func() []Rule { return listRules(&m.tree) })
 	m.newReader = func(run *engine.Run) func([]value.Value) error {
 		feeder, cells := tree.NewFeeder(&m.tree, m.Inputs), make([]features.Cell, len(m.Inputs))
 		return func(inputs []value.Value) error {

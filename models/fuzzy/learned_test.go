@@ -13,6 +13,7 @@ import (
 
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/fuzzy"
+	"github.com/fmsql/fmsql/models/fuzzy/rules"
 	"github.com/fmsql/fmsql/value"
 )
 
@@ -209,8 +210,8 @@ func TestLimitsHoldInTheDefaultTree(t *testing.T) {
 		}
 	}
 	inputs, _ := trainOn(t, rows, `{"terms":2}`, mixedColumns...).Variables()
-	if len(inputs[0].Terms) != 2 {
-		t.Errorf("got the terms %v", inputs[0].Terms)
+	if visits := inputs[slices.IndexFunc(inputs, func(v rules.Variable) bool { return v.Name == "counts[visits]" })]; len(visits.Terms) != 2 {
+		t.Errorf("got the terms %v", visits.Terms)
 	}
 }
 

@@ -48,7 +48,7 @@ func (m *ruled) fired(inputs []value.Value) (fired []Rule, strengths []float64, 
 // Rules implements Model.
 func (m *ruled) Rules(inputs []value.Value, _ models.Namer) ([]Rule, error) {
 	if inputs == nil {
-		return m.list(), nil
+		return slices.Clone(m.list()), nil
 	}
 	fired, _, err := m.fired(inputs)
 	return fired, err

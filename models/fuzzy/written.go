@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/codec"
@@ -41,7 +42,7 @@ func (m *Written) compile() (*fcl.Document, error) {
 	if inputs := document.Base.Arguments(); inputs > features.MaxInputs {
 		return nil, fmt.Errorf("the rules have %d inputs, and the limit is %d", inputs, features.MaxInputs)
 	}
-	m.engine, m.list = engine.Compile(document.Base), m.listRules
+	m.engine, m.list = engine.Compile(document.Base), sync.OnceValue(m.listRules)
 	m.newReader = func(run *engine.Run) func([]value.Value) error { return run.Read }
 	return document, nil
 }

@@ -74,7 +74,7 @@ func (f *fit) run(ctx context.Context, rows []int32, steps int) {
 		for i := range slopes {
 			slopes[i] = slope{restraint * (anchors[i] - f.outcomes[i]), restraint}
 		}
-		for i := range spread(len(rows), mostFitted/f.width) {
+		for i := range spread(len(rows), mostFitted/max(4, f.width)) {
 			if weight := f.weight(rows[i]); weight > 0 {
 				f.addSlopes(rows[i], weight, slopes)
 			}

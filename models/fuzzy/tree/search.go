@@ -2,6 +2,7 @@ package tree
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/fmsql/fmsql/internal/parallel"
@@ -178,13 +179,19 @@ func (s *searcher) tryBorders(attribute int, within region, masses []float64) te
 	if within.upper >= 0 {
 		candidates = candidates[:within.upper]
 	}
-	best := test{attribute: attribute}
+	best, before := test{attribute: attribute}, 0.0
 	for i := within.lower + 1; i < len(candidates); i++ {
 		if !s.fits(attribute, i) {
 			continue
 		}
 		below(&candidates[i], s.left)
 		addScaled(s.left, -1, outside)
+		// Deep in the tree most bins are all but empty, and a border that takes in no more is no better.
+		size := s.target.split.size(s.left)
+		if math.Abs(size-before) < 0.1 {
+			continue
+		}
+		before = size
 		if gain := s.gain(); gain > best.gain {
 			best.gain, best.border = gain, i
 		}
