@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/unicode/norm"
@@ -42,11 +43,12 @@ func (l loader) loadMovies(file files.File) error {
 	if err != nil {
 		return err
 	}
+	const longestEnding = len("(2006–2007)) (video)")
 	yearInTitle := regexp.MustCompile(`\((\d{4})(?:[-–]\d{0,4})?\)\W*(?:\(\w+\))?$`)
 	err = l.CopyInto(l.movies, s, fields[:2], func(cells, row []value.Value) ([]value.Value, error) {
 		title, err := decodeTitle(row[1].Text())
 		var year value.Value
-		if match := yearInTitle.FindStringSubmatch(title); match != nil {
+		if match := yearInTitle.FindStringSubmatch(title[max(0, len(title)-longestEnding):]); match != nil {
 			number, _ := strconv.Atoi(match[1])
 			year = value.Int(int64(number))
 		}
@@ -60,6 +62,9 @@ func (l loader) loadMovies(file files.File) error {
 
 // decodeTitle reads a title of any edition: movies.dat is Latin-1 in 1M, and UTF-8 in 10M.
 func decodeTitle(stored string) (string, error) {
+	if !strings.ContainsFunc(stored, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return stored, nil
+	}
 	// The space keeps a last letter from passing for one that was cut off.
 	encoding, _, _ := charset.DetermineEncoding([]byte(stored+" "), "")
 	title, err := encoding.NewDecoder().String(stored)

@@ -12,20 +12,9 @@ import (
 )
 
 func (l loader) loadRatings(file files.File) error {
-	s, fields, err := l.open(file, []sheet.Field{
-		userID(), movieID(), {Name: "rating", Type: cells.Real, Required: true}, timestamp(),
-	}, 3)
-	if err != nil {
-		return err
-	}
-	// An index that only grows at its end is cheaper to keep up than to build afterwards.
-	if l.startsInOrder(s, fields[0]) {
-		if err := l.Index(l.ratings, l.ratings.Indexes[0]); err != nil {
-			return err
-		}
-	}
+	fields := []sheet.Field{userID(), movieID(), {Name: "rating", Type: cells.Real, Required: true}, timestamp()}
 	var user value.Value
-	err = l.CopyInto(l.ratings, s, fields, func(cells, row []value.Value) ([]value.Value, error) {
+	err := l.copy(file, fields, 3, l.ratings, func(cells, row []value.Value) ([]value.Value, error) {
 		if math.IsInf(row[2].Float(), 0) {
 			return nil, errors.New("column rating: the number is infinite")
 		}
@@ -38,29 +27,4 @@ func (l loader) loadRatings(file files.File) error {
 		return fmt.Errorf("read %s: it holds no ratings", file.Name)
 	}
 	return err
-}
-
-// startsInOrder reports whether the first rows come in runs of one number, and those in rising order.
-func (l loader) startsInOrder(s *sheet.Sheet, field sheet.Field) bool {
-	const sample = 5000
-	rows, err := s.Rows(l.Context)
-	if err != nil {
-		return false
-	}
-	defer rows.Close()
-	runs, last := 0, 0.0
-	for range sample {
-		row, _ := rows.Next() // The load itself will meet the error.
-		if row == nil {
-			return false
-		}
-		number, ok := value.String(row[field.Column]).Number()
-		if !ok || number.Float() < last {
-			return false
-		}
-		if number.Float() > last {
-			runs, last = runs+1, number.Float()
-		}
-	}
-	return runs < sample/10
 }

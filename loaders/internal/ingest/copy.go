@@ -36,7 +36,7 @@ func (l *Load) Copy(s *sheet.Sheet, fields []sheet.Field, prepare func(*sheet.Pl
 	attempt := transfer{load: l, sheet: s}
 	for everything, merges := false, false; ; {
 		var err error
-		if attempt.plan, err = s.Survey(l.Context, fields, everything); err != nil {
+		if attempt.plan, err = s.Survey(l.ctx, fields, everything); err != nil {
 			return nil, err
 		}
 		err = l.tentatively(func() error {

@@ -77,7 +77,7 @@ func (l *Load) Create(tables []Table, views []View, fill func() error) error {
 	for _, table := range tables {
 		for _, columns := range table.Indexes {
 			l.Notify("indexing "+table.Name, 0, 0)
-			if err := l.Index(table, columns); err != nil {
+			if err := l.index(table, columns); err != nil {
 				return err
 			}
 		}
@@ -114,8 +114,7 @@ func (l *Load) createTable(table Table) error {
 	return l.Conn.Exec(fmt.Sprintf("CREATE TABLE %s (\n  %s\n)%s", table.Name, strings.Join(definitions, ",\n  "), suffix))
 }
 
-// Index builds one of a table's indexes, unless it exists.
-func (l *Load) Index(table Table, columns []string) error {
+func (l *Load) index(table Table, columns []string) error {
 	err := l.Conn.Exec(fmt.Sprintf("CREATE INDEX IF NOT EXISTS main.%s_by_%s ON %s (%s)",
 		table.Name, columns[0], table.Name, strings.Join(columns, ", ")))
 	if err != nil {

@@ -16,15 +16,15 @@ type Load struct {
 	Conn   loaders.Conn
 	Report loaders.Report
 	// Schema is the attached database that holds the tables.
-	Schema  string
-	Context context.Context
+	Schema string
+	ctx    context.Context
 	// isNested means that the transaction is the caller's.
 	isNested bool
 }
 
 // Run calls work in a transaction, or in a savepoint of the caller's, and keeps its writes only if it succeeds.
 func Run(ctx context.Context, conn loaders.Conn, options loaders.Options, work func(*Load) error) (loaders.Report, error) {
-	load := &Load{Options: options, Conn: conn, Schema: "main", Context: ctx, isNested: conn.InTransaction()}
+	load := &Load{Options: options, Conn: conn, Schema: "main", ctx: ctx, isNested: conn.InTransaction()}
 	finish := func() error {
 		if err := work(load); err != nil {
 			return err
@@ -64,8 +64,8 @@ func (l *Load) settle(err error, keep, undo string) error {
 		}
 		err = fmt.Errorf("write to the database: %w", err)
 	}
-	if l.Context.Err() != nil {
-		err = context.Cause(l.Context)
+	if l.ctx.Err() != nil {
+		err = context.Cause(l.ctx)
 	}
 	// An interrupt that was meant for the load may hit the undoing instead.
 	for range 3 {

@@ -38,7 +38,7 @@ type batch struct {
 
 // run parses on another goroutine, and inserts on this one.
 func (t *transfer) run() error {
-	ctx, stop := context.WithCancel(t.load.Context)
+	ctx, stop := context.WithCancel(t.load.ctx)
 	full, empty := make(chan *batch, batches), make(chan *batch, batches)
 	for range batches {
 		empty <- &batch{}
