@@ -111,7 +111,8 @@ func withDatabase(ctx context.Context, path string, work func(*direct.Conn) erro
 		return err
 	}
 	stopWatching := shell.Watch(ctx, conn)
-	if err = conn.Exec("PRAGMA schema_version"); err != nil {
+	// A new file loads faster with larger pages. Reading the version shows whether an old one is a database at all.
+	if err = conn.Exec("PRAGMA page_size = 8192; PRAGMA schema_version"); err != nil {
 		err = fmt.Errorf("open %s: %w", path, err)
 	} else {
 		err = work(conn)
