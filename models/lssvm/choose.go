@@ -79,11 +79,11 @@ func (t *trainer) assess(space *Space, scaling string, similar *candidate) candi
 	system := t.newExact(space, t.sample(firstRows)).keepOverlaps()
 	c := candidate{space: space, scaling: scaling, spread: system.points.spread(space.Scaling.Width)}
 	if similar == nil {
-		c.fit = t.descend(system, t.scan(system, setting{c.spread, usualGamma}), allMoves, 1)
+		c.fit = t.descend(system, t.scan(system, setting{c.spread, usualGamma}), coarse)
 	} else {
 		c.fit = t.try(system, t.pinned(setting{similar.sigma * c.spread / similar.spread, similar.gamma}))
 	}
-	c.fit = t.descend(system, c.fit, allMoves, 0.5)
+	c.fit = t.descend(system, c.fit, fine)
 	return c
 }
 
@@ -102,7 +102,7 @@ func (t *trainer) refine(c candidate, rows int) candidate {
 	}
 	t.Progress("refining settings", 0, 0)
 	c = t.widen(c, rows)
-	c.fit = t.descend(t.newExact(c.space, t.sample(rows)).keepOverlaps(), c.fit, refiningMoves, 0.5)
+	c.fit = t.descend(t.newExact(c.space, t.sample(rows)).keepOverlaps(), c.fit, brief)
 	return c
 }
 

@@ -21,46 +21,33 @@ const (
 	widePlaces = 3000
 )
 
-func passCost(rows, landmarks int) float64 {
-	return float64(rows) * float64(landmarks) * float64(landmarks)
-}
-
 // fitLarge fits more rows than are always solved exactly.
 func (t *trainer) fitLarge(c candidate) *fit {
-	n := len(t.order)
-	mayBeExact, wide := n <= mostExact && t.method != pruned, c.space.Scaling.Width > widePlaces
+	n, width := len(t.order), c.space.Scaling.Width
+	mayBeExact := n <= mostExact && t.method != pruned
 	switch {
 	case t.kernel.Kind == Linear && t.method == standard:
 		_, f := t.fitLinear(c.space, c.setting)
 		return f
-	case wide && mayBeExact:
+	case width > widePlaces && mayBeExact:
+		return t.fitExact(c)
+	case width > widePlaces && linearBytes(width, t.outputs) <= maxMemory:
+		return t.fitWide(c)
+	case mayBeExact:
+		if system, f, short := t.climb(c, nil, 2*fewestLandmarks); !short {
+			return t.finishLarge(system, f)
+		}
 		return t.fitExact(c)
 	}
-	var base [][]float64
-	var linear *fit
-	if wide {
-		var system *linearSystem
-		system, linear = t.fitLinear(c.space, setting{1, 1})
-		base = system.crossOutputs(linear.setting)
-	}
-	most := min(mostLandmarks, int(math.Sqrt(passBudget/float64(n))), n-landmarkJudged)
-	if mayBeExact {
-		most = 2 * fewestLandmarks
-	} else if n > ladderRows {
-		most /= 2 // the last doubling comes with all the rows
-	}
-	system, f, short := t.climb(c, base, most)
-	if short && mayBeExact {
-		return t.fitExact(c)
-	}
-	if len(system.rows) < n && f.err == nil {
-		count := max(len(f.support), min(2*len(f.support), int(math.Sqrt(passBudget/float64(n)))))
-		system = t.newLandmarks(c.space, t.order, system.grown(f, count), base)
-		f = t.descend(system, t.try(system, f.setting), gammaMoves, 1)
-	}
-	t.Notef("an exact solve of %d rows would take %.1f GB, so all of them were fitted through %d landmarks",
-		n, exactBytes[float32](n, t.outputs)/gigabyte, len(system.landmarks.rows))
-	if f = t.finishLandmarks(system, f); wide && f.err == nil {
+	return t.fitThroughLandmarks(c, nil)
+}
+
+// fitWide fits a linear part, and then landmarks to what that misses on rows that it has not seen.
+func (t *trainer) fitWide(c candidate) *fit {
+	const start = 0.25
+	system, linear := t.fitLinear(c.space, setting{1, start})
+	f := t.fitThroughLandmarks(c, system.crossOutputs(linear.setting))
+	if f.err == nil {
 		t.Notef("the inputs have more keys than landmarks can span, so the model also has a linear part")
 		f.direction = linear.direction
 		floats.Add(f.biases, linear.biases)
@@ -68,44 +55,68 @@ func (t *trainer) fitLarge(c candidate) *fit {
 	return f
 }
 
-// climb doubles the landmarks while that pays. short says that it stopped for another reason.
+func (t *trainer) fitThroughLandmarks(c candidate, base [][]float64) *fit {
+	n := len(t.order)
+	affordable := min(mostLandmarks, int(math.Sqrt(passBudget/float64(n))), n-landmarkJudged)
+	if n <= ladderRows {
+		system, f, _ := t.climb(c, base, affordable)
+		return t.finishLarge(system, f)
+	}
+	system, f, _ := t.climb(c, base, affordable/2) // the last doubling comes with all the rows
+	if f.err != nil {
+		return f
+	}
+	system = t.newLandmarks(c.space, t.order, system.grown(f, min(2*len(f.support), affordable)), base)
+	return t.finishLarge(system, t.descend(system, t.try(system, f.setting), gammaOnly))
+}
+
+func (t *trainer) finishLarge(system *landmarkSystem, f *fit) *fit {
+	t.Notef("all %d rows were fitted through %d landmarks, because an exact solve would take %.1f GB and far longer",
+		len(t.order), len(f.support), exactBytes[float32](len(t.order), t.outputs)/gigabyte)
+	return t.finishLandmarks(system, f)
+}
+
+// climb doubles the landmarks while that pays. short says that it stopped only because it reached the most.
 func (t *trainer) climb(c candidate, base [][]float64, most int) (system *landmarkSystem, best *fit, short bool) {
 	rows := t.sample(ladderRows)
 	system = t.newLandmarks(c.space, rows, t.sample(fewestLandmarks), base)
-	best = t.descend(system, t.try(system, c.setting), allMoves, 0.5)
+	best = t.tune(system, t.try(system, c.setting))
 	for count := 2 * fewestLandmarks; count <= most && best.err == nil; count *= 2 {
 		fewer := best
 		system = t.newLandmarks(c.space, rows, system.grown(fewer, count), base)
-		best = t.try(system, fewer.setting)
-		if best.loss > fewer.loss*(1-doublingShare)-doublingGain {
+		if best = t.try(system, fewer.setting); best.loss > fewer.loss*(1-doublingShare)-doublingGain {
 			return system, best, false
 		}
-		moves := gammaMoves
-		if passCost(len(rows), count) <= trialBudget {
-			moves = refiningMoves
-		}
-		best = t.descend(system, best, moves, 0.5)
+		best = t.tune(system, best)
 	}
 	return system, best, true
+}
+
+// tune adjusts γ, and also σ where a pass over the rows is cheap enough.
+func (t *trainer) tune(system *landmarkSystem, f *fit) *fit {
+	const flopsPerValue = 1e4 // embedding and comparing one value of a row takes about as long
+	count, values := float64(system.landmarks.points.Len()), float64(len(system.landmarks.points.Values))
+	f = t.descend(system, f, gammaOnly)
+	if float64(len(system.rows))*(count*count+flopsPerValue*values/count) > trialBudget {
+		return f
+	}
+	return t.descend(system, f, brief)
 }
 
 // fitLinear fits all rows with a linear kernel, and judges that by a fit to most of them.
 func (t *trainer) fitLinear(space *Space, start setting) (*linearSystem, *fit) {
 	t.Progress("fitting the linear part", 0, 0)
 	system := t.newLinear(space)
-	f := t.descend(system, t.try(system, t.pinned(start)), gammaMoves, 1)
-	whole := system.fitWithout(f.setting, 0, 0)
+	f := t.descend(system, t.try(system, t.pinned(start)), gammaOnly)
+	whole := system.fitWithout(f.setting, 0, 0, fineTolerance)
 	f.direction, f.biases = whole.direction, whole.biases
 	return system, f
 }
 
 // fitLandmarks fits the number of landmarks that the user asked for.
 func (t *trainer) fitLandmarks(c candidate, count int) *fit {
-	system, moves := t.newLandmarks(c.space, t.order, t.sample(count), nil), gammaMoves
-	if passCost(len(t.order), count) <= trialBudget {
-		moves = allMoves
-	}
-	return t.finishLandmarks(system, t.descend(system, t.try(system, c.setting), moves, 0.5))
+	system := t.newLandmarks(c.space, t.order, t.sample(count), nil)
+	return t.finishLandmarks(system, t.tune(system, t.try(system, c.setting)))
 }
 
 // finishLandmarks applies the method, and finds what each landmark's own row counts for.

@@ -1,7 +1,6 @@
 package lssvm
 
 import (
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -13,26 +12,29 @@ import (
 const (
 	// folds is how many parts the rows are cut into, where leave-one-out has no closed form.
 	folds = 4
-	// Conjugate gradients stop when the residual has shrunk by linearTolerance, or after linearSteps.
-	linearTolerance, linearSteps = 1e-4, 300
+	// Conjugate gradients stop when the residual has shrunk by a tolerance, or after linearSteps.
+	roughTolerance, fineTolerance, linearSteps = 2e-3, 1e-4, 300
 )
 
 // linearSystem fits a linear kernel by its weights, in time and memory that grow only as the data do.
 type linearSystem struct {
 	*trainer
-	points  *Points // of all rows, in order
-	weights []float64
-	width   int
+	points    *Points // of all rows, in order
+	weights   []float64
+	variances []float64 // of each place
+	width     int
 }
 
 func (t *trainer) newLinear(space *Space) *linearSystem {
-	return &linearSystem{t, space.points(t.Data, t.order), t.weights(t.order), space.Scaling.Width}
+	l := &linearSystem{trainer: t, points: space.points(t.Data, t.order), weights: t.weights(t.order), width: space.Scaling.Width}
+	l.variances = l.points.variances(l.width)
+	return l
 }
 
 // solve judges a setting on the last rows, with a fit to the others.
 func (l *linearSystem) solve(s setting) (*fit, error) {
 	first := len(l.order) - min(len(l.order)/folds, landmarkJudged)
-	f := l.fitWithout(s, first, len(l.order))
+	f := l.fitWithout(s, first, len(l.order), roughTolerance)
 	f.judged, f.heldOut = l.order[first:], table(l.outputs, len(l.order)-first)
 	for output, list := range f.heldOut {
 		for i := range list {
@@ -48,7 +50,7 @@ func (l *linearSystem) crossOutputs(s setting) [][]float64 {
 	for fold := range folds {
 		l.Progress("fitting the linear part", fold, folds)
 		low, high := n*fold/folds, n*(fold+1)/folds
-		f := l.fitWithout(s, low, high)
+		f := l.fitWithout(s, low, high, roughTolerance)
 		for output, list := range outputs {
 			for i := low; i < high; i++ {
 				list[l.order[i]] = f.biases[output] + sparseDot(l.points.At(i), f.direction[output])
@@ -59,18 +61,18 @@ func (l *linearSystem) crossOutputs(s setting) [][]float64 {
 }
 
 // fitWithout fits all rows but those from low to high.
-func (l *linearSystem) fitWithout(s setting, low, high int) *fit {
+func (l *linearSystem) fitWithout(s setting, low, high int, tolerance float64) *fit {
 	weights := slices.Clone(l.weights)
 	clear(weights[low:high])
 	f := &fit{setting: s, direction: make([][]float64, l.outputs), biases: make([]float64, l.outputs)}
 	for output := range l.outputs {
-		f.direction[output], f.biases[output] = l.ridge(s.gamma, weights, output)
+		f.direction[output], f.biases[output] = l.ridge(s.gamma, tolerance, weights, output)
 	}
 	return f
 }
 
 // ridge solves (XᵀWX + I/γ)·w = XᵀWy by conjugate gradients, with X and y centred to leave the bias free.
-func (l *linearSystem) ridge(gamma float64, weights []float64, output int) (w []float64, bias float64) {
+func (l *linearSystem) ridge(gamma, tolerance float64, weights []float64, output int) (w []float64, bias float64) {
 	total, meanTarget, parts := floats.Sum(weights), 0.0, table(linearParts, l.width)
 	mean := slices.Clone(l.combine(parts, weights, func(int) float64 { return 1 / total }))
 	for i, row := range l.order {
@@ -79,19 +81,23 @@ func (l *linearSystem) ridge(gamma float64, weights []float64, output int) (w []
 	residual := slices.Clone(l.combine(parts, weights, func(i int) float64 {
 		return l.target(l.order[i], output) - meanTarget
 	}))
-	w = make([]float64, l.width)
-	direction, size := slices.Clone(residual), simd.Dot64(residual, residual)
-	goal := size * linearTolerance * linearTolerance
+	scales := make([]float64, l.width) // a diagonal preconditioner
+	for place, variance := range l.variances {
+		scales[place] = 1 / (total*variance + 1/gamma)
+	}
+	w, scaled := make([]float64, l.width), floats.MulTo(make([]float64, l.width), residual, scales)
+	direction, size := slices.Clone(scaled), simd.Dot64(residual, scaled)
+	goal := size * tolerance * tolerance
 	for step := 0; step < linearSteps && size > goal && l.ctx.Err() == nil; step++ {
 		offset := simd.Dot64(mean, direction)
 		image := l.combine(parts, weights, func(i int) float64 { return sparseDot(l.points.At(i), direction) - offset })
 		simd.Axpy64(1/gamma, direction, image)
-		length := size / math.Max(simd.Dot64(direction, image), math.SmallestNonzeroFloat64)
+		length := size / simd.Dot64(direction, image)
 		simd.Axpy64(length, direction, w)
 		simd.Axpy64(-length, image, residual)
 		previous := size
-		size = simd.Dot64(residual, residual)
-		floats.AddScaledTo(direction, residual, size/previous, direction)
+		size = simd.Dot64(residual, floats.MulTo(scaled, residual, scales))
+		floats.AddScaledTo(direction, scaled, size/previous, direction)
 	}
 	return w, meanTarget - simd.Dot64(mean, w)
 }

@@ -13,6 +13,8 @@ const (
 	maxMemory = 8 * gigabyte
 )
 
+const useLandmarks = `set "landmarks" to a few thousand`
+
 func exactBytes[T simd.Float](rows, outputs int) float64 {
 	n := float64(rows + simd.Tile)
 	return n*n/2*float64(unsafe.Sizeof(T(0))) + 3*8*n*float64(outputs)
@@ -23,10 +25,20 @@ func landmarkBytes(landmarks, outputs int) float64 {
 	return 8 * m * (3*m/2 + landmarkJudged + batchRows)
 }
 
-func checkMemory(bytes float64, count int, of string) error {
+func linearBytes(places, outputs int) float64 { return 3 * 8 * float64(places) * float64(outputs) }
+
+func (t *trainer) checkLinearMemory() error {
+	keys := 0
+	for _, in := range t.Inputs {
+		keys += in.Keys.Len()
+	}
+	return checkMemory(linearBytes(keys, t.outputs), keys, "keys in each class", "use another kernel")
+}
+
+func checkMemory(bytes float64, count int, of, remedy string) error {
 	if bytes <= maxMemory {
 		return nil
 	}
-	return fmt.Errorf(`solving for %d %s needs %.1f GB of memory, and the limit is %.0f GB: `+
-		`leave out "landmarks", or ask for a few thousand`, count, of, bytes/gigabyte, maxMemory/gigabyte)
+	return fmt.Errorf("solving for %d %s needs %.1f GB of memory, and the limit is %.0f GB: %s",
+		count, of, bytes/gigabyte, maxMemory/gigabyte, remedy)
 }

@@ -1,7 +1,10 @@
 package lssvm
 
 import (
+	"cmp"
 	"math"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/models/internal/simd"
@@ -54,21 +57,24 @@ func (p *Points) byPlace(width int) *Points {
 	return t
 }
 
-func (p *Points) mean(width int) []float64 {
-	mean := make([]float64, width)
-	for i := range p.Len() {
-		sparseAxpy(1/float64(p.Len()), p.At(i), mean)
+// variances returns that of each place.
+func (p *Points) variances(width int) []float64 {
+	means, variances, share := make([]float64, width), make([]float64, width), 1/float64(p.Len())
+	for k, place := range p.Places {
+		means[place] += share * float64(p.Values[k])
+		variances[place] += share * float64(p.Values[k]) * float64(p.Values[k])
 	}
-	return mean
+	for place, mean := range means {
+		if variances[place] -= mean * mean; variances[place] < 1e-12*mean*mean {
+			variances[place] = 0 // only rounding is left
+		}
+	}
+	return variances
 }
 
 // spread is the root of the points' total variance, or 1 if they are all the same.
 func (p *Points) spread(width int) float64 {
-	mean, squares := p.mean(width), squaredLength(features.Vector{Values: p.Values})/float64(p.Len())
-	if variance := squares - simd.Dot64(mean, mean); variance > 1e-12*squares {
-		return math.Sqrt(variance)
-	}
-	return 1
+	return cmp.Or(math.Sqrt(floats.Sum(p.variances(width))), 1)
 }
 
 func squaredLength(x features.Vector) (sum float64) {

@@ -40,7 +40,7 @@ func (t *trainer) weighInputs(plain candidate) candidate {
 	weighed := plain
 	weighed.space, weighed.scaling = r.space(), plain.scaling+", weighted by relevance"
 	system := t.newExact(weighed.space, t.sample(firstRows)).keepOverlaps()
-	weighed.fit = t.descend(system, t.try(system, r.setting()), allMoves, 0.5)
+	weighed.fit = t.descend(system, t.try(system, r.setting()), fine)
 	plain, weighed = t.widen(plain, secondRows), t.widen(weighed, secondRows)
 	// Leave-one-out flatters the stretches on the rows that they were learnt from: use others, or ask for more.
 	rows, margin := len(plain.losses), float64(flattered)

@@ -16,39 +16,46 @@ type move struct{ sigma, gamma float64 }
 
 // A wider kernel needs a larger γ for the same fit, so good settings lie along the last two moves.
 var (
-	gammaMoves = []move{{0, -2}, {0, 2}}
-	allMoves   = []move{{0, -2}, {0, 2}, {-1, 0}, {1, 0}, {-1, -2}, {1, 2}}
-	// With more rows, the kernel more often narrows.
-	refiningMoves = []move{{-1, 0}, {0, 2}, {0, -2}, {1, 0}}
+	allMoves = []move{{0, -2}, {0, 2}, {-1, 0}, {1, 0}, {-1, -2}, {1, 2}}
+
+	coarse, fine = walk{allMoves, 1, 30}, walk{allMoves, 0.5, 30}
+	// brief is for systems that are costly to solve, where a good setting is near.
+	brief = walk{[]move{{-1, 0}, {0, 2}, {0, -2}, {1, 0}}, 0.5, 8}
+	// gammaOnly is for systems where another γ costs far less than another σ.
+	gammaOnly = walk{allMoves[:2], 1, 12}
 )
 
-// descend walks from a fit to neighbouring settings as long as the loss falls, with each stride in turn.
-// It leaves alone what the user gave.
-func (t *trainer) descend(system solver, best *fit, moves []move, strides ...float64) *fit {
+// A walk is a way to search: which moves, how far each goes, and how many settings it may try.
+type walk struct {
+	moves  []move
+	stride float64
+	tries  int
+}
+
+// descend walks from a fit to neighbouring settings as long as the loss falls. It leaves alone what the user gave.
+func (t *trainer) descend(system solver, best *fit, w walk) *fit {
 	tried := []setting{best.setting}
-	improves := func(m move, stride float64) bool {
+	improves := func(m move) bool {
 		next := t.pinned(setting{
-			max(best.sigma*math.Exp2(m.sigma*stride), minSigma),
-			min(max(best.gamma*math.Exp2(m.gamma*stride), minGamma), maxGamma),
+			max(best.sigma*math.Exp2(m.sigma*w.stride), minSigma),
+			min(max(best.gamma*math.Exp2(m.gamma*w.stride), minGamma), maxGamma),
 		})
-		if t.ctx.Err() != nil || slices.ContainsFunc(tried, next.near) {
+		if t.ctx.Err() != nil || len(tried) > w.tries || slices.ContainsFunc(tried, next.near) {
 			return false
 		}
 		tried = append(tried, next)
 		f := t.try(system, next)
-		if f.loss >= best.loss*(1-worthwhile*stride) {
+		if f.loss >= best.loss*(1-worthwhile*w.stride) {
 			return false
 		}
 		best = f
 		return true
 	}
-	for _, stride := range strides {
-		for moved := true; moved; {
-			moved = false
-			for _, m := range moves {
-				for improves(m, stride) {
-					moved = true
-				}
+	for moved := true; moved; {
+		moved = false
+		for _, m := range w.moves {
+			for improves(m) {
+				moved = true
 			}
 		}
 	}

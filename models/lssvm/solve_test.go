@@ -80,7 +80,7 @@ func TestConjugateGradientsMatchTheLinearKernel(t *testing.T) {
 	trainer, space := prepare(t, waves(4, 150), `{"kernel":"linear", "weight":"w"}`)
 	exact := solve(t, trainer.newExact(space, trainer.order), setting{1, 0.5})
 	exact.collapse(space.points(trainer.Data, exact.support), space.Scaling.Width)
-	f := trainer.newLinear(space).fitWithout(exact.setting, 0, 0)
+	f := trainer.newLinear(space).fitWithout(exact.setting, 0, 0, fineTolerance)
 	wantNear(t, "the distance between the weights", floats.Distance(f.direction[0], exact.direction[0], 2), 0, 2e-3)
 	wantNear(t, "the bias", f.biases[0], exact.biases[0], 2e-3)
 }

@@ -41,6 +41,9 @@ func newTrainer(ctx context.Context, problem *models.Problem) (*trainer, error) 
 	switch t.kernel.Kind {
 	case Linear:
 		t.given.sigma = 1
+		if err := t.checkLinearMemory(); err != nil {
+			return nil, err
+		}
 	case Polynomial:
 		t.kernel.Degree = problem.Int("degree", 3)
 	}
@@ -53,10 +56,10 @@ func newTrainer(ctx context.Context, problem *models.Problem) (*trainer, error) 
 	asked := problem.Given("landmarks")
 	if asked.IsNumber() && asked.Int() < int64(rows) {
 		t.landmarks = int(asked.Int())
-		return t, checkMemory(landmarkBytes(t.landmarks, t.outputs), t.landmarks, "landmarks")
+		return t, checkMemory(landmarkBytes(t.landmarks, t.outputs), t.landmarks, "landmarks", useLandmarks)
 	}
 	if t.exact = asked.IsNumber() || asked.Text() == none || rows <= alwaysExact; t.exact {
-		return t, checkMemory(exactBytes[float32](rows, t.outputs), rows, "rows")
+		return t, checkMemory(exactBytes[float32](rows, t.outputs), rows, "rows", useLandmarks)
 	}
 	return t, nil
 }
