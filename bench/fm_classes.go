@@ -82,7 +82,9 @@ func measureClasses(b *bench) {
 			work: metric + ", defaults", unit: score, ours: judge(ours.probabilities, ours.positive), target: goal,
 			peers: []peer{logistic.measured(func() float64 { return judge(theirs, ours.positive) })},
 		})
-		b.report(figure{work: metric + ", the textbook experiment", unit: score, ours: judge(sgd.probabilities, sgd.positive)})
+		b.report(figure{
+			work: metric + ", the textbook experiment", unit: score, ours: judge(sgd.probabilities, sgd.positive),
+		})
 	}
 	compare("AUC", areaUnderROC, reach(0.87))
 	compare("Accuracy", shareCorrect, target{})

@@ -34,12 +34,12 @@ func measureRatings(b *bench) {
 
 	b.heading("MovieLens 100K")
 	b.paragraph("The mean over the official folds `u1`–`u5`. libFM samples 200 sweeps of 10 factors, and the " +
-		"target is half its time. The last two " +
-		"rows add `\"users\":\"user_features\"`, `\"items\":\"movie_features\"` and the date as `context`.")
+		"target is half its time. The last two rows add `user_features`, `movie_features` and the date as `context`.")
 	folds := fiveFolds(b)
 	ours := b.fitRatings(folds, trainFM(trainRatings, "rating", "{}"), "user_id, movie_id")
 	libFM := b.libFMFits(folds, 10)
-	b.reportFits("user and item", ours, reach(0.890), reach(meanOf(libFM.fits).Seconds/2), append(b.surprise(folds), libFM))
+	halfItsTime := reach(meanOf(libFM.fits).Seconds / 2)
+	b.reportFits("user and item", ours, reach(0.890), halfItsTime, append(b.surprise(folds), libFM))
 
 	const day = "date(rated_at, 'unixepoch')"
 	ours = b.fitRatings(folds, trainFM("SELECT user_id, movie_id, "+day+" AS day, rating FROM train", "rating",

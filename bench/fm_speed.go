@@ -73,7 +73,8 @@ func (b *bench) measureSweep(db connection) {
 
 func (b *bench) measureRankingPass(db connection, s split) {
 	ours := perIteration(5, 25, func(passes int) float64 {
-		return db.time(3, trainFM(trainInteractions, "", fmt.Sprintf(`{"factors":32, "threads":1, "iterations":%d}`, passes)))
+		return db.time(3, trainFM(trainInteractions, "", fmt.Sprintf(
+			`{"factors":32, "threads":1, "iterations":%d}`, passes)))
 	})
 	implicit := peerIf(importable("implicit"), "`implicit`").measured(func() float64 {
 		return decode[float64](b.python(1, "implicit_pass.py", s.trainFile))
@@ -121,10 +122,11 @@ func largeCatalogue(b *bench) string {
 			CREATE TABLE clicks AS
 			WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i + 1 < 10 * %[1]d),
 			drawn AS (
-				SELECT i, iif(i < %[1]d, i, CAST(%[1]d * ml_random(1, i) * ml_random(2, i) * ml_random(3, i) AS INT)) AS item,
-					CAST(%[1]d / 5 * ml_random(4, i) AS INT) AS user FROM n)
-			SELECT iif(ml_random(5, i) < 0.7, user - user %% 50 + item %% 50, user) AS user_id, item AS item_id FROM drawn`,
-			catalogueItems(b)))
+				SELECT i, CAST(%[1]d / 5 * ml_random(4, i) AS INT) AS user,
+					iif(i < %[1]d, i, CAST(%[1]d * ml_random(1, i) * ml_random(2, i) * ml_random(3, i) AS INT)) AS item
+				FROM n)
+			SELECT iif(ml_random(5, i) < 0.7, user - user %% 50 + item %% 50, user) AS user_id, item AS item_id
+			FROM drawn`, catalogueItems(b)))
 	})
 }
 

@@ -41,7 +41,7 @@ func parseFlags() settings {
 	var s settings
 	flag.BoolVar(&s.quick, "quick", false, "use small sizes and write no page: for working on a suite")
 	flag.BoolVar(&s.slowPeers, "slow", false, "also run the peers that take minutes")
-	flag.BoolVar(&s.prepareOnly, "prepare", false, "build (also dist/bench), install peers and make inputs; time nothing")
+	flag.BoolVar(&s.prepareOnly, "prepare", false, "only build (also dist/bench), install peers and make inputs")
 	flag.BoolVar(&s.prepared, "prepared", false, "do not build: -prepare has been run")
 	flag.BoolVar(&s.printOnly, "print", false, "print the results and leave the page as it is")
 	flag.StringVar(&s.only, "only", "", "in the survey, time only the cases that this `regexp` matches; implies -print")
@@ -58,7 +58,7 @@ func parseFlags() settings {
 	return s
 }
 
-// runSuites goes on after a suite fails, so that one fault does not cost a long run; that suite's section stays as it was.
+// runSuites goes on after a suite fails, so that one fault does not cost a long run. Its section stays as it was.
 func runSuites(s settings, names []string) error {
 	chosen, err := chooseSuites(names)
 	if err != nil {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	_ "embed"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,15 +14,8 @@ import (
 	"golang.org/x/sys/cpu"
 )
 
-const introduction = `# Benchmarks
-
-` + "`go run ./bench`" + ` writes this page; name a suite to measure only that section. It installs its peers with micromamba and
-apt, and reads public data sets from ` + "`$FMSQL_DATA`" + `. libFM and ` + "`implicit`" + `, which neither serves, take part only if they are
-already on the PATH or importable from the peers' Python.
-
-Each peer runs in the same run as fmsql, on the same number of threads: all cores, unless a row says otherwise. Accuracy
-is with default options unless a row names some. Memory is the peak resident size of the whole process.
-`
+//go:embed introduction.md
+var introduction string
 
 const sectionMark = "\n<!-- suite "
 

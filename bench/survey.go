@@ -23,6 +23,16 @@ func init() {
 	})
 }
 
+const surveyMethod = `
+Every SQL function, loader and export, on generated data of awkward shapes, at two sizes: N is %s and then %s.
+Each time is of a whole process, which opens its model: the command, a Go program, and the sqlite3 shell with the
+loadable library (on the system's SQLite). Long work goes through the command alone at the large size. Short times are
+the best of two.
+
+The gap is the command's time over the baseline's at the large size, worst first. Baselines in SQL run in the command;
+a bare scan does none of the work, so it is a floor and no rival. Peers in Python are timed from when they read the
+rows, with their defaults, and their accuracy is not compared here.`
+
 func surveySizes(b *bench) [2]int { return sized(b, [2]int{100_000, 1_000_000}, [2]int{2_000, 20_000}) }
 
 type surveyResult struct {
@@ -80,13 +90,7 @@ func measureSurvey(b *bench) {
 	}
 	slices.SortStableFunc(results, func(a, b surveyResult) int { return cmp.Compare(b.gap(), a.gap()) })
 
-	b.paragraph(fmt.Sprintf("Every SQL function, loader and export, on generated data of awkward shapes, at two sizes: "+
-		"N is %s and then %s. Each time is of a whole process, which opens its model: the command, a Go program on "+
-		"`sqlext`, and the `sqlite3` shell with the loadable library (on the system's SQLite). Short times are the "+
-		"best of two. Baselines in SQL run in the command, and peers in Python are timed from reading the rows to "+
-		"the end of the fit, with their defaults and without comparing accuracy. The gap is the command's time over the "+
-		"baseline's at the large size, worst first. A bare scan does none of the work, so it is a floor and no rival.",
-		formatCount(float64(sizes[0])), formatCount(float64(sizes[1]))))
+	b.paragraph(fmt.Sprintf(surveyMethod, formatCount(float64(sizes[0])), formatCount(float64(sizes[1]))))
 	header := []string{
 		"Work", "Gap", "Baseline", "Small: command, Go, library", "Large: command, Go, library", "Growth",
 		"Peak memory: small, large",

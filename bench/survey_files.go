@@ -14,7 +14,8 @@ func storingCases() []surveyCase {
 	// Each text form is set against SQLite's own printing of as many numbers.
 	printing := func(model string) surveyBaseline {
 		return inSQL("printing as many numbers in SQL", `
-			WITH RECURSIVE n(i) AS (SELECT bytes / 4 FROM ml_models WHERE name = '`+model+`' UNION ALL SELECT i - 1 FROM n WHERE i > 0)
+			WITH RECURSIVE n(i) AS (SELECT bytes / 4 FROM ml_models WHERE name = '`+model+`'
+				UNION ALL SELECT i - 1 FROM n WHERE i > 0)
 			SELECT length(json_group_array(i / 7.0)) FROM n`)
 	}
 	export := func(model, format, shape string, baseline surveyBaseline) surveyCase {
@@ -26,8 +27,8 @@ func storingCases() []surveyCase {
 	imported := func(format string, baseline surveyBaseline) surveyCase {
 		return surveyCase{
 			subject: "ml_import", shape: "`" + format + "`, a recommender of N ratings", baseline: baseline, long: true,
-			setup: "CREATE TABLE IF NOT EXISTS exported_" + format + " AS SELECT ml_export('m:shop', '" + format + "') AS data; " +
-				"SELECT ml_drop('imported')",
+			setup: "CREATE TABLE IF NOT EXISTS exported_" + format +
+				" AS SELECT ml_export('m:shop', '" + format + "') AS data; SELECT ml_drop('imported')",
 			query: "SELECT ml_import('imported', (SELECT data FROM exported_" + format + "))",
 		}
 	}
@@ -41,8 +42,8 @@ func storingCases() []surveyCase {
 	return []surveyCase{
 		update("one rating", "SELECT 'newcomer' AS customer, 'SKU-0000001' AS product, 5 AS stars"),
 		update("N/100 ratings", newRatings),
-		export("m:shop", "fmsql", "a recommender of N ratings", inSQL("making as many bytes", "SELECT length(b) FROM (SELECT "+
-			"randomblob(bytes) AS b FROM ml_models WHERE name = 'm:shop')")),
+		export("m:shop", "fmsql", "a recommender of N ratings",
+			inSQL("making as many bytes", "SELECT length(randomblob(bytes)) FROM ml_models WHERE name = 'm:shop'")),
 		export("m:shop", "json", "a recommender of N ratings", printing("m:shop")),
 		export("m:words", "libfm", "an FM of 20,000 words", printing("m:words")),
 		export("m:words", "sql", "an FM of 20,000 words", printing("m:words")),
@@ -52,10 +53,14 @@ func storingCases() []surveyCase {
 		export("m:widetree", "dot", "a fuzzy tree", starting),
 		imported("fmsql", storing(shopBytes)),
 		imported("json", inSQL("`json_tree`", "SELECT count(*) FROM exported_json, json_tree(data)")),
-		{subject: "ml_models", shape: "beside a model of N items", baseline: starting,
-			query: "SELECT total(bytes) + length(max(summary)) FROM ml_models WHERE 'm:catalogue' > ''"},
-		{subject: "ml_drop", shape: "a recommender of N ratings", setup: duplicate, query: "SELECT ml_drop('copy')",
-			baseline: storing(shopBytes)},
+		{
+			subject: "ml_models", shape: "beside a model of N items", needs: "catalogue", baseline: starting,
+			query: "SELECT total(bytes) + length(max(summary)) FROM ml_models",
+		},
+		{
+			subject: "ml_drop", shape: "a recommender of N ratings", setup: duplicate, query: "SELECT ml_drop('copy')",
+			baseline: storing(shopBytes),
+		},
 	}
 }
 
@@ -75,13 +80,16 @@ func fileCases() []surveyCase {
 	}
 	const wholeLines = `.separator "\037" "\n"`
 	cases := []surveyCase{
-		load("movielens", "N ratings", "movielens", ".mode csv", "movielens/ratings.csv", "movielens/movies.csv", "movielens/tags.csv"),
-		load("bibsonomy", "N tags", "bibsonomy", ".mode tabs", "bibsonomy/tas", "bibsonomy/tas_spam", "bibsonomy/bookmark", "bibsonomy/bookmark_spam"),
+		load("movielens", "N ratings", "movielens", ".mode csv",
+			"movielens/ratings.csv", "movielens/movies.csv", "movielens/tags.csv"),
+		load("bibsonomy", "N tags", "bibsonomy", ".mode tabs",
+			"bibsonomy/tas", "bibsonomy/tas_spam", "bibsonomy/bookmark", "bibsonomy/bookmark_spam"),
 		load("table", "N rows with quotes, line breaks and dates", "quoted.csv", ".mode csv", "quoted.csv"),
 		load("table", "N/50 rows of 100 columns", "wide.csv", ".mode csv", "wide.csv"),
 		load("table", "N/50 sparse rows in libsvm's format", "sparse.libsvm", wholeLines, "sparse.libsvm"),
 		{
-			subject: "report", shape: "a recommender of N ratings", setup: "SELECT 'm:shop'", baseline: starting,
+			subject: "report", shape: "a recommender of N ratings", needs: "shop",
+			baseline: inSQL("one top 10", "SELECT count(*) FROM ml_recommend('m:shop', NULL, 10)"),
 			command: func(r *surveyRun) []string {
 				return []string{"report", r.database, "m:shop", "-o", r.temp("report.html")}
 			},
@@ -89,7 +97,7 @@ func fileCases() []surveyCase {
 	}
 	for _, engine := range []string{"duckdb", "postgres", "spark"} {
 		cases = append(cases, surveyCase{
-			subject: "export --to " + engine, shape: "a recommender of N ratings", setup: "SELECT 'm:shop'",
+			subject: "export --to " + engine, shape: "a recommender of N ratings", needs: "shop",
 			command: func(r *surveyRun) []string {
 				return []string{"export", r.database, "m:shop", "--to", engine, r.temp("exported")}
 			},

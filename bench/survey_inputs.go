@@ -42,7 +42,8 @@ SELECT CAST($N / 100 * a AS INT) AS user_id, i AS item_id FROM n
 UNION ALL SELECT CAST($N / 100 * b AS INT), CAST($N * c * c * c * c AS INT) FROM n WHERE i % 2;
 
 CREATE TABLE points AS
-SELECT 10 * a AS x, 10 * b AS y, iif((a - 0.5) * (a - 0.5) + (b - 0.5) * (b - 0.5) + c / 20 < 0.16, 'in', 'out') AS label,
+SELECT 10 * a AS x, 10 * b AS y,
+	iif((a - 0.5) * (a - 0.5) + (b - 0.5) * (b - 0.5) + c / 20 < 0.16, 'in', 'out') AS label,
 	'shop' || CAST(4 * d AS INT) AS shop FROM n;
 
 CREATE TABLE wide AS
@@ -61,7 +62,8 @@ func surveyInputs(b *bench, size int) string {
 	return b.input(fmt.Sprintf("survey-%d", size), func(folder string) {
 		in := func(name string) string { return filepath.Join(folder, name) }
 		check(os.Mkdir(folder, 0o755))
-		check(sample.MovieLens{Users: size / 100, Movies: 400 + size/100, Ratings: size, Seed: 1}.Write(in("movielens")))
+		ratings := sample.MovieLens{Users: size / 100, Movies: 400 + size/100, Ratings: size, Seed: 1}
+		check(ratings.Write(in("movielens")))
 		check(sample.BibSonomy{Users: size / 200, Posts: size / 6, SpamShare: 0.5, Seed: 1}.Write(in("bibsonomy")))
 		database := in("tables.db")
 		b.fmsql("load", "movielens", database, in("movielens"))
@@ -69,7 +71,8 @@ func surveyInputs(b *bench, size int) string {
 		for name, args := range map[string][]string{
 			"wide.csv": {"-csv", "-header", database, "SELECT * FROM wide"},
 			"quoted.csv": {"-csv", "-header", database, `
-				SELECT *, date(rowid * 100, 'unixepoch') AS day, 'said "' || stars || ' stars",' || char(10) || 'then left' AS remark
+				SELECT *, date(rowid * 100, 'unixepoch') AS day,
+					'said "' || stars || ' stars",' || char(10) || 'then left' AS remark
 				FROM purchases`},
 			"sparse.libsvm": {database, `
 				SELECT label || ' ' || (SELECT group_concat(substr(key, 2) || ':' || value, ' ') FROM json_each(words))
@@ -107,10 +110,11 @@ var surveyModels = map[string]string{
 	"words":     "SELECT fm_train('m:words', 'documents', 'label')",
 	"tree":      "SELECT fuzzy_train('m:tree', 'SELECT x, y, label FROM points', 'label')",
 	"widetree":  "SELECT fuzzy_train('m:widetree', 'wide', 'label')",
-	"fuzzy":     "SELECT fuzzy_train('m:fuzzy', 'ratings', 'rating', json_object('users', 'user_features', 'items', 'movie_features'))",
-	"tip":       "SELECT fuzzy_define('m:tip', " + quote(tipRules) + ")",
-	"circle":    "SELECT lssvm_train('m:circle', '" + fewPoints + "', 'label')",
-	"spam":      "SELECT lssvm_train('m:spam', 'documents', 'label')",
-	"shops": `SELECT fm_train('shop' || value, 'SELECT x, y, label FROM points LIMIT 500', 'label', json_object('seed', value))
-		FROM json_each('[0, 1, 2, 3]')`,
+	"fuzzy": `SELECT fuzzy_train('m:fuzzy', 'ratings', 'rating',
+		'{"users":"user_features", "items":"movie_features"}')`,
+	"tip":    "SELECT fuzzy_define('m:tip', " + quote(tipRules) + ")",
+	"circle": "SELECT lssvm_train('m:circle', '" + fewPoints + "', 'label')",
+	"spam":   "SELECT lssvm_train('m:spam', 'documents', 'label')",
+	"shops": `SELECT fm_train('shop' || value, 'SELECT x, y, label FROM points LIMIT 500', 'label',
+		json_object('seed', value)) FROM json_each('[0, 1, 2, 3]')`,
 }

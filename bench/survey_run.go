@@ -12,6 +12,7 @@ import (
 type surveyCase struct {
 	subject string // a SQL function, or a subcommand
 	shape   string
+	needs   string                      // a model that it uses, but does not name in SQL
 	setup   string                      // SQL to run before each timing
 	query   string                      // has one column and few rows
 	command func(r *surveyRun) []string // in place of a query
@@ -58,15 +59,19 @@ func (r *surveyRun) file(name string) string { return filepath.Join(r.folder, na
 // expand fills in the size, and trains the models that the SQL uses if no case has yet.
 func (r *surveyRun) expand(sql string) string {
 	for _, match := range regexp.MustCompile(`'m:(\w+)'`).FindAllStringSubmatch(sql, -1) {
-		name := match[1]
-		if !r.trained[name] {
-			r.trained[name] = true
-			if sql != surveyModels[name] {
-				r.fmsql(r.database, r.expand(surveyModels[name]))
-			}
+		if sql == surveyModels[match[1]] {
+			r.trained[match[1]] = true // by this very case
 		}
+		r.need(match[1])
 	}
 	return withSize(sql, r.size)
+}
+
+func (r *surveyRun) need(model string) {
+	if model != "" && !r.trained[model] {
+		r.fmsql(r.database, withSize(surveyModels[model], r.size))
+		r.trained[model] = true
+	}
 }
 
 func withSize(sql string, size int) string {
@@ -74,6 +79,7 @@ func withSize(sql string, size int) string {
 }
 
 func (r *surveyRun) time(c surveyCase, everyRoute bool) (times surveyTimes) {
+	r.need(c.needs)
 	setup, query := r.expand(c.setup), r.expand(c.query)
 	measure := func(describe func() program) outcome {
 		return r.repeated(func() program {
@@ -113,20 +119,25 @@ func (r *surveyRun) repeated(describe func() program) outcome {
 
 func inSQL(name, query string) surveyBaseline {
 	return surveyBaseline{name, func(r *surveyRun) float64 {
-		return r.repeated(func() program { return program{args: []string{r.command, r.database, r.expand(query)}} }).seconds
+		command := program{args: []string{r.command, r.database, r.expand(query)}}
+		return r.repeated(func() program { return command }).seconds
 	}}
 }
 
 func bareScan(query string) surveyBaseline { return inSQL("bare scan", query) }
 func plainSQL(query string) surveyBaseline { return inSQL("plain SQL", query) }
 
-// inPython fits one of the methods of peers/survey.py to the rows of a query.
-func inPython(name, module, method, query string) surveyBaseline {
+// inPython times a method of peers/survey.py: fitting the rows of one query, or scoring those of a second.
+func inPython(name, module, method string, queries ...string) surveyBaseline {
 	return surveyBaseline{name, func(r *surveyRun) float64 {
 		if !importable(module) {
 			return 0
 		}
-		return decode[float64](r.python(r.threads, "survey.py", method, r.database, r.expand(query)))
+		args := []string{method, r.database}
+		for _, query := range queries {
+			args = append(args, r.expand(query))
+		}
+		return decode[float64](r.python(r.threads, "survey.py", args...))
 	}}
 }
 
@@ -136,6 +147,8 @@ func inSQLiteShell(name string, args func(r *surveyRun) []string) surveyBaseline
 		if !onPath("sqlite3") {
 			return 0
 		}
-		return r.repeated(func() program { return program{args: append([]string{"sqlite3", "-bail"}, args(r)...)} }).seconds
+		return r.repeated(func() program {
+			return program{args: append([]string{"sqlite3", "-bail"}, args(r)...)}
+		}).seconds
 	}}
 }

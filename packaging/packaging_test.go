@@ -77,7 +77,7 @@ func TestImportFromAnotherModule(t *testing.T) {
 	doesMainJob(t, dir, "./app")
 
 	compiled := run(t, dir, "go", "list", "-deps")
-	for _, library := range []string{"cobra", "go-pretty", "chroma", "readline", "liner", "progressbar", "gonum.org/v1/plot"} {
+	for library := range strings.FieldsSeq("cobra go-pretty chroma readline liner progressbar gonum.org/v1/plot") {
 		if strings.Contains(compiled, library) {
 			t.Errorf("an app that imports sqlext compiles %s", library)
 		}
@@ -128,7 +128,7 @@ func pythonWithExtensions(t *testing.T) string {
 	return ""
 }
 
-// betterSQLite compiles the driver once for each version of Node. Without optimisation that takes a quarter of the time.
+// betterSQLite compiles the driver once for each version of Node. It is not optimised, to save minutes.
 func betterSQLite(t *testing.T) string {
 	t.Helper()
 	cache, err := os.UserCacheDir()

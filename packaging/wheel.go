@@ -32,7 +32,7 @@ Requires-Python: >=3.8
 Description-Content-Type: text/markdown
 
 %s`, version, summary, a.read(from.file("packaging/python/README.md"))))
-	a.add(info+"WHEEL", fmt.Appendf(nil, "Wheel-Version: 1.0\nGenerator: fmsql\nRoot-Is-Purelib: false\nTag: %s\n", tag))
+	a.add(info+"WHEEL", []byte("Wheel-Version: 1.0\nGenerator: fmsql\nRoot-Is-Purelib: false\nTag: "+tag+"\n"))
 
 	var record []byte
 	for _, f := range a.files {

@@ -1,4 +1,7 @@
-"""Prints the seconds that it takes to read rows from SQLite and fit a model to them. Usage: METHOD DATABASE QUERY"""
+"""Prints the seconds that it takes to read rows from SQLite and fit a model to them, or then to read and score others.
+
+Usage: METHOD DATABASE QUERY [QUERY_TO_SCORE]
+"""
 
 import json
 import sqlite3
@@ -17,13 +20,16 @@ from surprise import SVD, Dataset, Reader
 from interactions import als, timed
 
 
-def on_measures(model):
-    return lambda rows: model.fit(np.array([row[:-1] for row in rows]), [row[-1] for row in rows])
+def classifier(model, encode=np.array):
+    def fit(rows):
+        model.fit(encode([row[:-1] for row in rows]), [row[-1] for row in rows])
+        return lambda others: model.predict(encode(others))
+
+    return fit
 
 
-def on_text(rows):
-    model = make_pipeline(DictVectorizer(), TfidfTransformer(), LinearSVC())
-    model.fit([json.loads(words) for words, _ in rows], [label for _, label in rows])
+def as_objects(rows):
+    return [json.loads(words) for words, in rows]
 
 
 def on_ratings(rows):
@@ -35,13 +41,20 @@ def on_clicks(rows):
     als(factors=32, iterations=3).fit(csr_matrix((np.ones(len(rows), np.float32), (users, items))), show_progress=False)
 
 
-method, database, query = sys.argv[1:]
+def read(query):
+    return sqlite3.connect(database).execute(query).fetchall()
+
+
+method, database, to_fit, *to_score = sys.argv[1:]
 fit = {
-    "boosting": on_measures(HistGradientBoostingClassifier()),
-    "tree": on_measures(DecisionTreeClassifier()),
-    "svc": on_measures(SVC()),
-    "text": on_text,
+    "boosting": classifier(HistGradientBoostingClassifier()),
+    "tree": classifier(DecisionTreeClassifier()),
+    "svc": classifier(SVC()),
+    "text": classifier(make_pipeline(DictVectorizer(), TfidfTransformer(), LinearSVC()), as_objects),
     "svd": on_ratings,
     "als": on_clicks,
 }[method]
-print(timed(lambda: fit(sqlite3.connect(database).execute(query).fetchall()))[0])
+seconds, score = timed(lambda: fit(read(to_fit)))
+for query in to_score:
+    seconds, _ = timed(lambda: score(read(query)))
+print(seconds)

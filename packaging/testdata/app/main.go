@@ -1,4 +1,5 @@
-// Command app trains and recommends from a module of its own. Its arguments are three pieces of SQL: set-up, train, ask.
+// Command app trains and recommends from a module of its own.
+// Its arguments are three pieces of SQL: set-up, train, ask.
 package main
 
 import (

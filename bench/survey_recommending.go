@@ -1,0 +1,60 @@
+package main
+
+// newRatings pairs the customers of some purchases with the products of others.
+const newRatings = `SELECT a.customer, b.product, b.stars
+	FROM purchases AS a JOIN purchases AS b ON b.rowid = a.rowid + 1 WHERE a.rowid <= $N / 100`
+
+// popularTo is what a shop would do without a model: it gives each customer the ten best sellers that they lack.
+func popularTo(customers string) surveyBaseline {
+	return inSQL("a popularity chart in SQL", `
+		WITH chart AS MATERIALIZED (SELECT product FROM purchases GROUP BY 1 ORDER BY count(*) DESC)
+		SELECT total((SELECT count(*) FROM (
+			SELECT 1 FROM chart
+			WHERE NOT EXISTS (SELECT 1 FROM bought WHERE customer = c.customer AND product = chart.product) LIMIT 10)))
+		FROM (`+customers+") AS c")
+}
+
+func recommendingCases() []surveyCase {
+	chart := popularTo("SELECT customer FROM customers")
+	forCustomers := func(shape, list string) surveyCase {
+		return surveyCase{
+			subject: "ml_recommend", shape: "N/1000 customers, N/100 products, " + shape, baseline: chart,
+			query: "SELECT total((SELECT total(score) FROM (" + list + "))) FROM customers",
+		}
+	}
+	chartOf := func(item, table string) surveyBaseline {
+		return inSQL("a popularity chart in SQL",
+			"SELECT count(*) FROM (SELECT "+item+" FROM "+table+" GROUP BY 1 ORDER BY count(*) DESC LIMIT 10)")
+	}
+	return []surveyCase{
+		forCustomers("top 10", "SELECT score FROM ml_recommend('m:shop', customer, 10)"),
+		forCustomers("from `history`",
+			"SELECT score FROM ml_recommend('m:shop', NULL, 10, json_object('history', basket))"),
+		forCustomers("`among` 100", `SELECT score FROM ml_recommend('m:shop', customer, 10,
+			(SELECT json_object('among', json_group_array(product)) FROM products WHERE rowid <= 100))`),
+		forCustomers("joined to a filter that 1% pass", `SELECT score FROM ml_recommend('m:shop', customer) AS r
+			JOIN products AS p ON p.product = r.item WHERE price < 1 ORDER BY rank LIMIT 10`),
+		{
+			subject: "ml_recommend", shape: "one top 10 of N items", baseline: chartOf("item_id", "clicks"),
+			query: "SELECT total(score) FROM ml_recommend('m:catalogue', 1, 10)",
+		},
+		{
+			subject: "ml_recommend", shape: "the whole ranking of N items",
+			query: "SELECT total(score) FROM ml_recommend('m:catalogue', 1)",
+			baseline: inSQL("sorting N numbers in SQL",
+				"SELECT total(x) FROM (SELECT x FROM points ORDER BY x LIMIT $N)"),
+		},
+		{
+			subject: "ml_recommend", shape: "one top 10 of N/100 items from the fuzzy recommender",
+			query:    "SELECT total(score) FROM ml_recommend('m:fuzzy', 7, 10)",
+			baseline: chartOf("movie_id", "ratings"),
+		},
+		{
+			subject: "ml_similar", shape: "the 10 nearest of N items, for 10 of them",
+			query: `SELECT total(score) FROM (SELECT item_id FROM clicks LIMIT 10),
+				ml_similar('m:catalogue', 'item_id', item_id, 10)`,
+			baseline: inSQL("co-occurrence in SQL", `SELECT count(*) FROM (SELECT a.item_id, b.item_id, count(*)
+				FROM clicks AS a JOIN clicks AS b USING (user_id) WHERE a.item_id < 10 GROUP BY 1, 2)`),
+		},
+	}
+}
