@@ -30,7 +30,8 @@ func fuzzyliteRate(b *bench) string {
 }
 
 func measureRules(b *bench) {
-	paths := append(must(filepath.Glob(fuzzyliteExamples+"/*/*.fcl")), must(filepath.Glob(fuzzyliteExamples+"/*/*/*.fcl"))...)
+	paths := must(filepath.Glob(fuzzyliteExamples + "/*/*.fcl"))
+	paths = append(paths, must(filepath.Glob(fuzzyliteExamples+"/*/*/*.fcl"))...)
 	if len(paths) == 0 {
 		b.paragraph("Not measured: the examples of Debian's `fuzzylite` package are absent.")
 		return
@@ -73,5 +74,6 @@ func ruleRate(b *bench, db connection, stem string) float64 {
 	for i := range inputs {
 		arguments += fmt.Sprint(", column", i+1)
 	}
-	return db.number("SELECT count(*) FROM inputs") / db.time(5, "SELECT count("+function+"("+arguments+")) FROM inputs")
+	took := db.time(5, "SELECT count("+function+"("+arguments+")) FROM inputs")
+	return db.number("SELECT count(*) FROM inputs") / took
 }

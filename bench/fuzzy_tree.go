@@ -20,10 +20,10 @@ type treeResult struct{ Accuracy, Seconds, rules float64 }
 
 func measureTrees(b *bench) {
 	partitions := sized(b, 6, 1)
-	b.paragraph(fmt.Sprintf("The mean of five folds over %d partitions of the rows: every 5th in file order, then seeded "+
-		"shuffles. All sides get the same folds. scikit-learn's tuned tree searches 18 settings of depth and leaf size "+
-		"by five inner folds; fmsql has its defaults, and its time includes reading the table and storing the model.",
-		partitions))
+	b.paragraph(fmt.Sprintf("The mean of five folds over %d partitions of the rows: every 5th in file order, then "+
+		"seeded shuffles. All sides get the same folds. scikit-learn's tuned tree searches 18 settings of depth and "+
+		"leaf size by five inner folds. fmsql has its defaults, which also tune; its time includes reading the table "+
+		"and storing the model.", partitions))
 	for _, set := range []struct {
 		name    string
 		files   []string
@@ -46,11 +46,14 @@ func measureTrees(b *bench) {
 		var theirs struct{ Default, Tuned treeResult }
 		plain, tuned := peerIf(importable("sklearn"), "scikit-learn"), peerIf(importable("sklearn"), "tuned")
 		if plain.runs() {
-			theirs = decode[struct{ Default, Tuned treeResult }](b.python(1, "decision_tree.py", path, strconv.Itoa(partitions)))
+			run := b.python(1, "decision_tree.py", path, strconv.Itoa(partitions))
+			theirs = decode[struct{ Default, Tuned treeResult }](run)
 		}
 		peers := []peer{plain.with(theirs.Default.Accuracy), tuned.with(theirs.Tuned.Accuracy)}
-		b.report(figure{work: set.name + ": accuracy", unit: score, ours: ours.Accuracy, peers: peers, target: reach(set.goal)})
-		b.report(figure{work: set.name + ": accuracy of the paper's ID3", unit: score, ours: paper.Accuracy, peers: peers})
+		b.report(figure{work: set.name + ": accuracy", unit: score, ours: ours.Accuracy,
+			peers: peers, target: reach(set.goal)})
+		b.report(figure{work: set.name + ": accuracy of the paper's ID3", unit: score, ours: paper.Accuracy,
+			peers: peers})
 		b.report(figure{work: set.name + ": most rules", unit: count, ours: ours.rules, target: reach(20)})
 		b.report(figure{work: set.name + ": training", unit: seconds, ours: ours.Seconds,
 			peers: []peer{plain.with(theirs.Default.Seconds), tuned.with(theirs.Tuned.Seconds)}})
@@ -61,7 +64,8 @@ func measureTrees(b *bench) {
 func writeFolds(b *bench, name string, files []string, skipped, partitions int) (path, inputs string) {
 	var lines, columns []string
 	for _, file := range files {
-		lines = append(lines, strings.Fields(strings.ReplaceAll(string(must(os.ReadFile(b.data("tabular/"+file)))), "?", ""))...)
+		text := string(must(os.ReadFile(b.data("tabular/" + file))))
+		lines = append(lines, strings.Fields(strings.ReplaceAll(text, "?", ""))...)
 	}
 	for i := range strings.Count(lines[0], ",") - skipped {
 		columns = append(columns, fmt.Sprint("x", i+1))
@@ -91,7 +95,8 @@ func crossValidateTree(db connection, inputs string, partitions int, options str
 		fold := fmt.Sprintf("SELECT %s, y FROM cases WHERE fold%d %%s %d", inputs, run/5, run%5)
 		result.Seconds += db.time(1, fmt.Sprintf(`SELECT fuzzy_train('tree', %s, 'y', '{"task":"classification"%s}')`,
 			quote(fmt.Sprintf(fold, "!=")), options)) / float64(runs)
-		result.Accuracy += db.number("SELECT avg(ml_predict('tree', "+inputs+") = y) FROM ("+fmt.Sprintf(fold, "=")+")") / float64(runs)
+		right := db.number("SELECT avg(ml_predict('tree', " + inputs + ") = y) FROM (" + fmt.Sprintf(fold, "=") + ")")
+		result.Accuracy += right / float64(runs)
 		result.rules = max(result.rules, db.number("SELECT count(*) FROM fuzzy_rules('tree')"))
 	}
 	return result

@@ -99,7 +99,8 @@ func fuzzyRules(call *bridge.Call, request *bridge.Request) (cells []value.Value
 	}
 	rules, err := model.Rules(inputs, m.namer(call.Conn))
 	for _, r := range rules {
-		cells = append(cells, value.Int(int64(r.ID)), value.String(r.Text), value.Float(r.Confidence), value.Float(r.Support))
+		cells = append(cells,
+			value.Int(int64(r.ID)), value.String(r.Text), value.Float(r.Confidence), value.Float(r.Support))
 	}
 	return cells, m.wrap(err)
 }

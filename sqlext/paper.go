@@ -122,7 +122,8 @@ func coRatedMovies(call *bridge.Call, request *bridge.Request) (cells []value.Va
 	for movie, raters := range movies.counts {
 		cells = append(cells, movies.keys.Key(int32(movie)), value.Int(raters), value.Bool(false))
 	}
-	err = call.Conn.Query("SELECT movie_id FROM ratings WHERE user_id = ?", request.Args[:1], func(row []value.Value) error {
+	const seen = "SELECT movie_id FROM ratings WHERE user_id = ?"
+	err = call.Conn.Query(seen, request.Args[:1], func(row []value.Value) error {
 		if movie := movies.keys.Find(row[0]); movie != features.Unknown {
 			cells[3*movie+2] = value.Bool(true)
 		}

@@ -94,7 +94,7 @@ func TestFuzzyRecommender(t *testing.T) {
 		"SELECT ml_score('likes', 11, item), ml_predict('likes', 11, item) FROM ml_recommend('likes', 11, 5)")
 	db.want("SELECT min(rule GLOB 'IF Movie * IS liked * THEN Movie 7 IS rated *') FROM fuzzy_rules('likes', '[11, 7]')", "1")
 	db.want("SELECT DISTINCT kind FROM ml_explain('likes', '[11, 7]')", "rule", "interest")
-	db.want("SELECT count(*) FROM fuzzy_rules('likes') WHERE rule = 'IF genre IS War AND gender IS M THEN interest IS liked'", "1")
+	db.want("SELECT min(rule GLOB '* IS liked') FROM fuzzy_rules('likes') WHERE rule GLOB 'IF genre IS War AND gender IS M *'", "1")
 	db.fails("SELECT interest_weight('likes', 1, 'Comdy')", `did you mean "Comedy"`)
 	db.fails("SELECT fuzzy_infer('likes', 1, 1)", "ml_predict")
 	db.fails("SELECT fuzzy_train('m', 'SELECT user_id, movie_id FROM ratings', NULL)", "fm_train")

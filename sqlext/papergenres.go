@@ -42,7 +42,8 @@ func (c *genreRatings) Close() {
 }
 
 // runKept runs a query for a user, and prepares it the first time.
-func runKept(conn *bridge.Conn, stmt **bridge.Stmt, sql string, user value.Value, each func([]value.Value) error) (err error) {
+func runKept(conn *bridge.Conn, stmt **bridge.Stmt, sql string, user value.Value,
+	each func([]value.Value) error) (err error) {
 	if *stmt == nil {
 		if *stmt, _, err = conn.Prepare(sql); err != nil {
 			return err
@@ -73,7 +74,8 @@ func (c *genreRatings) rows(conn *bridge.Conn, user value.Value) (cells []value.
 	cells = make([]value.Value, 0, 6*len(c.order))
 	for _, genre := range c.order {
 		if t := c.totals[genre]; t.rows > 0 {
-			cells = append(append(cells, person...), c.genres.Key(genre), value.Int(t.ratings), value.Float(t.sum/float64(t.ratings)))
+			cells = append(append(cells, person...),
+				c.genres.Key(genre), value.Int(t.ratings), value.Float(t.sum/float64(t.ratings)))
 		}
 	}
 	return cells, err

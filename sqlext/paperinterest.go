@@ -40,7 +40,8 @@ func interestWeight(call *bridge.Call, args []value.Value) (value.Value, error) 
 	}
 	scorer, can := m.scorer.(*recommender.Scorer)
 	if !can {
-		return value.Value{}, m.wrap(models.Unsupported(m.Model, "has no demographic rules; run fuzzy_train on ratings"))
+		const reason = "has no demographic rules; run fuzzy_train on ratings"
+		return value.Value{}, m.wrap(models.Unsupported(m.Model, reason))
 	}
 	weight, err := scorer.InterestWeight(args[1], args[2])
 	return value.Float(weight), m.wrap(err)

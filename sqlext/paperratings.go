@@ -32,7 +32,8 @@ func (c *fuzzyRatings) Start(call *bridge.Call, request *bridge.Request) error {
 		return err
 	}
 	if c.call != call {
-		const scale = "SELECT min(1, ifnull(min(rating + 0), 1)), max(5, ifnull(max(rating + 0), 5)) FROM ratings WHERE rating != ''"
+		const scale = "SELECT min(1, ifnull(min(rating + 0), 1)), max(5, ifnull(max(rating + 0), 5)) " +
+			"FROM ratings WHERE rating != ''"
 		if err := call.Conn.Query(scale, nil, func(row []value.Value) error {
 			c.call, c.terms = call, recommender.RatingTerms(row[0].Float(), row[1].Float())
 			return nil

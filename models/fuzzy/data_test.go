@@ -106,9 +106,9 @@ func score(t testing.TB, model models.Model, inputs ...value.Value) models.Resul
 	return result
 }
 
-func ruleTexts(t testing.TB, model fuzzy.Model, inputs row) (texts []string) {
+func ruleTexts(t testing.TB, model fuzzy.Model) (texts []string) {
 	t.Helper()
-	rules, err := model.Rules(inputs, value.Value.String)
+	rules, err := model.Rules(nil, value.Value.String)
 	if err != nil {
 		t.Fatal(err)
 	}

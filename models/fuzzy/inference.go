@@ -45,17 +45,17 @@ func (n *Inference) Outputs(inputs []value.Value) (value.Value, error) {
 	for _, output := range n.model.Base().Outputs[len(n.names):] {
 		n.names = append(n.names, append(jsonvalue.AppendName(nil, output.Name), ':'))
 	}
-	object := append(n.object[:0], '{')
+	n.object = append(n.object[:0], '{')
 	for i, name := range n.names {
 		var result models.Result
 		if i == 0 {
 			n.fill(&result)
 		} else {
-			object, result.Prediction = append(object, ','), n.run.Answer(i)
+			n.object, result.Prediction = append(n.object, ','), n.run.Answer(i)
 		}
-		object = jsonvalue.Append(append(object, name...), result.Prediction)
+		n.object = jsonvalue.Append(append(n.object, name...), result.Prediction)
 	}
-	n.object = append(object, '}')
+	n.object = append(n.object, '}')
 	return value.String(unsafe.String(&n.object[0], len(n.object))), nil
 }
 

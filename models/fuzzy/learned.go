@@ -36,7 +36,8 @@ func trainTree(ctx context.Context, problem *models.Problem) (*Learned, error) {
 		learn, settings.Limits = tree.LearnByID3, limits(problem, paperLimits(problem.Rows))
 		settings.Terms, settings.MaxRules = problem.Int("terms", 3), problem.Int("max_rules", tree.MaxRules)
 	} else {
-		settings.Limits = limits(problem, tree.Limits{Alpha: 0.005, Beta: 1, Gamma: float64(min(max(2, problem.Rows/20), 6)), MaxDepth: 12})
+		gamma := float64(min(max(2, problem.Rows/20), 6))
+		settings.Limits = limits(problem, tree.Limits{Alpha: 0.005, Beta: 1, Gamma: gamma, MaxDepth: 12})
 		// Twenty rules can be read at a glance. A large table earns more.
 		settings.Terms = problem.Int("terms", min(max(5, problem.Rows/1000), tree.MaxTerms))
 		settings.MaxRules = problem.Int("max_rules", min(max(20, problem.Rows/50), 200))
@@ -97,7 +98,7 @@ func (m *Learned) compile() {
 
 func listRules(t *tree.Tree) (list []Rule) {
 	for i, path := range t.Paths() {
-		list = append(list, Rule{i + 1, t.RuleText(path), path.Leaf.Confidence, path.Leaf.Support})
+		list = append(list, Rule{i + 1, t.RuleText(path), path.Leaf.Confidence, math.Round(path.Leaf.Support*1e3) / 1e3})
 	}
 	return list
 }

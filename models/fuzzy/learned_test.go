@@ -38,7 +38,7 @@ func TestTreeIsAsAccurateAsScikitLearns(t *testing.T) {
 			training, test := fold(set.rows, number)
 			model := trainOn(t, training, `{"task":"classification"}`)
 			accuracy += evaluate(t, model, tableOf(test))["accuracy"] / 5
-			if count := len(ruleTexts(t, model, nil)); count > 20 {
+			if count := len(ruleTexts(t, model)); count > 20 {
 				t.Errorf("%s has %d rules", name, count)
 			}
 		}
@@ -159,7 +159,7 @@ func TestTreeFindsAThresholdAndSaysItPlainly(t *testing.T) {
 		"IF age IS low THEN works IS 0", "IF age IS medium THEN works IS 1", "IF age IS high THEN works IS 0",
 	}
 	model := trainOn(t, rows, `{"max_rules":3}`, "age", "noise", "works")
-	if got := ruleTexts(t, model, nil); !slices.Equal(got, want) {
+	if got := ruleTexts(t, model); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -183,7 +183,7 @@ rain,mild,high,strong,no`
 func TestPaperPresetIsID3(t *testing.T) {
 	rules := func(options string) []string {
 		model := trainOn(t, split(weather, ","), options, "outlook", "heat", "humidity", "wind", "play")
-		return slices.Sorted(slices.Values(ruleTexts(t, model, nil)))
+		return slices.Sorted(slices.Values(ruleTexts(t, model)))
 	}
 	want := []string{
 		"IF outlook IS overcast THEN play IS yes",
@@ -205,7 +205,7 @@ func TestPaperPresetIsID3(t *testing.T) {
 func TestLimitsHoldInTheDefaultTree(t *testing.T) {
 	rows := mixedRows(500, 0, mixedTargets["two"])
 	for options, most := range map[string]int{`{"max_depth":2}`: 4, `{"max_rules":5}`: 5, `{"gamma":501}`: 1, `{"max_depth":0}`: 1} {
-		if got := ruleTexts(t, trainOn(t, rows, options, mixedColumns...), nil); len(got) > most {
+		if got := ruleTexts(t, trainOn(t, rows, options, mixedColumns...)); len(got) > most {
 			t.Errorf("%s gives %q", options, got)
 		}
 	}

@@ -91,7 +91,9 @@ func (m *Recommender) Explain(inputs []value.Value, name models.Namer) (reasons 
 	paths := grown.Paths()
 	for i, strength := range grown.Fire().Strengths() {
 		reason := models.Reason{Kind: "rule", Text: list[i].Text, Weight: strength}
-		paths[i].If.EachTest(func(test *rules.Condition) { reason.Item = m.Catalog.Items.Key(grown.Items[test.Variable.Index]) })
+		paths[i].If.EachTest(func(test *rules.Condition) {
+			reason.Item = m.Catalog.Items.Key(grown.Items[test.Variable.Index])
+		})
 		if strength > 0 {
 			reasons = append(reasons, reason)
 		}

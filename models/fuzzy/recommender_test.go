@@ -124,7 +124,7 @@ func TestGrowingOnlyTheBranchesTakenChangesNothing(t *testing.T) {
 
 func TestDemographicRulesGiveTheWeight(t *testing.T) {
 	model := twoCamps(t, `{"preset":"paper"}`)
-	if got := ruleTexts(t, model, nil); !slices.Contains(got, "IF genre IS Comedy AND age IS young THEN interest IS liked") ||
+	if got := ruleTexts(t, model); !slices.Contains(got, "IF genre IS Comedy AND age IS young THEN interest IS liked") ||
 		!slices.Contains(got, "IF genre IS Comedy AND age IS old THEN interest IS not_liked") {
 		t.Errorf("got %q", got)
 	}

@@ -51,7 +51,8 @@ func describe(document *fcl.Document) *models.Description {
 	base := document.Base
 	d := &models.Description{Family: familyName, Task: models.Regression, Options: "{}", Notes: document.Notes}
 	for _, input := range base.Inputs[:base.Arguments()] {
-		d.Inputs = append(d.Inputs, features.Input{Name: input.Name, Role: features.Measure, Keys: &features.Dictionary{}})
+		d.Inputs = append(d.Inputs,
+			features.Input{Name: input.Name, Role: features.Measure, Keys: &features.Dictionary{}})
 	}
 	for _, input := range base.Inputs[base.Arguments():] {
 		d.Inputs[input.Member.Argument].Role = features.Bag
@@ -111,8 +112,8 @@ func (m *Written) Code(c *codec.Coder) {
 		return
 	}
 	own := describe(document)
-	c.Require(own.Task == m.Task && len(own.Inputs) == len(m.Inputs) && own.Target.Labels.Len() == m.Target.Labels.Len(),
-		"its rules do not match its description")
+	c.Require(own.Task == m.Task && len(own.Inputs) == len(m.Inputs) &&
+		own.Target.Labels.Len() == m.Target.Labels.Len(), "its rules do not match its description")
 }
 
 func (m *Written) listRules() (list []Rule) {
@@ -158,7 +159,8 @@ func ruleGraph(base *rules.Base) string {
 	for _, block := range base.Blocks {
 		for _, rule := range block.Rules {
 			count++
-			fmt.Fprintf(&text, "  rule%d [shape=box, label=%s];\n", count, tree.DotString(base.RuleText(&rule, rules.Plainly)))
+			label := tree.DotString(base.RuleText(&rule, rules.Plainly))
+			fmt.Fprintf(&text, "  rule%d [shape=box, label=%s];\n", count, label)
 			read := map[rules.Ref]bool{}
 			rule.If.EachTest(func(test *rules.Condition) {
 				if !read[test.Variable] {

@@ -72,12 +72,21 @@ func TestAreasMatchBruteForce(t *testing.T) {
 				}
 				for method, want := range map[rules.Method][2]float64{rules.Centroid: {centroid, tolerance}, rules.Bisector: {bisector, 0.006}} {
 					base.Outputs[0].Method = method
-					if got := fire(engine.Compile(base).NewRun()).Number(0); area > 0.02 && !(act == rules.DrasticProduct && method == rules.Bisector) &&
+					if got := fire(engine.Compile(base).NewRun()).Number(0); area > 0.02 && (act != rules.DrasticProduct || method != rules.Bisector) &&
 						!(math.Abs(got-want[0]) <= want[1]) {
 						t.Errorf("ACT %d, ACCU %d, method %d, straight %v: got %v, want %v", act, accu, method, straight, got, want[0])
 					}
 				}
 			}
+		}
+	}
+}
+
+func TestCentroidHasNoStrayDigits(t *testing.T) {
+	run := compile(t, small(false, "TERM t := TRIAN 0 5 10; TERM u := TRIAN 7 20 30;", "RULE 1 : IF a IS up THEN y IS t;"))
+	for _, strength := range []float64{0.1, 0.37, 0.9, 1} {
+		if got := fire(run, strength).Number(0); got != 5 {
+			t.Errorf("got %v at %v", got, strength)
 		}
 	}
 }

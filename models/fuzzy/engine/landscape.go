@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math"
 	"slices"
 	"sync"
 
@@ -18,6 +19,7 @@ type landscape struct {
 	surveyed, sampled sync.Once
 	spans             *spans // nil unless straight lines describe the outline
 	samples           *samples
+	precision         float64 // a power of ten
 }
 
 // mostOverlapping bounds the conclusions that are cut against each other exactly, which costs their number squared.
@@ -41,7 +43,15 @@ func (l *landscape) defuzzify(drawn []activation, c *canvas) (float64, bool) {
 		l.samples.draw(drawn, c)
 	}
 	answer, found := c.read(l.output)
-	return l.extent.Low + answer, found
+	return l.tidy(l.extent.Low + answer), found
+}
+
+// tidy drops the digits that are only rounding error, so that the middle of a triangle at 5 is 5.
+func (l *landscape) tidy(x float64) float64 {
+	if scaled := x * l.precision; math.Abs(scaled) < 1<<52 && l.precision >= 1 && l.precision <= 1e22 {
+		return math.Round(scaled) / l.precision
+	}
+	return x
 }
 
 // knots lists the ends of the extent and the terms' knots between them, ascending and distinct.

@@ -123,7 +123,8 @@ func (r *Run) fuzzify(input int) {
 
 // bind copies a term with its variable parameters filled in. It is false if one of them is missing.
 func (r *Run) bind(term, into *rules.Term) bool {
-	params := append(into.Params[:0], term.Params...)
+	params := into.Params[:0]
+	params = append(params, term.Params...)
 	*into = *term
 	into.Params, into.Bound = params, nil
 	for _, binding := range term.Bound {

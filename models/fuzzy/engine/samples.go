@@ -55,7 +55,8 @@ func (l *landscape) sample() {
 	}
 	for _, node := range nodes {
 		x := node.x - l.extent.Low
-		s.places, s.weights, s.moments = append(s.places, x), append(s.weights, node.weight), append(s.moments, node.weight*x)
+		s.places, s.weights = append(s.places, x), append(s.weights, node.weight)
+		s.moments = append(s.moments, node.weight*x)
 	}
 	l.samples = s
 }

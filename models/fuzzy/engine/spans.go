@@ -27,10 +27,11 @@ type line struct {
 }
 
 func (l *landscape) survey() {
+	l.precision = math.Pow(10, 14-math.Ceil(math.Log10(l.extent.High-l.extent.Low)))
 	keepsLines := l.act != rules.EinsteinProduct && l.act != rules.HamacherProduct &&
 		(l.accu == rules.Maximum || l.accu == rules.Sum || l.accu == rules.BoundedSum)
 	integrates := l.Method == rules.Centroid && smooth(l.accu) && l.act != rules.HamacherProduct
-	if l.mixed || !(keepsLines || integrates) {
+	if l.mixed || (!keepsLines && !integrates) {
 		return
 	}
 	for i := range l.terms {
@@ -111,9 +112,10 @@ func (s *spans) drawSpan(c *canvas, x0, x1 float64, lines []line) {
 			cuts = addCut(cuts, l.edge, 1-l.strength)
 		}
 	}
-	c.cuts = append(cuts, 1)
+	cuts = append(cuts, 1)
+	c.cuts = cuts
 	from, left := 0.0, x0
-	for _, to := range c.cuts {
+	for _, to := range cuts {
 		right := x1
 		if to < 1 {
 			right = x0 + (x1-x0)*to

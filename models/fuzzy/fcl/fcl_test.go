@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -65,7 +66,7 @@ func TestMistakesArePlacedAndNamed(t *testing.T) {
 		{"COG;", "COGS;", `line 13, column 8: expected a single value for COGS, found the shape "cheap"; use METHOD : COG`},
 		{"GAUSS 15 2", "15", `line 14, column 8: expected a shape like that of "cheap"`},
 		{"AND : MIN", "AND : MAX", `line 19, column 9: expected MIN, PROD, BDIF`},
-		{"rancid THEN", "rancid THN", `line 20, column 49: expected AND, OR or THEN, found "THN"; did you mean THEN?`},
+		{"rancid THEN", "rancid THEM", `line 20, column 49: expected AND, OR or THEN, found "THEM"; did you mean THEN?`},
 		{"THEN tip IS cheap", "THEN food IS rancid", `line 20, column 54: expected an output after THEN, found the input "food"`},
 		{"(food IS rancid)", "(food IS rancid", `line 21, column 55: expected AND, OR or ")", found "THEN"`},
 		{"WITH 0.5", "WITH -1", `line 21, column 81: expected a weight of 0 or more, found -1`},
@@ -100,7 +101,7 @@ func answer(base *rules.Base, inputs ...float64) float64 {
 func TestSpellingMakesNoDifference(t *testing.T) {
 	want := answer(parse(t, tipper).Base, 3, 4)
 	replace := func(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(tipper) }
-	first, last := strings.Index(tipper, "RULEBLOCK"), strings.Index(tipper, "END_FUNCTION_BLOCK")
+	block := regexp.MustCompile(`(?s)RULEBLOCK.*END_RULEBLOCK`).FindString(tipper)
 	for name, text := range map[string]string{
 		"lower case":  strings.ToLower(tipper),
 		"mixed case":  replace("IF service IS poor", "iF SERVICE is Poor"),
@@ -114,7 +115,7 @@ func TestSpellingMakesNoDifference(t *testing.T) {
 		"no titles":   replace(" tipper", "", " first", ""),
 		"long titles": replace("tipper", "Tip-Calculator v1.0 (new)", "first", "\n first"),
 		"bare rules":  replace("cheap;", "cheap", "0.5;", "5e-1"),
-		"rules first": tipper[:strings.Index(tipper, "FUZZIFY")] + tipper[first:last] + tipper[strings.Index(tipper, "FUZZIFY"):first] + tipper[last:],
+		"rules first": replace(block, "", "FUZZIFY service", block+" FUZZIFY service"),
 	} {
 		if got := answer(parse(t, text).Base, 3, 4); got != want {
 			t.Errorf("%s gives %v, want %v", name, got, want)

@@ -24,7 +24,7 @@ func (p *parser) term(v *variable) {
 	if err := term.Shape.Check(term.Params); err != nil && len(term.Bound) == 0 {
 		p.fail(start, "the term %s is not valid: %v", name, err)
 	}
-	if !(term.Height >= 0 && term.Height <= 1) {
+	if math.IsNaN(term.Height) || term.Height < 0 || term.Height > 1 {
 		p.fail(start, "the term %s is not valid: its height must be from 0 to 1", name)
 	}
 	owner := p.Base.Variable(v.ref)
@@ -39,7 +39,7 @@ func (p *parser) membership(term *rules.Term, owner rules.Ref) {
 	switch {
 	case first.is("("):
 		p.points(term, owner)
-	case spelling != nil && !(isVariable && p.ahead(1).is(";")):
+	case spelling != nil && (!isVariable || !p.ahead(1).is(";")):
 		p.at++
 		p.namedShape(term, spelling, owner)
 	case first.isName() && !isVariable && !isNumber:

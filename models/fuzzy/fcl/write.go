@@ -66,10 +66,10 @@ func (w *writer) output(output *rules.Output) {
 func (w *writer) terms(terms []rules.Term) {
 	for _, term := range terms {
 		var words []string
-		switch p := term.Params; {
-		case term.Shape == rules.Singletons:
+		switch p := term.Params; term.Shape {
+		case rules.Singletons:
 			words = append(words, number(p[0]))
-		case term.Shape == rules.Points:
+		case rules.Points:
 			for ; len(p) > 0; p = p[2:] {
 				words = append(words, "("+number(p[0])+", "+number(p[1])+")")
 			}

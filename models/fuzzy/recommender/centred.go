@@ -100,7 +100,8 @@ func (g *grower) choose(rows []row, mean float32) int {
 		if s.contrast <= 0 {
 			continue
 		}
-		if gain := float64(s.shift()*s.contrast) * g.attributes[i].weight; gain > greatest && !slices.Contains(g.used, i) {
+		gain := float64(s.shift()*s.contrast) * g.attributes[i].weight
+		if gain > greatest && !slices.Contains(g.used, i) {
 			best, greatest = i, gain
 		}
 	}

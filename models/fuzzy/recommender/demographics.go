@@ -33,7 +33,7 @@ func (m *Model) learnInterests(ctx context.Context, problem *models.Problem, ter
 	if err != nil {
 		return err
 	}
-	genres, means := n.likings(m.Catalog, problem.Pairs, m.ratingTerms()[liked])
+	genres, means := m.likings(problem.Pairs)
 	limits := m.Limits
 	if limits.MaxDepth, limits.Gamma = 3, max(30, float64(sample.Data.Rows)/30); !m.Paper {
 		limits.Gamma = max(30, float64(sample.Data.Rows)/3)
@@ -79,7 +79,8 @@ func (n *Interests) finish(root tree.Node) {
 
 // likings returns the commonest genres, and for each, how far every user's ratings of it are liked on average, or
 // NaN. Where items have no genres, there is one, Unknown, for them all.
-func (n *Interests) likings(catalog *models.Catalog, pairs *models.Pairs, liked rules.Term) (genres []int32, means [][]float64) {
+func (m *Model) likings(pairs *models.Pairs) (genres []int32, means [][]float64) {
+	n, catalog, liked := &m.Interests, m.Catalog, m.ratingTerms()[liked]
 	ofItems := n.genresOfItems(catalog)
 	genres, _ = tree.Frequent(slices.Concat(ofItems...), n.Genres().Len(), mostGenres)
 	if slices.Sort(genres); len(genres) == 0 {

@@ -95,7 +95,8 @@ func (t *Taste) likeness(c *coRater) float32 {
 		return shared
 	}
 	correlation := c.agreement / float32(math.Sqrt(float64(c.spread)*float64(c.ownSpread))+1e-30)
-	return 0.002 + max(0, 0.02+correlation*shared/(shared+25))
+	const least, stranger, halfTrusted = 0.002, 0.02, 25
+	return least + max(0, stranger+correlation*shared/(shared+halfTrusted))
 }
 
 // nameInputs renumbers the attributes that the tree tests as its inputs.

@@ -101,6 +101,7 @@ func (m *Model) Code(c *codec.Coder) {
 	c.Require(m.Task == models.Recommendation && m.Split <= tree.Ambiguity && m.MaxDepth <= MaxDepth &&
 		finite(t.Low) && finite(t.High) && finite(t.Mean) && t.Low < t.High, "its settings are out of range")
 	c.Require(len(m.itemBias) == m.Catalog.Items.Len() &&
-		!slices.ContainsFunc(m.itemBias, func(x float32) bool { return !finite(float64(x)) }), "its items have no biases")
+		!slices.ContainsFunc(m.itemBias, func(x float32) bool { return !finite(float64(x)) }),
+		"its items have no biases")
 	c.Object("interests", func() { m.Interests.code(c, m.Catalog) })
 }

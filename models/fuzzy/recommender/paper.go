@@ -3,6 +3,7 @@ package recommender
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/fmsql/fmsql/models/fuzzy/rules"
 	"github.com/fmsql/fmsql/models/fuzzy/tree"
@@ -34,7 +35,7 @@ func (c *opinionColumn) Degrees(row int32, dst []float64) bool {
 // growByID3 grows the tree as the paper says. Its classes stand for the ratings at which they become full.
 func (t *Taste) growByID3(grown *tree.Tree, rows []row, own int, follow func(attribute, term int) bool) {
 	count := len(t.attributes)
-	table := append(t.grower.table[:0], make([]uint8, (count+1)*len(rows))...)
+	table := slices.Grow(t.grower.table[:0], (count+1)*len(rows))[:(count+1)*len(rows)]
 	for i := range table {
 		table[i] = unrated
 	}

@@ -89,7 +89,9 @@ func (t *Taste) Visit(visitor *models.Visitor) {
 		t.attributes = append(t.attributes, attribute{item, t.opinion(ratings[i], t.usual, item), t.weightOf(item)})
 	}
 	if popularity := t.Catalog.Popularity; len(t.attributes) > mostAttributes {
-		slices.SortStableFunc(t.attributes, func(a, b attribute) int { return cmp.Compare(popularity[b.item], popularity[a.item]) })
+		slices.SortStableFunc(t.attributes, func(a, b attribute) int {
+			return cmp.Compare(popularity[b.item], popularity[a.item])
+		})
 		t.attributes = t.attributes[:mostAttributes]
 	}
 	t.findCoRaters()

@@ -63,7 +63,7 @@ func (b *binned) binOf(row int32, a *attribute) int {
 	return a.common
 }
 
-// atMost finds the last of some ascending values that is not above x, or else the first, without a branch to mispredict.
+// atMost finds the last of some ascending values that is not above x, or else the first.
 func atMost[T cmp.Ordered](values []T, x T) (place int) {
 	for size := len(values); size > 1; size -= size / 2 {
 		if values[place+size/2] <= x {
@@ -80,7 +80,8 @@ func newBinned(ctx context.Context, sample *Sample, threads int) (*binned, error
 	ofInput := make([][]attribute, len(sample.Inputs))
 	parallel.For(threads, len(ofInput), 1, func(_, input, _ int) {
 		if ctx.Err() == nil {
-			ofInput[input] = slices.DeleteFunc(b.attributesOf(input, most), func(a attribute) bool { return len(a.bins) < 2 })
+			isConstant := func(a attribute) bool { return len(a.bins) < 2 }
+			ofInput[input] = slices.DeleteFunc(b.attributesOf(input, most), isConstant)
 		}
 	})
 	b.attributes = slices.Concat(ofInput...)
@@ -148,8 +149,8 @@ func measure(input int, member int32, values []float64, zeros, most int) attribu
 	a, left := attribute{input: input, member: member}, 1.0
 	for i, run := range runs {
 		last := len(a.bins) - 1
-		if last < 0 || (last+1 < most &&
-			(len(runs)-i < most-last || a.bins[last].share+run.share/2 > (left+a.bins[last].share)/float64(most-last))) {
+		isFull := func(open bin) bool { return open.share+run.share/2 > (left+open.share)/float64(most-last) }
+		if last < 0 || (last+1 < most && (len(runs)-i < most-last || isFull(a.bins[last]))) {
 			a.bins = append(a.bins, run)
 		} else {
 			open := &a.bins[last]
@@ -229,7 +230,8 @@ func (b *binned) members(input, most int) []attribute {
 	attributes := make([]attribute, len(ranked))
 	for i, member := range ranked {
 		a := measure(input, member, values[i], rows-len(values[i]), most)
-		a.isFlag = len(a.bins) == 2 && a.bins[0].low == 0 && a.bins[0].high == 0 && a.bins[1].low == 1 && a.bins[1].high == 1
+		a.isFlag = len(a.bins) == 2 && a.bins[0].low == 0 && a.bins[0].high == 0 &&
+			a.bins[1].low == 1 && a.bins[1].high == 1
 		attributes[i] = a
 	}
 	return attributes

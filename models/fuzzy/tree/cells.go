@@ -24,8 +24,8 @@ func (b *binned) coders() (coders []inputCoder) {
 			if a.isKey {
 				otherwise = int32(len(a.keys))
 			}
-			coders = append(coders,
-				inputCoder{&b.Data.Columns[a.input], a, slices.Repeat([]int32{otherwise}, b.Inputs[a.input].Keys.Len())})
+			ofKey := slices.Repeat([]int32{otherwise}, b.Inputs[a.input].Keys.Len())
+			coders = append(coders, inputCoder{&b.Data.Columns[a.input], a, ofKey})
 		}
 		ofKey := coders[len(coders)-1].ofKey
 		for bin, key := range a.keys {

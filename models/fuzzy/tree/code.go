@@ -95,7 +95,8 @@ func (t *Tree) codeNode(c *codec.Coder, node *Node, depth int, leaves *int) {
 	c.Float("support", &node.Support)
 	wrong := func(x float64) bool { return !(math.Abs(x) < 1e30) || (t.Classifies() && x < 0) }
 	if !c.Require(depth <= MaxDepth && node.Input >= Leaf && node.Input < len(t.Inputs) && len(node.Terms) <= MaxKeys &&
-		len(node.Outcome) == max(1, len(t.Output.Terms)) && !slices.ContainsFunc(node.Outcome, wrong), "a node is wrong") {
+		len(node.Outcome) == max(1, len(t.Output.Terms)) && !slices.ContainsFunc(node.Outcome, wrong),
+		"a node is wrong") {
 		return
 	}
 	if node.Input == Leaf {

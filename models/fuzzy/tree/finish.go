@@ -16,7 +16,8 @@ type finisher struct {
 }
 
 func (g *grower) finish(ctx context.Context, rows []int32) Tree {
-	f := finisher{fit: newFit(g), list: newInputList(g.binned), describer: describer{numbers: g.Numbers, weights: g.Weights}}
+	f := finisher{fit: newFit(g), list: newInputList(g.binned)}
+	f.describer = describer{numbers: g.Numbers, weights: g.Weights}
 	f.each = float64(g.Data.Rows) / float64(len(rows))
 	f.run(ctx, rows, coldSteps)
 	root := f.node(g.root)

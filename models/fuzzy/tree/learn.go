@@ -121,7 +121,8 @@ func (g *grower) validate(ctx context.Context, rows []int32, softnesses []float6
 		}
 	}
 	// More rows than were tried bear a larger tree.
-	return softness, min(g.MaxRules, int(float64(leaves)*math.Sqrt(float64(g.Data.Rows/len(rows)))), mostLeavesAt(softness))
+	leaves = int(float64(leaves) * math.Sqrt(float64(g.Data.Rows/len(rows))))
+	return softness, min(leaves, g.MaxRules, mostLeavesAt(softness))
 }
 
 // mostLeavesAt keeps a tree with the widest borders small, since it has every row in every leaf.

@@ -41,7 +41,8 @@ func newFit(g *grower) *fit {
 	if g.Labels > 2 {
 		f.width = g.Labels
 	}
-	f.predicted, f.starts, f.reached = make([]float64, f.width), make([]int32, g.Data.Rows+2), make([]float32, g.Data.Rows)
+	f.predicted = make([]float64, f.width)
+	f.starts, f.reached = make([]int32, g.Data.Rows+2), make([]float32, g.Data.Rows)
 	return f
 }
 

@@ -24,7 +24,7 @@ func (t *Tree) Outline() *Outline {
 }
 
 func (t *Tree) outline(node *Node, condition string) Outline {
-	o := Outline{Condition: condition, Conclusion: t.Conclusion(node), Confidence: node.Confidence, Support: node.Support}
+	o := Outline{condition, t.Conclusion(node), node.Confidence, node.Support, nil}
 	for i := range node.Children {
 		branch := t.Branch(node.Input, &node.Children[i])
 		o.Children = append(o.Children, t.outline(&node.Children[i], t.ConditionText(&branch)))

@@ -124,7 +124,9 @@ func (t *Tree) Rules() *rules.Base {
 		}
 		block.Rules = append(block.Rules, rule)
 	}
-	return &rules.Base{Name: output.Name, Inputs: t.Inputs, Outputs: []rules.Output{output}, Blocks: []rules.Block{block}}
+	return &rules.Base{
+		Name: output.Name, Inputs: t.Inputs, Outputs: []rules.Output{output}, Blocks: []rules.Block{block},
+	}
 }
 
 // classConclusions puts the leaf's own class first.
