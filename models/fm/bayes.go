@@ -20,6 +20,9 @@ const (
 func (t *training) sample(ctx context.Context) ([]*terms.Terms, error) {
 	sweeps := t.Int("iterations", t.defaultSweeps())
 	discarded := min(sweeps-1, settlingSweeps+sweeps/10)
+	if err := t.floorNoise(ctx); err != nil {
+		return nil, err
+	}
 	chain, watch := t.newChain(), t.newWatch()
 	means := make([]*posterior, len(chain.Heads))
 	for head := range means {
@@ -50,6 +53,26 @@ func (t *training) sample(ctx context.Context) ([]*terms.Terms, error) {
 	return heads, ctx.Err()
 }
 
+// floorNoise guards sparse rows. There, factors that few rows pin down can pass for the noise itself wherever that
+// is not normal, as when most ratings are the top one, and then predict worse than none (Grünwald and van Ommen
+// 2017). So the sparser the rows, the less the noise may fall below that of a machine without factors.
+func (t *training) floorNoise(ctx context.Context) error {
+	const sweeps, share, halving = 16, 0.9, 25
+	sparsity := share / (1 + math.Pow(t.Matrix.Support()/halving, 2))
+	if t.normal == nil || t.Shape.Size() == 0 || sparsity < 0.1 {
+		return nil
+	}
+	linear := gibbs.Config{Matrix: t.Matrix, Likelihood: t.normal, Guess: t.Guess, Seed: t.Config.Seed, Threads: t.Config.Threads}
+	chain := gibbs.New(linear, t.weights)
+	for range sweeps {
+		if err := chain.Sweep(ctx, gibbs.Pace{Random: true, Learn: true}); err != nil {
+			return err
+		}
+	}
+	t.LeastNoise = float32(sparsity) * chain.Noise
+	return nil
+}
+
 // newChain lets users and items be known by their company and by their own noise.
 func (t *training) newChain() *gibbs.Chain {
 	if t.Catalog != nil {
@@ -65,13 +88,10 @@ func (t *training) newChain() *gibbs.Chain {
 
 func (t *training) pace(sweep, discarded int) gibbs.Pace {
 	pace := gibbs.Pace{Random: true}
-	switch {
-	case t.Given("regularization").Kind != value.Null:
-		pace.Regularization = float32(max(leastRegularization, t.Given("regularization").Float()))
-	case sweep < settlingSweeps:
-		pace.Regularization = float32(2 * math.Sqrt(float64(max(1, t.Shape.Size()))) / t.Variance)
-	default:
-		pace.Learn = true
+	if given := t.Given("regularization"); given.Kind != value.Null {
+		pace.Regularization = float32(max(leastRegularization, given.Float()))
+	} else {
+		pace.Learn = sweep >= settlingSweeps
 	}
 	if sweep > discarded {
 		pace.Keep = overshoot

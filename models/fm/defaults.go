@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/fmsql/fmsql/models/fm/internal/gibbs"
 	"github.com/fmsql/fmsql/models/fm/internal/terms"
 	"github.com/fmsql/fmsql/models/internal/simd"
 	"github.com/fmsql/fmsql/value"
@@ -21,12 +22,8 @@ func (t *training) chooseShape(solver string) error {
 	if t.Int("degree", 2) == 3 {
 		t.Shape.Triples = (t.Shape.Pairs + 1) / 2
 	}
-	// Log odds spread further than standardised numbers do.
-	t.Variance = 0.5 / max(2, t.Matrix.Mass())
-	if t.normal == nil {
-		t.Variance *= 100
-	}
-	t.Deviation = float32(t.Float("init_stddev", rounded(min(0.1, math.Sqrt(t.Variance)/5))))
+	t.Guess = t.guess()
+	t.Deviation = float32(t.Float("init_stddev", rounded(min(0.1, math.Sqrt(t.Guess.Linear)/5))))
 
 	heads := len(t.Likelihood.Starts())
 	numbers := heads * (t.Matrix.Features*(6*t.Shape.Width()+t.Shape.Triples*maxTripleSamples) + 3*t.Matrix.Rows)
@@ -38,6 +35,18 @@ func (t *training) chooseShape(solver string) error {
 			"keys or classes", 4*numbers>>30, maxTrainingBytes>>30)
 	}
 	return nil
+}
+
+// guess lets each feature add less where rows are longer. Where features are rare, the factors and the side
+// features start small, as the rows could not talk them down.
+func (t *training) guess() gibbs.Guess {
+	linear, caution := 0.5/max(2, t.Matrix.Mass()), 1+40/t.Matrix.Support()
+	guess := gibbs.Guess{Linear: linear, Factor: linear / 10, SideShare: 1 / caution}
+	if t.normal == nil {
+		guess.Linear *= 100 // log odds spread further than standardised numbers do
+	}
+	guess.FirstLinear, guess.FirstFactor = guess.Linear/2, guess.Linear/caution
+	return guess
 }
 
 // defaultFactors gives as many as the rows of a typical feature can support, and as time allows. One less than a

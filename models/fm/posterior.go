@@ -33,7 +33,7 @@ func (t *training) newPosterior(samples int) *posterior {
 	// Many features hold each other in place from one sweep to the next; a few turn freely.
 	const manyFeatures, window = 200, 4
 	if t.Matrix.Features >= manyFeatures && t.Shape.Triples == 0 {
-		plan.Window = window
+		plan.Window = min(window, 1+samples/16)
 	}
 	if groups := t.Matrix.Groups; t.Matrix.Paired() && groups[0].Input != groups[1].Input {
 		plan.Split = int(groups[1].Places[0])

@@ -2,7 +2,7 @@ package fm
 
 import (
 	"context"
-"slices"
+	"slices"
 
 	"github.com/fmsql/fmsql/internal/parallel"
 	"github.com/fmsql/fmsql/models"

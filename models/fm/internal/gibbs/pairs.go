@@ -30,7 +30,7 @@ func (p *pairs) move(ctx context.Context, s *sweep) {
 	if s.Random && likelihood.NoiseIsDue(s.sweeps) {
 		p.noise.Draw(s.sweeps, s.seed.At(-1))
 	}
-	s.precision = p.noise.Precision
+	s.setPrecision(p.noise.Precision)
 	for g := range p.targets {
 		side := &pairSide{s, p.targets[g], p.weights[g], &p.noise}
 		moved := func([]*worker, feature) {}

@@ -27,27 +27,26 @@ type prior struct {
 	side                                 *regression
 }
 
-func newPrior(shape terms.Shape, linearGuess float64) *prior {
-	const factorShare = 0.1
-	guess := factorShare * linearGuess / math.Sqrt(float64(max(1, shape.Size())))
+func newPrior(shape terms.Shape, guess Guess, share float64) *prior {
+	each := share / math.Sqrt(float64(max(1, shape.Size())))
+	factors := slices.Repeat([]float32{float32(1 / (each * guess.FirstFactor))}, shape.Size())
 	return &prior{
-		mean:        make([]float32, simd.Padded(shape.Size()+1)),
-		precision:   append(slices.Repeat([]float32{float32(1 / guess)}, shape.Size()), float32(1/linearGuess)),
-		linearGuess: linearGuess, factorGuess: guess, firstGuess: guess,
+		mean: make([]float32, simd.Padded(shape.Size()+1)), precision: append(factors, float32(1/(share*guess.FirstLinear))),
+		linearGuess: share * guess.Linear, factorGuess: each * guess.Factor, firstGuess: each * guess.Factor,
 	}
 }
 
 func newPriors(c *Config) *priors {
-	shared := newPrior(c.Shape, c.Variance)
+	shared := newPrior(c.Shape, c.Guess, 1)
 	p := &priors{all: []*prior{shared}}
 	for g, group := range c.Matrix.Groups {
 		own, described := shared, g < len(c.Sides) && len(c.Sides[g].Groups) > 0
 		if len(group.Places) >= fewKeys || described {
-			own = newPrior(c.Shape, c.Variance)
+			own = newPrior(c.Shape, c.Guess, 1)
 			own.centred, p.all = true, append(p.all, own)
 		}
 		if described {
-			own.side = newRegression(c.Sides[g], c.Shape, c.Variance)
+			own.side = newRegression(c.Sides[g], c.Shape, c.Guess)
 		}
 		own.places, p.ofGroup = append(own.places, group.Places...), append(p.ofGroup, own)
 	}

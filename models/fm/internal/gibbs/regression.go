@@ -25,8 +25,7 @@ type regression struct {
 	ones   []float32
 }
 
-func newRegression(m *design.Matrix, shape terms.Shape, variance float64) *regression {
-	const sideShare = 0.1
+func newRegression(m *design.Matrix, shape terms.Shape, guess Guess) *regression {
 	width := simd.Padded(shape.Size() + 1)
 	r := &regression{
 		matrix: m, width: width, weights: make([]float32, m.Features*width), fitted: make([]float32, m.Rows*width),
@@ -35,7 +34,7 @@ func newRegression(m *design.Matrix, shape terms.Shape, variance float64) *regre
 	}
 	for _, group := range m.Groups {
 		for len(r.priors) <= group.Input {
-			r.priors = append(r.priors, newPrior(shape, sideShare*variance))
+			r.priors = append(r.priors, newPrior(shape, guess, guess.SideShare))
 		}
 		for i, place := range group.Places {
 			_, values := r.entries(group, i)
@@ -105,9 +104,10 @@ func (r *regression) update(ctx context.Context, s *sweep, keys *prior, stream *
 // Regress predicts the terms at some places from a matrix with a row for each. The result has a feature for each of
 // the matrix's, to be multiplied by its value, and a last one to be added as it is.
 func Regress(ctx context.Context, t *terms.Terms, places []int32, m *design.Matrix, seed chance.Seed) *terms.Terms {
-	const learning, settling, variance = 24, 12, 0.02
-	keys := newPrior(t.Shape, variance)
-	keys.places, keys.centred, keys.side = places, true, newRegression(m, t.Shape, variance)
+	const learning, settling = 24, 12
+	guess := Guess{Linear: 0.02, Factor: 0.002, FirstLinear: 0.02, FirstFactor: 0.02, SideShare: 0.1}
+	keys := newPrior(t.Shape, guess, 1)
+	keys.places, keys.centred, keys.side = places, true, newRegression(m, t.Shape, guess)
 	s, stream := &sweep{terms: t}, seed.Stream()
 	for pass := range learning + settling {
 		s.Random, s.Learn = pass < learning, pass < learning

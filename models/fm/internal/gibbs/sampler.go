@@ -23,10 +23,21 @@ type Config struct {
 	Sides []*design.Matrix
 	// Deviation is that of the first factors.
 	Deviation float32
-	// Variance is the first guess at that of a linear weight.
-	Variance float64
-	Seed     chance.Seed
-	Threads  int
+	Guess     Guess
+	// LeastNoise is a floor under the variance of normal noise.
+	LeastNoise float32
+	Seed       chance.Seed
+	Threads    int
+}
+
+// Guess is the variances that are expected before any row is seen. Those of factors are times the root of their
+// number, so that all pairs together add as much however many there are.
+type Guess struct {
+	Linear, Factor float64
+	// FirstLinear and FirstFactor are where the chain starts. Few rows move it from there only slowly.
+	FirstLinear, FirstFactor float64
+	// SideShare scales them all for the weights of side features.
+	SideShare float64
 }
 
 // Pace says how to take one sweep.
@@ -45,7 +56,9 @@ type Pace struct {
 type Chain struct {
 	Config
 	// Heads has the current terms of each score.
-	Heads   []*terms.Terms
+	Heads []*terms.Terms
+	// Noise is the variance that the last sweep took the noise to have.
+	Noise   float32
 	priors  []*priors
 	layout  layout
 	workers []*worker
@@ -85,6 +98,7 @@ func (c *Chain) Sweep(ctx context.Context, pace Pace) error {
 			priors.fix(pace.Regularization)
 		}
 		c.layout.move(ctx, s)
+		c.Noise = 1 / s.precision
 		parallel.For(c.Threads, len(priors.all), 1, func(_, i, _ int) {
 			stream := s.seed.At(-2).At(i).Stream()
 			priors.all[i].update(ctx, s, &stream)
@@ -104,6 +118,8 @@ type sweep struct {
 	precision float32
 	seed      chance.Seed
 }
+
+func (s *sweep) setPrecision(drawn float32) { s.precision = 1 / max(1/drawn, s.LeastNoise) }
 
 // jitter is the deviation of the noise in a draw of unit precision.
 func (s *sweep) jitter() float32 {

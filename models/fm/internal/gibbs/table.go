@@ -45,9 +45,9 @@ func (t *table) move(ctx context.Context, over *sweep) {
 	if len(t.heads) > 1 || s.sweeps%sweepsPerRefresh == 0 {
 		s.refresh(ctx)
 	}
-	s.precision = s.Likelihood.Restate(t.heads, likelihood.Step{
+	s.setPrecision(s.Likelihood.Restate(t.heads, likelihood.Step{
 		Sweep: s.sweeps, Head: s.head, Weights: t.weights, Random: s.Random, Seed: s.seed.At(-1), Threads: s.Threads,
-	})
+	}))
 	s.moveBias()
 	for g := range s.Matrix.Groups {
 		s.moveGroup(ctx, g, s.takeOut, s.putBack)
