@@ -1,0 +1,169 @@
+package engine
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/fmsql/fmsql/models/fuzzy/rules"
+)
+
+// Compile prepares a rule base, which must be consistent and must not change afterwards.
+func Compile(base *rules.Base) *Engine {
+	c := compiler{
+		Engine: &Engine{base: base, inputs: make([]input, len(base.Inputs)), outputs: make([]output, len(base.Outputs))},
+		slots:  map[question]int32{}, sharedSlots: map[string]int32{},
+	}
+	for i := range c.outputs {
+		c.outputs[i] = output{Output: &base.Outputs[i], firstTotal: c.degrees}
+		c.degrees += len(base.Outputs[i].Terms)
+		c.markDependencies(base.Outputs[i].Terms)
+	}
+	c.totals = c.degrees
+	for i := range base.Inputs {
+		c.markDependencies(base.Inputs[i].Terms)
+	}
+	for i := range base.Blocks {
+		for j := range base.Blocks[i].Rules {
+			c.rules = append(c.rules, c.rule(&base.Blocks[i], &base.Blocks[i].Rules[j]))
+		}
+	}
+	for i := range c.outputs {
+		c.outputs[i].prepare(base.Threshold)
+	}
+	c.link()
+	return c.Engine
+}
+
+type compiler struct {
+	*Engine
+	slots       map[question]int32
+	sharedSlots map[string]int32
+}
+
+type question struct {
+	input, term int
+	hedges      string
+	negated     bool
+}
+
+func (c *compiler) markDependencies(terms []rules.Term) {
+	for i := range terms {
+		for _, ref := range terms[i].Dependencies() {
+			if !ref.Output {
+				c.inputs[ref.Index].depends = true
+			}
+		}
+	}
+}
+
+func (c *compiler) rule(block *rules.Block, from *rules.Rule) rule {
+	compiled := rule{and: block.And, weight: from.Weight}
+	parts := []rules.Condition{from.If}
+	if from.If.Connective == rules.And {
+		parts = from.If.Parts
+	}
+	compiled.tests = make([]test, 0, len(parts))
+	for i := range parts {
+		if part := c.condition(block, &parts[i], false); compiled.rest == nil && c.readsInputsAlone(&part) {
+			compiled.tests = append(compiled.tests, test{slot: part.slot})
+		} else {
+			compiled.rest = append(compiled.rest, part)
+		}
+	}
+	for _, then := range from.Then {
+		out := &c.outputs[then.Output]
+		drawn := activation{then.Weight, int32(then.Term), block.Activation, block.AccumulationOn(out.Output)}
+		out.use(drawn)
+		compiled.then = append(compiled.then, conclusion{
+			activation: drawn, output: int32(then.Output), total: int32(out.firstTotal + then.Term), hedges: then.Hedges})
+	}
+	return compiled
+}
+
+func (c *compiler) condition(block *rules.Block, from *rules.Condition, negated bool) condition {
+	switch {
+	case from.Connective != rules.Is:
+		compound := condition{connective: from.Connective, norm: block.And, parts: make([]condition, len(from.Parts))}
+		if from.Connective == rules.Or {
+			compound.norm = block.Or
+		}
+		for i := range from.Parts {
+			compound.parts[i] = c.condition(block, &from.Parts[i], negated != (from.Connective == rules.Not))
+		}
+		return c.share(compound)
+	case !from.Variable.Output:
+		return condition{slot: c.slot(from, negated)}
+	case from.Term != rules.AnyTerm:
+		return condition{slot: int32(c.outputs[from.Variable.Index].firstTotal + from.Term), hedges: from.Hedges}
+	case rules.Hedged(from.Hedges, 1) == 1:
+		return condition{connective: rules.And}
+	default:
+		return condition{connective: rules.Or}
+	}
+}
+
+func (c *compiler) readsInputsAlone(part *condition) bool {
+	return part.connective == rules.Is && int(part.slot) >= c.totals
+}
+
+// share gives a compound condition a slot, unless it reads an output.
+func (c *compiler) share(compound condition) condition {
+	key := []byte{byte(compound.connective), byte(compound.norm)}
+	for i := range compound.parts {
+		if !c.readsInputsAlone(&compound.parts[i]) {
+			return compound
+		}
+		key = binary.AppendUvarint(key, uint64(compound.parts[i].slot))
+	}
+	if _, known := c.sharedSlots[string(key)]; !known {
+		compound.slot = int32(c.degrees)
+		c.sharedSlots[string(key)], c.shared, c.degrees = compound.slot, append(c.shared, compound), c.degrees+1
+	}
+	return condition{slot: c.sharedSlots[string(key)]}
+}
+
+func (c *compiler) slot(from *rules.Condition, negated bool) int32 {
+	asked := question{from.Variable.Index, from.Term, string(from.Hedges), negated}
+	if slot, known := c.slots[asked]; known {
+		return slot
+	}
+	r := reading{position: from.Term, hedges: from.Hedges, slot: int32(c.degrees)}
+	if negated {
+		r.ifMissing = 1
+	}
+	if from.Term != rules.AnyTerm {
+		r.term = &c.base.Inputs[asked.input].Terms[from.Term]
+		if len(c.base.Blocks) > 1 { // function blocks that share an input may each have a term of this name
+			r.position = slices.IndexFunc(c.base.Inputs[asked.input].Terms, func(t rules.Term) bool { return t.Name == r.term.Name })
+		}
+		r.plain = r.term.Formula == nil && len(r.term.Bound) == 0
+		if r.term.Prior > 0 {
+			r.ifMissing = rules.Hedged(r.hedges, r.term.Prior)
+		}
+	}
+	c.inputs[asked.input].readings = append(c.inputs[asked.input].readings, r)
+	c.slots[asked] = r.slot
+	c.degrees++
+	return r.slot
+}
+
+// link fills in what depends on all the rules.
+func (c *compiler) link() {
+	for i := range slices.Backward(c.rules) {
+		this := &c.rules[i]
+		var next []test
+		if i+1 < len(c.rules) {
+			next = c.rules[i+1].tests
+		}
+		for j := range this.tests {
+			if j < len(next) && next[j].slot == this.tests[j].slot {
+				this.tests[j].onZero = next[j].onZero
+			} else {
+				this.tests[j].onZero, next = int32(i+1), nil
+			}
+		}
+		for j := range this.then {
+			this.then[j].listed = !c.outputs[this.then[j].output].merges
+		}
+	}
+}
