@@ -38,8 +38,8 @@ func (t *trainer) choose() candidate {
 	switch {
 	case len(t.order) < fewestToSearch || t.allGiven():
 		space := shapes.standardised()
-		width := space.points(t.Data, t.sample(firstRows)).spread(space.Scaling.Width)
-		return candidate{fit: &fit{setting: t.pinned(setting{width / 2, 4 * usualGamma})}, space: space, scaling: standardised}
+		guess := t.pinned(setting{t.spreadOf(space) / 2, 4 * usualGamma})
+		return candidate{fit: &fit{setting: guess}, space: space, scaling: standardised}
 	case t.Given("sigma").IsNumber():
 		return t.assess(shapes.standardised(), standardised, nil)
 	}
@@ -60,13 +60,29 @@ func (t *trainer) choose() candidate {
 	}
 	challenge(shapes.standardised(), standardised)
 	challenge(shapes.ranged(best.space), strings.Replace(best.scaling, standardised, "by range", 1))
-	return t.weighInputs(best)
+	return t.inUnitsOf(shapes.standardised(), t.weighInputs(best))
+}
+
+// inUnitsOf rescales a candidate, without changing its kernel, so that its σ would also suit another space.
+func (t *trainer) inUnitsOf(other *Space, c candidate) candidate {
+	if t.kernel.Kind != Linear {
+		factor := t.spreadOf(other) / t.spreadOf(c.space)
+		for place := range c.space.Stretches {
+			c.space.Stretches[place] *= float32(factor)
+		}
+		c.sigma = max(c.sigma*factor, minSigma)
+	}
+	return c
+}
+
+func (t *trainer) spreadOf(space *Space) float64 {
+	return space.points(t.Data, t.sample(firstRows)).spread(space.Scaling.Width)
 }
 
 // assessShapes starts with logarithms of long tails, which keep far-out rows from looking like nothing seen before.
 func (t *trainer) assessShapes(s *shapes, similar *candidate) candidate {
 	if space := s.compressed(); space != nil {
-		return t.assess(space, "logarithmic, "+standardised, similar)
+		return t.assess(space, "logarithmic and "+standardised, similar)
 	}
 	return t.assess(s.standardised(), standardised, similar)
 }

@@ -24,8 +24,8 @@ type exactSystem struct {
 	probes  []*probe
 	// judged is how many of the last rows get leave-one-out outputs.
 	judged int
-	// polished asks for a solution to full precision, even where the factor has only single.
-	polished bool
+	// final says that the solution will be kept, and not just judged.
+	final bool
 
 	overlaps [][]float64 // kept for a system that is solved many times: each column from its diagonal tile down
 	single   tiled.Matrix[float32]
@@ -71,20 +71,27 @@ func (e *exactSystem) column(p *probe, kernel Kernel, i int) []float64 {
 	return p.row[top:]
 }
 
-// singleIsEnough reports whether float32's rounding errors, which grow as √n, stay far below the ridge.
-func singleIsEnough(rows int, largestElement, smallestRidge float64) bool {
-	return largestElement*math.Sqrt(float64(rows)) <= 2e5*smallestRidge
+// The roughness up to which a factor in single precision solves well as it is, and after corrections in double.
+const smoothEnough, correctable = 1e3, 2e5
+
+// roughness compares rounding errors, which grow as √n, with the least ridge.
+func (e *exactSystem) roughness(s setting) float64 {
+	largest := max(e.kernel.withSigma(s.sigma).self(slices.Max(e.probes[0].norms)), 1)
+	return largest * math.Sqrt(float64(len(e.rows))) * s.gamma * slices.Max(e.weights)
 }
 
 // solve fits one setting, in single precision where that is enough: it is twice as fast, in half the memory.
 func (e *exactSystem) solve(s setting) (*fit, error) {
-	largest := e.kernel.withSigma(s.sigma).self(slices.Max(e.probes[0].norms))
-	if largest < 1e20 && singleIsEnough(len(e.rows), largest, 1/(s.gamma*slices.Max(e.weights))) {
-		if f, err := solveIn(e, &e.single, s); !errors.Is(err, tiled.ErrSingular) {
+	if roughness := e.roughness(s); roughness <= correctable {
+		corrections := 0
+		if e.final && roughness > smoothEnough {
+			corrections = int(math.Ceil(math.Log10(roughness / smoothEnough)))
+		}
+		if f, err := solveIn(e, &e.single, s, corrections); !errors.Is(err, tiled.ErrSingular) {
 			return f, err
 		}
 	}
-	return solveIn(e, &e.double, s)
+	return solveIn(e, &e.double, s, 0)
 }
 
 func factorIn[T simd.Float](e *exactSystem, room *tiled.Matrix[T], s setting) (*tiled.Cholesky[T], error) {
@@ -104,24 +111,22 @@ func factorIn[T simd.Float](e *exactSystem, room *tiled.Matrix[T], s setting) (*
 }
 
 // solveIn eliminates the bias: with H·η = 1 and H·ν = y, b = Σν / Ση and α = ν − b·η.
-func solveIn[T simd.Float](e *exactSystem, room *tiled.Matrix[T], s setting) (*fit, error) {
+func solveIn[T simd.Float](e *exactSystem, room *tiled.Matrix[T], s setting, corrections int) (*fit, error) {
 	factor, err := factorIn(e, room, s)
 	if err != nil {
 		return nil, err
 	}
-	n := len(e.rows)
-	sides := func() [][]float64 { return append(e.targets(e.rows), slices.Repeat([]float64{1}, n)) }
-	solutions := sides()
+	solutions := e.sides()
 	if err := factor.Solve(e.ctx, solutions); err != nil {
 		return nil, err
 	}
-	if _, single := any(T(0)).(float32); single && e.polished {
-		corrections := e.residuals(s, sides(), solutions)
-		if err := factor.Solve(e.ctx, corrections); err != nil {
+	for range corrections {
+		changes := e.residuals(s, solutions)
+		if err := factor.Solve(e.ctx, changes); err != nil {
 			return nil, err
 		}
 		for i := range solutions {
-			floats.Add(solutions[i], corrections[i])
+			floats.Add(solutions[i], changes[i])
 		}
 	}
 	diagonal, err := factor.InverseDiagonal(e.ctx, e.judged)
@@ -131,9 +136,14 @@ func solveIn[T simd.Float](e *exactSystem, room *tiled.Matrix[T], s setting) (*f
 	return e.assemble(s, solutions[:e.outputs], solutions[e.outputs], diagonal), nil
 }
 
+// sides are the targets of each output, and then ones.
+func (e *exactSystem) sides() [][]float64 {
+	return append(e.targets(e.rows), slices.Repeat([]float64{1}, len(e.rows)))
+}
+
 // residuals takes H times each solution from its right-hand side, in double precision.
-func (e *exactSystem) residuals(s setting, sides, solutions [][]float64) [][]float64 {
-	kernel := e.kernel.withSigma(s.sigma)
+func (e *exactSystem) residuals(s setting, solutions [][]float64) [][]float64 {
+	kernel, sides := e.kernel.withSigma(s.sigma), e.sides()
 	e.eachRow(func(p *probe, i int) {
 		row := p.kernelRow(kernel, e.points.At(i))
 		row[i] = kernel.self(p.norms[i]) + 1/(s.gamma*e.weights[i])

@@ -1,10 +1,10 @@
 package lssvm
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
+	"sort"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -14,8 +14,8 @@ import (
 	"github.com/fmsql/fmsql/value"
 )
 
-// An explanation has at most so many inputs and training rows.
-const shownInputs, shownRows = 10, 5
+// An explanation has at most so many inputs, and so many training rows out of the nearest.
+const shownInputs, shownRows, nearestRows = 10, 5, 10
 
 // witnesses is what a model keeps only to explain itself.
 type witnesses struct {
@@ -106,8 +106,8 @@ func (s *scorer) moved(overlaps []float64, output int, place int32, from, to flo
 	return s.output(output, s.probe.row[:n]) + (to-from)*s.linear(output, unit)
 }
 
-// rowReasons gives each training row's multiplier times how much more alike it is than most. The multipliers add up
-// to zero, so these parts add up to the same output, and a row that is like every other row gets no credit.
+// rowReasons picks among the training rows that are most alike. Each counts for its multiplier times how much more
+// alike it is than the average; the multipliers add up to zero, so over all rows these parts add up to the output.
 func (m *Model) rowReasons(values []float64, output int) (reasons []models.Reason) {
 	w, n := &m.witnesses, len(values)
 	multipliers, mean := m.Coefficients, floats.Sum(values)/float64(n)
@@ -115,12 +115,11 @@ func (m *Model) rowReasons(values []float64, output int) (reasons []models.Reaso
 		multipliers = w.multipliers
 	}
 	part := func(j int) float64 { return multipliers[output*n+j] * (values[j] - mean) }
-	var alike []int
-	for j, likeness := range values {
-		if likeness > mean {
-			alike = append(alike, j)
-		}
+	rows := make([]int, n)
+	for j := range rows {
+		rows[j] = j
 	}
+	alike := heaviest(rows, nearestRows, func(j int) float64 { return max(values[j]-mean, 0) })
 	for _, j := range heaviest(alike, shownRows, part) {
 		target := value.Float(w.targets[j])
 		if m.Task == models.Classification {
@@ -134,7 +133,15 @@ func (m *Model) rowReasons(values []float64, output int) (reasons []models.Reaso
 	return reasons
 }
 
-func heaviest[T any](list []T, count int, weight func(T) float64) []T {
-	slices.SortStableFunc(list, func(a, b T) int { return cmp.Compare(math.Abs(weight(b)), math.Abs(weight(a))) })
-	return list[:min(count, len(list))]
+// heaviest returns the elements whose weights are furthest from zero, in that order, and none that has no weight.
+func heaviest[T any](list []T, count int, weight func(T) float64) (kept []T) {
+	var sizes []float64
+	for _, element := range list {
+		size := math.Abs(weight(element))
+		if place := sort.Search(len(sizes), func(i int) bool { return sizes[i] < size }); place < count && size > 0 {
+			sizes, kept = slices.Insert(sizes, place, size), slices.Insert(kept, place, element)
+			sizes, kept = sizes[:min(count, len(sizes))], kept[:min(count, len(kept))]
+		}
+	}
+	return kept
 }

@@ -217,7 +217,7 @@ func (l *landmarkSystem) grown(f *fit, count int) []int32 {
 		}
 	}
 	landmarks := slices.Clone(f.support)
-	for _, i := range heaviest(open, max(count-len(landmarks), 0), func(i int) float64 { return urgency[i] }) {
+	for _, i := range heaviest(open, count-len(landmarks), func(i int) float64 { return urgency[i] }) {
 		landmarks = append(landmarks, l.rows[i])
 	}
 	return landmarks

@@ -29,7 +29,7 @@ func (t *trainer) fitLarge(c candidate) *fit {
 	case t.kernel.Kind == Linear && t.method == standard:
 		_, f := t.fitLinear(c.space, c.setting)
 		return f
-	case width > widePlaces && mayBeExact:
+	case width > widePlaces && mayBeExact && t.curved(c):
 		return t.fitExact(c)
 	case width > widePlaces && linearBytes(width, t.outputs) <= maxMemory:
 		return t.fitWide(c)
@@ -40,6 +40,17 @@ func (t *trainer) fitLarge(c candidate) *fit {
 		return t.fitExact(c)
 	}
 	return t.fitThroughLandmarks(c, nil)
+}
+
+// curved reports whether a candidate is clearly better than with a kernel so wide that it is nearly linear.
+func (t *trainer) curved(c candidate) bool {
+	const widening, clearly = 4, 2
+	if c.judged == nil {
+		return true // the user gave the setting
+	}
+	c = t.widen(c, secondRows)
+	flat := t.try(t.newExact(c.space, c.judged), setting{c.sigma * widening, c.gamma * widening * widening})
+	return c.beats(flat, secondRows, clearly)
 }
 
 // fitWide fits a linear part, and then landmarks to what that misses on rows that it has not seen.

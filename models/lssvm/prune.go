@@ -51,7 +51,7 @@ func (t *trainer) prune(space *Space, whole *exactSystem, best *fit) *fit {
 		t.Progress("pruning", len(whole.rows)-len(best.support), len(whole.rows))
 		kept := strongest(best.multipliers, t.share)
 		system := t.newExact(space, features.Gather(best.support, kept, 0))
-		system.polished = true
+		system.final = true
 		floats.Mul(system.weights, features.Gather(t.degrees(sizes(best.multipliers)), kept, 0))
 		f, err := system.solve(best.setting)
 		if err != nil {

@@ -38,7 +38,7 @@ func (t *trainer) weighInputs(plain candidate) candidate {
 		}
 	}
 	weighed := plain
-	weighed.space, weighed.scaling = r.space(), plain.scaling+", weighted by relevance"
+	weighed.space, weighed.scaling = r.space(), plain.scaling+" with relevance"
 	system := t.newExact(weighed.space, t.sample(firstRows)).keepOverlaps()
 	weighed.fit = t.descend(system, t.try(system, r.setting()), fine)
 	plain, weighed = t.widen(plain, secondRows), t.widen(weighed, secondRows)

@@ -25,16 +25,16 @@ func TestExactSolutionIsOptimal(t *testing.T) {
 	simdtest.EachLevel(t, func(t *testing.T) {
 		for options, table := range tables {
 			for _, kind := range []string{RBF, Linear, Polynomial} {
-				for _, gamma := range []float64{3, 1e5} { // in single and in double precision
+				for _, gamma := range []float64{3, 3e3, 1e5} { // in single precision, corrected, and in double
 					trainer, space := prepare(t, table, fmt.Sprintf(`{%s, "kernel":%q}`, options, kind))
 					system := trainer.newExact(space, trainer.order)
-					system.polished = true
+					system.final = true
 					f := solve(t, system, setting{2, gamma})
 					for output, alpha := range f.coefficients {
 						wantNear(t, kind+": Σα / γ", floats.Sum(alpha)/gamma, 0, 1e-9)
 						for i, row := range f.support {
 							miss := trainer.target(row, output) - plainOutput(trainer, space, f, output, row)
-							wantNear(t, kind+": α / (γ·weight)", alpha[i]/gamma/system.weights[i], miss, 1e-6)
+							wantNear(t, kind+": α / (γ·weight)", alpha[i]/gamma/system.weights[i], miss, 1e-4)
 						}
 					}
 				}
@@ -133,6 +133,6 @@ func TestWeightedSolveUsesThePapersDegrees(t *testing.T) {
 	for i, row := range f.support {
 		degree := 0.2 + 0.8*math.Abs(first.coefficients[0][i])/largest
 		miss := trainer.target(row, 0) - plainOutput(trainer, space, f, 0, row)
-		wantNear(t, "α", f.coefficients[0][i], 8*degree*miss, 1e-6)
+		wantNear(t, "α", f.coefficients[0][i], 8*degree*miss, 1e-4)
 	}
 }

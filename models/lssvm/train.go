@@ -2,7 +2,6 @@ package lssvm
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -14,55 +13,6 @@ import (
 	"github.com/fmsql/fmsql/models/lssvm/internal/tiled"
 	"github.com/fmsql/fmsql/value"
 )
-
-// trainer holds what stays the same through one training.
-type trainer struct {
-	labelled
-	ctx    context.Context
-	kernel Kernel
-	given  setting // zero where it is free to choose
-	method string
-	// delta is the least support-vector degree, and share the part of the rows that a round of pruning drops.
-	delta, share float64
-	landmarks    int // as many as the user asked for, or 0
-	exact        bool
-}
-
-func newTrainer(ctx context.Context, problem *models.Problem) (*trainer, error) {
-	rows := problem.Data.Rows
-	if rows < 2 {
-		return nil, errors.New("the source has only one row to learn from")
-	}
-	t := &trainer{
-		labelled: newLabelled(problem), ctx: ctx,
-		kernel: Kernel{Kind: problem.Word("kernel", RBF)}, method: problem.Word("method", standard),
-		given: setting{problem.Given("sigma").Float(), problem.Given("gamma").Float()},
-	}
-	switch t.kernel.Kind {
-	case Linear:
-		t.given.sigma = 1
-		if err := t.checkLinearMemory(); err != nil {
-			return nil, err
-		}
-	case Polynomial:
-		t.kernel.Degree = problem.Int("degree", 3)
-	}
-	if t.method != standard {
-		t.delta = problem.Float("delta", 0.5)
-	}
-	if t.method == pruned {
-		t.share = problem.Float("prune", 0.05)
-	}
-	asked := problem.Given("landmarks")
-	if asked.IsNumber() && asked.Int() < int64(rows) {
-		t.landmarks = int(asked.Int())
-		return t, checkMemory(landmarkBytes(t.landmarks, t.outputs), t.landmarks, "landmarks", useLandmarks)
-	}
-	if t.exact = asked.IsNumber() || asked.Text() == none || rows <= alwaysExact; t.exact {
-		return t, checkMemory(exactBytes[float32](rows, t.outputs), rows, "rows", useLandmarks)
-	}
-	return t, nil
-}
 
 func (t *trainer) train() (models.Model, error) {
 	c := t.choose()
@@ -101,7 +51,7 @@ func (t *trainer) fitExact(c candidate) *fit {
 	}
 	t.Progress("solving", 0, 0)
 	system := t.newExact(c.space, t.order)
-	system.polished = true
+	system.final = true
 	system.judged = min(len(t.order), max(2*firstRows, len(t.order)/2))
 	f := t.try(system, c.setting)
 	if t.method == standard || f.err != nil {

@@ -3,7 +3,7 @@
 #include "textflag.h"
 
 // func product32AVX2(c []float32, a []float32, b []float32, depth int)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·product32AVX2(SB), NOSPLIT, $8-80
 	VSTMXCSR (SP)
 	MOVL     (SP), AX
@@ -38,10 +38,18 @@ again3:
 	VMOVUPS 608(AX), Y10
 	VMOVUPS 640(AX), Y11
 	MOVQ    depth+72(FP), R9
-	CMPQ    R9, $0x00000002
+	MOVQ    R8, R10
+	IMUL3Q  $0x000000c0, R9, R9
+	MOVQ    b_base+48(FP), R11
+	SUBQ    R11, R10
+	ADDQ    R9, R10
+	MOVQ    depth+72(FP), R11
+	CMPQ    R11, $0x00000002
 	JL      done6
 
 again5:
+	PREFETCHT1   (DI)(R10*1)
+	PREFETCHT1   (R8)(R9*1)
 	VMOVUPS      (DI), Y12
 	VMOVUPS      32(DI), Y13
 	VMOVUPS      64(DI), Y14
@@ -61,6 +69,8 @@ again5:
 	VFNMADD231PS Y12, Y15, Y9
 	VFNMADD231PS Y13, Y15, Y10
 	VFNMADD231PS Y14, Y15, Y11
+	PREFETCHT1   192(DI)(R10*1)
+	PREFETCHT1   192(R8)(R9*1)
 	VMOVUPS      192(DI), Y12
 	VMOVUPS      224(DI), Y13
 	VMOVUPS      256(DI), Y14
@@ -82,8 +92,8 @@ again5:
 	VFNMADD231PS Y14, Y15, Y11
 	ADDQ         $0x00000180, DI
 	ADDQ         $0x00000180, R8
-	SUBQ         $0x00000002, R9
-	CMPQ         R9, $0x00000002
+	SUBQ         $0x00000002, R11
+	CMPQ         R11, $0x00000002
 	JGE          again5
 
 done6:
@@ -118,7 +128,7 @@ done2:
 	RET
 
 // func product32AVX512(c []float32, a []float32, b []float32, depth int)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·product32AVX512(SB), NOSPLIT, $8-80
 	VSTMXCSR (SP)
 	MOVL     (SP), AX
@@ -165,10 +175,18 @@ again9:
 	VMOVUPS 1408(AX), Z22
 	VMOVUPS 1472(AX), Z23
 	MOVQ    depth+72(FP), R9
-	CMPQ    R9, $0x00000002
+	MOVQ    R8, R10
+	IMUL3Q  $0x000000c0, R9, R9
+	MOVQ    b_base+48(FP), R11
+	SUBQ    R11, R10
+	ADDQ    R9, R10
+	MOVQ    depth+72(FP), R11
+	CMPQ    R11, $0x00000002
 	JL      done12
 
 again11:
+	PREFETCHT1   (DI)(R10*1)
+	PREFETCHT1   (R8)(R9*1)
 	VMOVUPS      (DI), Z24
 	VMOVUPS      64(DI), Z25
 	VMOVUPS      128(DI), Z26
@@ -204,6 +222,8 @@ again11:
 	VFNMADD231PS Z24, Z27, Z21
 	VFNMADD231PS Z25, Z27, Z22
 	VFNMADD231PS Z26, Z27, Z23
+	PREFETCHT1   192(DI)(R10*1)
+	PREFETCHT1   192(R8)(R9*1)
 	VMOVUPS      192(DI), Z24
 	VMOVUPS      256(DI), Z25
 	VMOVUPS      320(DI), Z26
@@ -241,8 +261,8 @@ again11:
 	VFNMADD231PS Z26, Z27, Z23
 	ADDQ         $0x00000180, DI
 	ADDQ         $0x00000180, R8
-	SUBQ         $0x00000002, R9
-	CMPQ         R9, $0x00000002
+	SUBQ         $0x00000002, R11
+	CMPQ         R11, $0x00000002
 	JGE          again11
 
 done12:
@@ -289,7 +309,7 @@ done8:
 	RET
 
 // func product64AVX2(c []float64, a []float64, b []float64, depth int)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·product64AVX2(SB), NOSPLIT, $8-80
 	VSTMXCSR (SP)
 	MOVL     (SP), AX
@@ -324,10 +344,18 @@ again15:
 	VMOVUPS 1184(AX), Y10
 	VMOVUPS 1216(AX), Y11
 	MOVQ    depth+72(FP), R9
-	CMPQ    R9, $0x00000002
+	MOVQ    R8, R10
+	IMUL3Q  $0x00000180, R9, R9
+	MOVQ    b_base+48(FP), R11
+	SUBQ    R11, R10
+	ADDQ    R9, R10
+	MOVQ    depth+72(FP), R11
+	CMPQ    R11, $0x00000002
 	JL      done18
 
 again17:
+	PREFETCHT1   (DI)(R10*1)
+	PREFETCHT1   (R8)(R9*1)
 	VMOVUPS      (DI), Y12
 	VMOVUPS      32(DI), Y13
 	VMOVUPS      64(DI), Y14
@@ -347,6 +375,8 @@ again17:
 	VFNMADD231PD Y12, Y15, Y9
 	VFNMADD231PD Y13, Y15, Y10
 	VFNMADD231PD Y14, Y15, Y11
+	PREFETCHT1   384(DI)(R10*1)
+	PREFETCHT1   384(R8)(R9*1)
 	VMOVUPS      384(DI), Y12
 	VMOVUPS      416(DI), Y13
 	VMOVUPS      448(DI), Y14
@@ -368,8 +398,8 @@ again17:
 	VFNMADD231PD Y14, Y15, Y11
 	ADDQ         $0x00000300, DI
 	ADDQ         $0x00000300, R8
-	SUBQ         $0x00000002, R9
-	CMPQ         R9, $0x00000002
+	SUBQ         $0x00000002, R11
+	CMPQ         R11, $0x00000002
 	JGE          again17
 
 done18:
@@ -404,7 +434,7 @@ done14:
 	RET
 
 // func product64AVX512(c []float64, a []float64, b []float64, depth int)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·product64AVX512(SB), NOSPLIT, $8-80
 	VSTMXCSR (SP)
 	MOVL     (SP), AX
@@ -451,10 +481,18 @@ again21:
 	VMOVUPS 2752(AX), Z22
 	VMOVUPS 2816(AX), Z23
 	MOVQ    depth+72(FP), R9
-	CMPQ    R9, $0x00000002
+	MOVQ    R8, R10
+	IMUL3Q  $0x00000180, R9, R9
+	MOVQ    b_base+48(FP), R11
+	SUBQ    R11, R10
+	ADDQ    R9, R10
+	MOVQ    depth+72(FP), R11
+	CMPQ    R11, $0x00000002
 	JL      done24
 
 again23:
+	PREFETCHT1   (DI)(R10*1)
+	PREFETCHT1   (R8)(R9*1)
 	VMOVUPS      (DI), Z24
 	VMOVUPS      64(DI), Z25
 	VMOVUPS      128(DI), Z26
@@ -490,6 +528,8 @@ again23:
 	VFNMADD231PD Z24, Z27, Z21
 	VFNMADD231PD Z25, Z27, Z22
 	VFNMADD231PD Z26, Z27, Z23
+	PREFETCHT1   384(DI)(R10*1)
+	PREFETCHT1   384(R8)(R9*1)
 	VMOVUPS      384(DI), Z24
 	VMOVUPS      448(DI), Z25
 	VMOVUPS      512(DI), Z26
@@ -527,8 +567,8 @@ again23:
 	VFNMADD231PD Z26, Z27, Z23
 	ADDQ         $0x00000300, DI
 	ADDQ         $0x00000300, R8
-	SUBQ         $0x00000002, R9
-	CMPQ         R9, $0x00000002
+	SUBQ         $0x00000002, R11
+	CMPQ         R11, $0x00000002
 	JGE          again23
 
 done24:

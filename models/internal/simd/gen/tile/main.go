@@ -53,8 +53,13 @@ func block(v kernel.Vec, c, a, b reg.Register, columns, depthStep, columnStep in
 	for sum := range sums {
 		sums[sum] = v.Load(at(sum))
 	}
+	prefetch := func(int) {}
+	if columnStep == 1 {
+		prefetch = prefetcher(v, a, b)
+	}
 	kernel.While(kernel.Int("depth"), 2, func() {
 		for k := range 2 {
+			prefetch(k)
 			var rows [vectors]reg.VecVirtual
 			for i := range rows {
 				rows[i] = v.Load(operand.Mem{Base: a, Disp: k*side*v.Size + i*v.Bytes})
@@ -71,6 +76,19 @@ func block(v kernel.Vec, c, a, b reg.Register, columns, depthStep, columnStep in
 	})
 	for sum := range sums {
 		v.Store(sums[sum], at(sum))
+	}
+}
+
+// prefetcher fetches the tiles that follow a and b, which a factorization asks for next. Each block of columns
+// starts further along, so that together they touch every cache line.
+func prefetcher(v kernel.Vec, a, b reg.Register) func(k int) {
+	pastB, pastA := kernel.Int("depth"), clone(b)
+	build.IMUL3Q(operand.U32(side*v.Size), pastB, pastB)
+	build.SUBQ(kernel.Base("b"), pastA)
+	build.ADDQ(pastB, pastA)
+	return func(k int) {
+		build.PREFETCHT1(operand.Mem{Base: a, Index: pastA, Scale: 1, Disp: k * side * v.Size})
+		build.PREFETCHT1(operand.Mem{Base: b, Index: pastB, Scale: 1, Disp: k * side * v.Size})
 	}
 }
 

@@ -1,0 +1,70 @@
+package lssvm
+
+import (
+	"context"
+	"errors"
+
+	"github.com/fmsql/fmsql/models"
+)
+
+// trainer holds what stays the same through one training.
+type trainer struct {
+	labelled
+	ctx    context.Context
+	kernel Kernel
+	given  setting // zero where it is free to choose
+	method string
+	// delta is the least support-vector degree, and share the part of the rows that a round of pruning drops.
+	delta, share float64
+	landmarks    int // as many as the user asked for, or 0
+	exact        bool
+}
+
+func newTrainer(ctx context.Context, problem *models.Problem) (*trainer, error) {
+	rows := problem.Data.Rows
+	if rows < 2 {
+		return nil, errors.New("the source has only one row to learn from")
+	}
+	t := &trainer{
+		labelled: newLabelled(problem), ctx: ctx,
+		kernel: Kernel{Kind: problem.Word("kernel", RBF)}, method: problem.Word("method", standard),
+		given: setting{problem.Given("sigma").Float(), problem.Given("gamma").Float()},
+	}
+	switch t.kernel.Kind {
+	case Linear:
+		t.given.sigma = 1
+		if err := t.checkLinearMemory(); err != nil {
+			return nil, err
+		}
+	case Polynomial:
+		t.kernel.Degree = problem.Int("degree", 3)
+	}
+	if t.method != standard {
+		t.delta = problem.Float("delta", 0.5)
+	}
+	if t.method == pruned {
+		t.share = problem.Float("prune", 0.05)
+	}
+	t.noteIdleSettings()
+	asked := problem.Given("landmarks")
+	if asked.IsNumber() && asked.Int() < int64(rows) {
+		t.landmarks = int(asked.Int())
+		return t, checkMemory(landmarkBytes(t.landmarks, t.outputs), t.landmarks, "landmarks", useLandmarks)
+	}
+	if t.exact = asked.IsNumber() || asked.Text() == none || rows <= alwaysExact; t.exact {
+		return t, checkMemory(exactBytes[float32](rows, t.outputs), rows, "rows", useLandmarks)
+	}
+	return t, nil
+}
+
+func (t *trainer) noteIdleSettings() {
+	note := func(name string, applies bool, to string) {
+		if !applies && t.Given(name).IsNumber() {
+			t.Notef("option %q has no effect: it is for %s", name, to)
+		}
+	}
+	note("sigma", t.kernel.Kind != Linear, "the rbf and polynomial kernels")
+	note("degree", t.kernel.Kind == Polynomial, "the polynomial kernel")
+	note("delta", t.method != standard, "the weighted and pruned methods")
+	note("prune", t.method == pruned, "the pruned method")
+}
