@@ -14,7 +14,6 @@ func (p *Plan) cells(name string, inputs []int, format string) string {
 	schema := p.description.Inputs
 	var cells, kinds []string
 	for _, input := range inputs {
-		p.checkText(schema[input].Name, schema[input].Name)
 		column := p.column(schema[input].Name)
 		cells, kinds = append(cells, fmt.Sprintf(format, column)), append(kinds, fmt.Sprintf(p.kind, column))
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/fmsql/fmsql/value"
 )
 
-// columnType is how an engine with types holds a column. In SQLite a boolean is 1 or 0, and a list is JSON.
+// columnType is how an engine with types holds a column. In SQLite a boolean is 1 or yes, and a list is JSON.
 type columnType int
 
 const (
@@ -115,7 +115,7 @@ func (p *probe) writeJSON(t *testing.T, path string) {
 			lines = append(jsonvalue.AppendName(append(lines, "{,"[min(i, 1)]), p.columns[i].name), ':')
 			switch c := p.columns[i]; {
 			case cell.Kind != value.Null && c.columnType == boolean:
-				lines = fmt.Append(lines, cell.Int() == 1)
+				lines = fmt.Append(lines, cell.Int() == 1 || cell.Text() == "yes")
 			case cell.Kind != value.Null && c.columnType == list:
 				lines = append(lines, cell.Text()...)
 			default:

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/fmsql/fmsql/internal/sqltext"
-	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/value"
 )
 
@@ -59,7 +58,6 @@ func things() (training, scoring []column) {
 	more(1, 99, nil)
 	scoring[2].choices = cells("1", "1.0", "2", "01", "1.00", "1.5", "1.50", "0.0000001", "1e-07", "x", nil)
 	scoring[3].choices = cells(1.0, 2.0, 1.5, 1e-7, 0.1+0.2, 0.3, 123456789012.0, 1e30, nil)
-	scoring[4].columnType = text
 	more(5, 500.0)
 	scoring[6].choices = cells("0", " 12.5\t", "1e3", "+.5", "-7.", "", nil)
 	more(7, nil)
@@ -122,6 +120,12 @@ func tabularScenarios(db *database) (cases []scenario) {
 			`{"categorical":["code","grade"],`+c.options+"}")...)
 		cases = append(cases, scenario{title: c.title, model: name, rows: rows, brief: c.brief})
 	}
+	// As written rules, a tree names keys by terms and reads members by name. Those rules know no unseen key.
+	db.text(`SELECT fuzzy_train('plain', 'SELECT shop_id % 7 AS shop_id, member, size, tags, counts, class FROM things',
+		'class', '{"task":"classification","softness":0.2,"max_rules":40}')`)
+	db.text("SELECT ml_import('rewritten', ml_export('plain', 'fcl'))")
+	training[1].choices, training[4].columnType = cells(0, 1, 2, -3, nil), text
+	cases = append(cases, scenario{title: "rewritten", model: "rewritten", rows: draw(60, training...).withBlank()})
 	return cases
 }
 
@@ -173,7 +177,7 @@ func recommenderScenarios(db *database) (cases []scenario) {
 
 // oddScenarios are small models that meet odd or bad rows.
 func oddScenarios(db *database) []scenario {
-	db.store("small", draw(40, column{"row_id_", whole, cells(1, 2, 3)}, column{"member", text, cells("yes", "no")},
+	db.store("small", draw(40, column{"row_id_", whole, cells(1, 2, 3)},
 		column{"x", double, steps(0, 9, 9)}, column{"y", double, steps(0, 5, 6)[1:]}))
 	for _, name := range []string{"word", "twice"} {
 		db.text("SELECT fm_train(?, 'SELECT x, y FROM small', 'y', '{\"factors\":0,\"iterations\":2}')", value.String(name))
@@ -182,7 +186,7 @@ func oddScenarios(db *database) []scenario {
 	ownID := draw(6, column{"row_id", double, cells(1.0, 2.0, 3.0)})
 	ownID.columns[0].name = "row_id_"
 	twice := draw(3, column{"x", double, steps(0, 1, 1)})
-	twice.rows[2][features.IndexFold(twice.names(), "row_id")] = value.Int(2)
+	twice.rows[2][0] = value.Int(2)
 	return []scenario{
 		{title: "own_id", model: "own_id", rows: ownID},
 		{title: "word", model: "word", rows: draw(2, column{"x", text, cells("1", "many")}),

@@ -41,10 +41,22 @@ func New(model models.Model, name string, dialect *Dialect) (*Plan, error) {
 			"store the rows of ml_predict or ml_recommend instead")
 	}
 	p := &Plan{Dialect: dialect, description: model.Describe(), prefix: prefixOf(name)}
+	p.checkNames()
 	if portable.PlanSQL(p); p.refusal != "" {
 		return nil, models.Unsupported(model, "cannot be written as SQL: "+p.refusal)
 	}
 	return p, nil
+}
+
+func (p *Plan) checkNames() {
+	taken := map[string]string{}
+	for _, name := range p.InputColumns() {
+		if other, found := taken[strings.ToLower(name)]; found {
+			p.Refuse("its inputs %q and %q would be one column", other, name)
+		}
+		taken[strings.ToLower(name)] = name
+		p.CheckText(name, name)
+	}
 }
 
 // prefixOf starts the name of all that is made for a model. Spark's catalogue takes only plain names, and

@@ -79,7 +79,7 @@ func (p *Plan) typeOf(keys *features.Dictionary, owner string) Type {
 			p.Refuse("%q has a value that is neither text nor a finite number: %s", owner, key.Quoted())
 		case key.Kind == value.Text:
 			texts = true
-			p.checkText(key.Text(), owner)
+			p.CheckText(key.Text(), owner)
 		case key.Kind == value.Real:
 			reals = true
 		default:
@@ -95,7 +95,8 @@ func (p *Plan) typeOf(keys *features.Dictionary, owner string) Type {
 	return Whole
 }
 
-func (p *Plan) checkText(text, owner string) {
+// CheckText refuses a text of the input or target named owner, if some engine cannot hold it.
+func (p *Plan) CheckText(text, owner string) {
 	if !utf8.ValidString(text) || strings.Contains(text, "\x00") {
 		p.Refuse("%q has the text %s, which holds a NUL or is not UTF-8", owner, value.String(text).Quoted())
 	}

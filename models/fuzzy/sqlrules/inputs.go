@@ -83,6 +83,9 @@ func (r *planner) readArguments() string {
 		if arguments = append(arguments, i); len(r.base.Inputs[i].Terms) == 0 && !r.formulaReads(i) {
 			unread = append(unread, i)
 		}
+		for _, term := range r.base.Inputs[i].Terms {
+			r.CheckText(term.Name, r.schema[i].Name)
+		}
 	}
 	words := r.Table(sqlgen.Table{
 		Name: "words", Key: append(sqlgen.Columns(sqlgen.Whole, "input folded"), sqlgen.Column{Name: "word", Type: sqlgen.Text}),

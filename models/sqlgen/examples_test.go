@@ -1,0 +1,67 @@
+package sqlgen_test
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/fmsql/fmsql/internal/shareddata"
+	"github.com/fmsql/fmsql/models"
+	"github.com/fmsql/fmsql/models/fuzzy"
+	"github.com/fmsql/fmsql/models/sqlgen"
+	"github.com/fmsql/fmsql/value"
+)
+
+// publishedRules lists the FCL files that come with jFuzzyLogic and fuzzylite.
+func publishedRules(t *testing.T) (paths []string) {
+	for _, dir := range []string{shareddata.Path(t, "fcl"), "/usr/share/doc/fuzzylite/examples"} {
+		err := filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
+			if strings.HasSuffix(path, ".fcl") {
+				paths = append(paths, path)
+			}
+			return err
+		})
+		if err != nil {
+			shareddata.Unavailable(t, err.Error())
+		}
+	}
+	return paths
+}
+
+func TestPublishedRulesAnswerAlikeOrAreRefused(t *testing.T) {
+	db, paths := open(t), publishedRules(t)
+	var cases []scenario
+	for i, path := range paths {
+		fcl, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		model, err := fuzzy.Define(string(fcl))
+		if err != nil {
+			t.Fatalf("%s: %v", path, err)
+		}
+		if _, err := sqlgen.New(model, "m", sqlgen.SQLite); errors.Is(err, models.ErrUnsupported) {
+			t.Logf("%s: %v", path, err)
+			continue
+		}
+		var columns []column
+		for _, in := range model.Base().Inputs {
+			extent, known := in.Extent()
+			if !known {
+				extent.Low, extent.High = 0, 10
+			}
+			columns = append(columns, column{in.Name, double, steps(extent.Low, extent.High, 23)})
+		}
+		name := fmt.Sprint(strings.TrimSuffix(filepath.Base(path), ".fcl"), "_", i)
+		db.text("SELECT fuzzy_define(?, ?)", value.String(name), value.String(string(fcl)))
+		cases = append(cases, scenario{title: name, model: name, rows: draw(25, columns...)})
+	}
+	if len(cases) < len(paths)*3/4 {
+		t.Errorf("only %d of %d rule bases can be exported", len(cases), len(paths))
+	}
+	plainSQLite(t).check(t, db, cases)
+}
