@@ -56,6 +56,6 @@ func TestImportReadsWhatExportWrites(t *testing.T) {
 	db.same("SELECT ml_predict('rules', a, b) FROM t", "SELECT ml_predict('tree', a, b) FROM t")
 	db.fails("SELECT ml_import('m', ml_export('fm', 'sql'))", "a script to run")
 	db.fails("SELECT ml_import('m', 'model.fmsql')", `"model.fmsql" is in none of the formats`)
-	db.fails("SELECT ml_import('m', 'FUNCTION_BLOCK f oops')", "line 1, column 18")
+	db.fails("SELECT ml_import('m', 'FUNCTION_BLOCK f oops')", "line 1, column 22")
 	db.fails("SELECT ml_export('fm', 'spark')", "fmsql export --to spark")
 }

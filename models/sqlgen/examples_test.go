@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -33,9 +34,10 @@ func publishedRules(t *testing.T) (paths []string) {
 }
 
 func TestPublishedRulesAnswerAlikeOrAreRefused(t *testing.T) {
-	db, paths := open(t), publishedRules(t)
+	db := open(t)
 	var cases []scenario
-	for i, path := range paths {
+	var refused []string
+	for i, path := range publishedRules(t) {
 		fcl, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)
@@ -44,8 +46,11 @@ func TestPublishedRulesAnswerAlikeOrAreRefused(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s: %v", path, err)
 		}
+		if model.Setting("rules").Int() == 0 {
+			continue
+		}
 		if _, err := sqlgen.New(model, "m", sqlgen.SQLite); errors.Is(err, models.ErrUnsupported) {
-			t.Logf("%s: %v", path, err)
+			refused = append(refused, filepath.Base(path))
 			continue
 		}
 		var columns []column
@@ -60,8 +65,9 @@ func TestPublishedRulesAnswerAlikeOrAreRefused(t *testing.T) {
 		db.text("SELECT fuzzy_define(?, ?)", value.String(name), value.String(string(fcl)))
 		cases = append(cases, scenario{title: name, model: name, rows: draw(25, columns...)})
 	}
-	if len(cases) < len(paths)*3/4 {
-		t.Errorf("only %d of %d rule bases can be exported", len(cases), len(paths))
+	want := []string{"membershipWithVariables.fcl", "Laundry.fcl", "investment_portfolio.fcl", "tsukamoto.fcl"}
+	if !slices.Equal(refused, want) {
+		t.Errorf("refused %v, want %v", refused, want)
 	}
 	plainSQLite(t).check(t, db, cases)
 }

@@ -131,7 +131,7 @@ func tabularScenarios(db *database) (cases []scenario) {
 
 // recommenderScenarios trains on ratings and on bare interactions, with side features and context.
 func recommenderScenarios(db *database) (cases []scenario) {
-	users, items := cells(hostileKey, "ann", "007"), cells(1<<62 + 1)
+	users, items := cells(hostileKey, "ann", "007"), cells(1<<62+1)
 	for i := range 24 {
 		users, items = append(users, value.Int(int64(i))), append(items, value.Int(int64(3*i)))
 	}

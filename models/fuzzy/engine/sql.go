@@ -7,7 +7,7 @@ import "github.com/fmsql/fmsql/models/fuzzy/rules"
 type Survey struct {
 	Activation, Accumulation rules.Norm
 	Mixed                    bool // the norms differ from block to block
-	Crisp, Varies            bool
+	Crisp                    bool
 	rules.Interval
 	// The terms of a fixed output with an area are either Lines or Samples.
 	Lines   []Line
@@ -30,7 +30,7 @@ type Sample struct {
 func (e *Engine) Survey(output int) Survey {
 	o := &e.outputs[output]
 	s := Survey{
-		Activation: o.act, Accumulation: o.accu, Mixed: o.mixed, Crisp: o.crisp, Varies: o.varies, Interval: o.extent,
+		Activation: o.act, Accumulation: o.accu, Mixed: o.mixed, Crisp: o.crisp, Interval: o.extent,
 	}
 	l := o.landscape
 	if l == nil || !(o.extent.Low < o.extent.High) {

@@ -16,7 +16,7 @@ func (r *planner) weighted() bool {
 
 // termValues is the value of a crisp term at its strength, where it is not a constant; otherwise NULL.
 func (r *planner) termValues() string {
-	if !r.survey.Varies {
+	if !slices.ContainsFunc(r.output.Terms, func(t rules.Term) bool { return t.Varies() || t.Shape == rules.Computed }) {
 		return r.Real("NULL")
 	}
 	values := make([]string, len(r.output.Terms))
