@@ -65,7 +65,7 @@ func TestPublishedRulesAnswerAlikeOrAreRefused(t *testing.T) {
 		db.text("SELECT fuzzy_define(?, ?)", value.String(name), value.String(string(fcl)))
 		cases = append(cases, scenario{title: name, model: name, rows: draw(25, columns...)})
 	}
-	want := []string{"membershipWithVariables.fcl", "Laundry.fcl", "investment_portfolio.fcl", "tsukamoto.fcl"}
+	want := []string{"Laundry.fcl", "investment_portfolio.fcl", "tsukamoto.fcl"}
 	if !slices.Equal(refused, want) {
 		t.Errorf("refused %v, want %v", refused, want)
 	}
