@@ -8,17 +8,19 @@ func trainingCases() []surveyCase {
 		subject, _, _ := strings.Cut(strings.TrimPrefix(query, "SELECT "), "(")
 		return surveyCase{subject: subject, shape: shape, query: query, long: true, baseline: baseline}
 	}
-	surprise := func(query string) surveyBaseline { return inPython("Surprise SVD", "surprise", "svd", query) }
 	sklearn := func(name, method, query string) surveyBaseline { return inPython(name, "sklearn", method, query) }
 	return []surveyCase{
-		train("shop", "N ratings with text keys and very skewed users", surprise("SELECT * FROM purchases")),
+		train("shop", "N ratings with text keys and very skewed users",
+			inPython("Surprise SVD", "surprise", "svd", "SELECT * FROM purchases")),
 		train("catalogue", "N items, 3 passes of 32 factors",
 			inPython("`implicit`, the same", "implicit", "als", "SELECT * FROM clicks")),
 		train("wide", "N/50 rows of 100 measures", sklearn("gradient boosting", "boosting", "SELECT * FROM wide")),
 		train("words", "N/50 JSON objects", sklearn("TF-IDF and linear SVC", "text", "SELECT * FROM documents")),
 		train("tree", "N rows of 2 measures", sklearn("scikit-learn's tree", "tree", "SELECT x, y, label FROM points")),
 		train("widetree", "N/50 rows of 100 measures", sklearn("scikit-learn's tree", "tree", "SELECT * FROM wide")),
-		train("fuzzy", "N ratings with side features", surprise("SELECT user_id, movie_id, rating FROM ratings")),
+		train("fuzzy", "N ratings with side features", inSQL("each user's mean by genre in SQL", `
+			SELECT count(*) FROM (SELECT avg(rating) FROM ratings JOIN movie_genres USING (movie_id)
+				GROUP BY user_id, genre)`)),
 		train("circle", "N/50 rows of 2 measures", sklearn("SVC", "svc", fewPoints)),
 		train("spam", "N/50 JSON objects", sklearn("TF-IDF and linear SVC", "text", "SELECT * FROM documents")),
 	}
@@ -91,9 +93,8 @@ func scoringCases() []surveyCase {
 		},
 		{
 			subject: "ml_evaluate", shape: "N labelled rows",
-			query: "SELECT total(value) FROM ml_evaluate('m:tree', 'points')",
-			baseline: inSQL("ranking the rows in SQL",
-				"SELECT total(r) FROM (SELECT rank() OVER (ORDER BY x) AS r FROM points)"),
+			query:    "SELECT total(value) FROM ml_evaluate('m:tree', 'points')",
+			baseline: rankingInSQL,
 		},
 		{
 			subject: "ml_evaluate", shape: "N/100 ratings, with the top 10 of their users",

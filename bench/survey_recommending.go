@@ -4,6 +4,9 @@ package main
 const newRatings = `SELECT a.customer, b.product, b.stars
 	FROM purchases AS a JOIN purchases AS b ON b.rowid = a.rowid + 1 WHERE a.rowid <= $N / 100`
 
+var rankingInSQL = inSQL("ranking N numbers in SQL",
+	"SELECT total(place) FROM (SELECT rank() OVER (ORDER BY x) AS place FROM points)")
+
 // popularTo is what a shop would do without a model: it gives each customer the ten best sellers that they lack.
 func popularTo(customers string) surveyBaseline {
 	return inSQL("a popularity chart in SQL", `
@@ -40,9 +43,8 @@ func recommendingCases() []surveyCase {
 		},
 		{
 			subject: "ml_recommend", shape: "the whole ranking of N items",
-			query: "SELECT total(score) FROM ml_recommend('m:catalogue', 1)",
-			baseline: inSQL("sorting N numbers in SQL",
-				"SELECT total(x) FROM (SELECT x FROM points ORDER BY x LIMIT $N)"),
+			query:    "SELECT total(score) FROM ml_recommend('m:catalogue', 1)",
+			baseline: rankingInSQL,
 		},
 		{
 			subject: "ml_recommend", shape: "one top 10 of N/100 items from the fuzzy recommender",
@@ -51,10 +53,10 @@ func recommendingCases() []surveyCase {
 		},
 		{
 			subject: "ml_similar", shape: "the 10 nearest of N items, for 10 of them",
-			query: `SELECT total(score) FROM (SELECT item_id FROM clicks LIMIT 10),
+			query: `SELECT total(score) FROM (SELECT item_id FROM clicks LIMIT 10 OFFSET 1000),
 				ml_similar('m:catalogue', 'item_id', item_id, 10)`,
 			baseline: inSQL("co-occurrence in SQL", `SELECT count(*) FROM (SELECT a.item_id, b.item_id, count(*)
-				FROM clicks AS a JOIN clicks AS b USING (user_id) WHERE a.item_id < 10 GROUP BY 1, 2)`),
+				FROM clicks AS a JOIN clicks AS b USING (user_id) WHERE a.item_id BETWEEN 1000 AND 1009 GROUP BY 1, 2)`),
 		},
 	}
 }
