@@ -29,18 +29,22 @@ func TestWrittenRules(t *testing.T) {
 	db.want("SELECT fuzzy_infer('fan', json_object('größe', 1, 'heat', 'hot'))", `{"speed":100.0,"mode":"flat out"}`)
 	db.want("SELECT ml_predict('fan', NULL, 1), fuzzy_infer('fan', 30, '')", `NULL|{"speed":null,"mode":null}`)
 	second := "IF heat IS hot AND Größe IS groß THEN speed IS full, mode IS flat out WITH 0.5"
-	db.want("SELECT * FROM fuzzy_rules('fan')", "1|IF heat IS cool THEN speed IS off, mode IS quiet|1|NULL", "2|"+second+"|0.5|NULL")
+	db.want("SELECT * FROM fuzzy_rules('fan')", "1|IF heat IS cool THEN speed IS off, mode IS quiet|1|NULL",
+		"2|"+second+"|0.5|NULL")
 	db.want("SELECT rule_id FROM fuzzy_rules('fan', '[40, 1]')", "2")
 	db.want("SELECT kind, reason, weight FROM ml_explain('fan', '[25, 1]') LIMIT 1", "rule|"+second+"|0.375")
-	db.want("SELECT value FROM ml_evaluate('fan', 'SELECT 25 AS heat, 1 AS Größe, 63 AS speed') WHERE metric = 'mae'", "3")
+	db.want("SELECT value FROM ml_evaluate('fan', 'SELECT 25 AS heat, 1 AS Größe, 63 AS speed') WHERE metric = 'mae'",
+		"3")
 	db.exec("SELECT ml_import('copy', ml_export('fan', 'json'))")
-	if db.one("SELECT ml_export('copy', 'fcl')") != fanRules || !strings.Contains(db.one("SELECT ml_export('fan', 'dot')"), "input1 -> rule2") {
+	if db.one("SELECT ml_export('copy', 'fcl')") != fanRules ||
+		!strings.Contains(db.one("SELECT ml_export('fan', 'dot')"), "input1 -> rule2") {
 		t.Error("the exports are wrong")
 	}
 	db.fails("SELECT ml_predict('fan', 'hott', 1)", `input "heat"`, `did you mean "hot"`)
 	db.fails("SELECT fuzzy_infer('fan', 1, 2, 3)", "heat, Größe")
 	db.fails("SELECT fuzzy_define('fan', NULL)", "must be a text")
-	db.fails("SELECT fuzzy_define('fan', replace(ml_export('fan', 'fcl'), 'IS cool', 'IS col'))", "line 9, column 23", `"cool"`)
+	db.fails("SELECT fuzzy_define('fan', replace(ml_export('fan', 'fcl'), 'IS cool', 'IS col'))", "line 9, column 23",
+		`"cool"`)
 	db.fails("SELECT * FROM ml_recommend('fan', 1)", "ml_predict")
 	db.fails("SELECT interest_weight('fan', 1, 'War')", "fuzzy_train")
 	db.want("SELECT ml_predict('fan', 25, 1)", "60")
@@ -64,7 +68,8 @@ func TestLearnedRules(t *testing.T) {
 func TestMembershipFunctions(t *testing.T) {
 	db := open(t)
 	for call, want := range map[string]string{
-		"fuzzy_triangle(25, 10, 30, 50)": "0.75", "fuzzy_triangle(0, 0, 0, 4)": "1", "fuzzy_triangle(51, 10, 30, 50)": "0",
+		"fuzzy_triangle(25, 10, 30, 50)": "0.75", "fuzzy_triangle(0, 0, 0, 4)": "1",
+		"fuzzy_triangle(51, 10, 30, 50)":      "0",
 		"fuzzy_trapezoid(45, 10, 20, 40, 60)": "0.75", "fuzzy_trapezoid(1e6, 1, 2, 9e999, 9e999)": "1",
 		"fuzzy_gaussian(5, 3, 2)": "0.6065", "fuzzy_bell(9, 5, 2, 1)": "0.2", "fuzzy_sigmoid(6, 5, -2)": "0.1192",
 		"fuzzy_s('4.5', 3, 5)": "0.875", "fuzzy_z(2.5, 1, 3)": "0.125", "fuzzy_s(NULL, 1, 2)": "NULL",

@@ -48,7 +48,8 @@ func (db *database) sameInAnyOrder(sql, reference string) {
 	db.t.Helper()
 	got, want := slices.Sorted(slices.Values(db.rows(sql))), slices.Sorted(slices.Values(db.rows(reference)))
 	if len(want) == 0 || !slices.Equal(got, want) {
-		db.t.Errorf("%s\ngave %d rows, %.300s\nwant %d, %.300s", sql, len(got), strings.Join(got, " "), len(want), strings.Join(want, " "))
+		db.t.Errorf("%s\ngave %d rows, %.300s\nwant %d, %.300s", sql, len(got), strings.Join(got, " "), len(want),
+			strings.Join(want, " "))
 	}
 }
 
@@ -86,15 +87,18 @@ func TestPapersQueriesReadViewsWithOtherKeys(t *testing.T) {
 func TestFuzzyRecommender(t *testing.T) {
 	db := open(t)
 	db.exec(smallMovieLens + trainLikes)
-	db.want("SELECT interest_weight('likes', 1, 'comedy') > 0.5, weight < 0.2 FROM interest_weight('likes', 1, 'War')", "1|1")
+	db.want("SELECT interest_weight('likes', 1, 'comedy') > 0.5, weight < 0.2 FROM interest_weight('likes', 1, 'War')",
+		"1|1")
 	db.want("SELECT interest_weight('likes', 'new', 'War') BETWEEN 0.2 AND 0.6", "1")
 	db.want("SELECT item % 2, prediction > 3, basis FROM ml_recommend('likes', 11, 1)", "1|1|history")
 	db.want(`SELECT item % 2, basis FROM ml_recommend('likes', NULL, 1, '{"profile":{"gender":"M"}}')`, "0|profile")
 	db.same("SELECT score, prediction FROM ml_recommend('likes', 11, 5)",
 		"SELECT ml_score('likes', 11, item), ml_predict('likes', 11, item) FROM ml_recommend('likes', 11, 5)")
-	db.want("SELECT min(rule GLOB 'IF Movie * IS liked * THEN Movie 7 IS rated *') FROM fuzzy_rules('likes', '[11, 7]')", "1")
+	db.want("SELECT min(rule GLOB 'IF Movie * IS liked * THEN Movie 7 IS rated *') "+
+		"FROM fuzzy_rules('likes', '[11, 7]')", "1")
 	db.want("SELECT DISTINCT kind FROM ml_explain('likes', '[11, 7]')", "rule", "interest")
-	db.want("SELECT min(rule GLOB '* IS liked') FROM fuzzy_rules('likes') WHERE rule GLOB 'IF genre IS War AND gender IS M *'", "1")
+	db.want("SELECT min(rule GLOB '* IS liked') "+
+		"FROM fuzzy_rules('likes') WHERE rule GLOB 'IF genre IS War AND gender IS M *'", "1")
 	db.fails("SELECT interest_weight('likes', 1, 'Comdy')", `did you mean "Comedy"`)
 	db.fails("SELECT fuzzy_infer('likes', 1, 1)", "ml_predict")
 	db.fails("SELECT fuzzy_train('m', 'SELECT user_id, movie_id FROM ratings', NULL)", "fm_train")

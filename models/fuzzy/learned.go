@@ -98,7 +98,8 @@ func (m *Learned) compile() {
 
 func listRules(t *tree.Tree) (list []Rule) {
 	for i, path := range t.Paths() {
-		list = append(list, Rule{i + 1, t.RuleText(path), path.Leaf.Confidence, math.Round(path.Leaf.Support*1e3) / 1e3})
+		list = append(list,
+			Rule{i + 1, t.RuleText(path), path.Leaf.Confidence, math.Round(path.Leaf.Support*1e3) / 1e3})
 	}
 	return list
 }

@@ -55,7 +55,8 @@ func mixedRows(count int, missing float64, label func(float64) value.Value) (row
 	random := rand.New(rand.NewPCG(1, 2))
 	colours := []string{"red", "Red", "not", `sky "blue"`, "зелёный", "01"}
 	for range count {
-		age, colour, zone, tagged, visits := random.Float64()*80, random.IntN(6), random.IntN(4), random.IntN(2), random.IntN(9)
+		age, colour, zone, tagged, visits := random.Float64()*80, random.IntN(6), random.IntN(4), random.IntN(2),
+			random.IntN(9)
 		hidden := math.Abs(age-40)/20 + float64(colour%2) + float64(zone/3+tagged) + float64(visits)/5
 		cells := row{
 			value.Float(age), value.String(colours[colour]), value.Int(int64(zone)),
@@ -153,7 +154,8 @@ func TestRuleStrengthsAddUpToOneEvenOnUnknownInputs(t *testing.T) {
 func TestTreeFindsAThresholdAndSaysItPlainly(t *testing.T) {
 	var rows []row
 	for i := range 300 {
-		rows = append(rows, row{value.Int(int64(i % 100)), value.Int(int64(i * 7 % 13)), value.Bool(i%100 >= 30 && i%100 < 65)})
+		rows = append(rows,
+			row{value.Int(int64(i % 100)), value.Int(int64(i * 7 % 13)), value.Bool(i%100 >= 30 && i%100 < 65)})
 	}
 	want := []string{
 		"IF age IS low THEN works IS 0", "IF age IS medium THEN works IS 1", "IF age IS high THEN works IS 0",
@@ -204,13 +206,15 @@ func TestPaperPresetIsID3(t *testing.T) {
 
 func TestLimitsHoldInTheDefaultTree(t *testing.T) {
 	rows := mixedRows(500, 0, mixedTargets["two"])
-	for options, most := range map[string]int{`{"max_depth":2}`: 4, `{"max_rules":5}`: 5, `{"gamma":501}`: 1, `{"max_depth":0}`: 1} {
+	for options, most := range map[string]int{`{"max_depth":2}`: 4, `{"max_rules":5}`: 5, `{"gamma":501}`: 1,
+		`{"max_depth":0}`: 1} {
 		if got := ruleTexts(t, trainOn(t, rows, options, mixedColumns...)); len(got) > most {
 			t.Errorf("%s gives %q", options, got)
 		}
 	}
 	inputs, _ := trainOn(t, rows, `{"terms":2}`, mixedColumns...).Variables()
-	if visits := inputs[slices.IndexFunc(inputs, func(v rules.Variable) bool { return v.Name == "counts[visits]" })]; len(visits.Terms) != 2 {
+	if visits := inputs[slices.IndexFunc(inputs,
+		func(v rules.Variable) bool { return v.Name == "counts[visits]" })]; len(visits.Terms) != 2 {
 		t.Errorf("got the terms %v", visits.Terms)
 	}
 }
@@ -219,7 +223,8 @@ func TestWeightsCount(t *testing.T) {
 	rows := split("a,1,yes\na,9,no\nb,9,yes\nb,1,no", ",")
 	for _, options := range []string{`{"weight":"w"}`, `{"weight":"w","preset":"paper"}`} {
 		model := trainOn(t, slices.Repeat(rows, 20), options, "x", "w", "y")
-		if a, b := score(t, model, cell("a")), score(t, model, cell("b")); !near(a.Score, 0.1, 0.03) || !near(b.Score, 0.9, 0.03) {
+		if a, b := score(t, model, cell("a")), score(t, model, cell("b")); !near(a.Score, 0.1, 0.03) ||
+			!near(b.Score, 0.9, 0.03) {
 			t.Errorf("%s gives %v and %v", options, a, b)
 		}
 	}
@@ -254,7 +259,8 @@ func TestTrainingStopsWhenCancelled(t *testing.T) {
 	options, _ := models.ParseOptions(fuzzy.Family, "")
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	problem, err := models.Prepare(ctx, models.Request{Options: options, Table: tableOf(split(weather, ",")), Target: "y"})
+	problem, err := models.Prepare(ctx,
+		models.Request{Options: options, Table: tableOf(split(weather, ",")), Target: "y"})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -22,7 +22,8 @@ func movie6() *tree.Tree {
 		}
 		return tree.Node{Input: input, Children: children, Outcome: liked.Outcome}
 	}
-	t := &tree.Tree{And: rules.Minimum, Root: test(0, neutral, test(1, liked, test(2, neutral, neutral, liked), liked), liked)}
+	t := &tree.Tree{And: rules.Minimum,
+		Root: test(0, neutral, test(1, liked, test(2, neutral, neutral, liked), liked), liked)}
 	t.Output = rules.Output{Type: rules.Label, Default: math.NaN(), Variable: rules.Variable{Name: "movie 6"}}
 	for i, name := range []string{"movie 5", "movie 3", "movie 1"} {
 		terms := recommender.RatingTerms(1, 5)
@@ -58,7 +59,8 @@ func TestThePapersMovie6(t *testing.T) {
 			{1, 5, 5}: "neutral", {3, 1, 1}: "liked", {3, 3, 1}: "neutral", {3, 3, 3}: "neutral",
 			{3, 3, 5}: "liked", {3, 5, 1}: "liked", {5, 1, 1}: "liked",
 		} {
-			if err := run.Read([]value.Value{value.Int(ratings[0]), value.Int(ratings[1]), value.Int(ratings[2])}); err != nil {
+			if err := run.Read([]value.Value{value.Int(ratings[0]), value.Int(ratings[1]),
+				value.Int(ratings[2])}); err != nil {
 				t.Fatal(err)
 			}
 			if run.Fire(); run.Answer(0).Text() != want {

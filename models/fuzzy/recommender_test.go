@@ -51,7 +51,8 @@ func rootMeanSquaredError(t *testing.T, model models.Model, test []row) float64 
 func TestRecommenderOnU1(t *testing.T) {
 	base, test := readShared(t, "\t", "movielens/ml-100k/u1.base"), readShared(t, "\t", "movielens/ml-100k/u1.test")
 	model := trainOnMovieLens(t, base, "")
-	ours, crisp := rootMeanSquaredError(t, model, test), rootMeanSquaredError(t, trainOnMovieLens(t, base, `{"softness":0}`), test)
+	ours, crisp := rootMeanSquaredError(t, model, test),
+		rootMeanSquaredError(t, trainOnMovieLens(t, base, `{"softness":0}`), test)
 	if t.Logf("RMSE %.4f, crisp %.4f", ours, crisp); ours > 0.950 || ours >= crisp {
 		t.Error("the RMSE must reach 0.950, and beat the crisp form")
 	}
@@ -124,7 +125,8 @@ func TestGrowingOnlyTheBranchesTakenChangesNothing(t *testing.T) {
 
 func TestDemographicRulesGiveTheWeight(t *testing.T) {
 	model := twoCamps(t, `{"preset":"paper"}`)
-	if got := ruleTexts(t, model); !slices.Contains(got, "IF genre IS Comedy AND age IS young THEN interest IS liked") ||
+	if got := ruleTexts(t, model); !slices.Contains(got,
+		"IF genre IS Comedy AND age IS young THEN interest IS liked") ||
 		!slices.Contains(got, "IF genre IS Comedy AND age IS old THEN interest IS not_liked") {
 		t.Errorf("got %q", got)
 	}
@@ -173,7 +175,8 @@ func TestVisitorsAndUpdates(t *testing.T) {
 	if prefersWar(model, models.Visitor{User: features.Unknown}) {
 		t.Error("a stranger has a taste")
 	}
-	updated, _, err := models.Update(t.Context(), model, tableOf(split("900,0,1\n900,1,5\n900,77,5", ","), ratingColumns...))
+	updated, _, err := models.Update(t.Context(), model,
+		tableOf(split("900,0,1\n900,1,5\n900,77,5", ","), ratingColumns...))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -22,7 +22,8 @@ func TestAlteredModelsAreRefusedOrWork(t *testing.T) {
 		// Of a long array, only the first number is tried.
 		numbers := regexp.MustCompile(`[:\[] ?(-?[0-9][0-9.e-]*)`).FindAllSubmatchIndex(stored, -1)
 		for range 300 {
-			at, number := numbers[random.IntN(len(numbers))][2:], []string{"-1", "0", "1", "2", "7", "1e300", "-9e999"}[random.IntN(7)]
+			at, number := numbers[random.IntN(len(numbers))][2:],
+				[]string{"-1", "0", "1", "2", "7", "1e300", "-9e999"}[random.IntN(7)]
 			altered, err := models.UnmarshalJSON([]byte(string(stored[:at[0]]) + number + string(stored[at[1]:])))
 			if err != nil {
 				refused++

@@ -40,7 +40,8 @@ func bruteForce(base *rules.Base) (centroid, bisector, area float64) {
 	for i := range sums {
 		x, y := (float64(i)+0.5)/cells, 0.0
 		for _, rule := range block.Rules {
-			y = block.Accumulation.Apply(y, block.Activation.Apply(rule.Weight, base.Outputs[0].Terms[rule.Then[0].Term].Membership(x)))
+			y = block.Accumulation.Apply(y,
+				block.Activation.Apply(rule.Weight, base.Outputs[0].Terms[rule.Then[0].Term].Membership(x)))
 		}
 		area, centroid = area+y, centroid+x*y
 		sums[i] = area
@@ -62,7 +63,8 @@ func TestAreasMatchBruteForce(t *testing.T) {
 				for range 4 {
 					output.Terms = append(output.Terms, randomTerm(random, straight))
 					block.Rules = append(block.Rules, rules.Rule{If: rules.Condition{Connective: rules.And},
-						Weight: min(1, 0.05+random.Float64()), Then: []rules.Conclusion{{Term: random.IntN(4), Weight: 1}}})
+						Weight: min(1, 0.05+random.Float64()),
+						Then:   []rules.Conclusion{{Term: random.IntN(4), Weight: 1}}})
 				}
 				base := &rules.Base{Outputs: []rules.Output{output}, Blocks: []rules.Block{block}}
 				centroid, bisector, area := bruteForce(base)
@@ -70,11 +72,14 @@ func TestAreasMatchBruteForce(t *testing.T) {
 				if straight && act <= rules.BoundedDifference && (accu <= rules.BoundedSum || accu == rules.Sum) {
 					tolerance = 1e-6 // the grid's own error
 				}
-				for method, want := range map[rules.Method][2]float64{rules.Centroid: {centroid, tolerance}, rules.Bisector: {bisector, 0.006}} {
+				for method, want := range map[rules.Method][2]float64{rules.Centroid: {centroid, tolerance},
+					rules.Bisector: {bisector, 0.006}} {
 					base.Outputs[0].Method = method
-					if got := fire(engine.Compile(base).NewRun()).Number(0); area > 0.02 && (act != rules.DrasticProduct || method != rules.Bisector) &&
+					if got := fire(engine.Compile(base).NewRun()).Number(0); area > 0.02 &&
+						(act != rules.DrasticProduct || method != rules.Bisector) &&
 						!(math.Abs(got-want[0]) <= want[1]) {
-						t.Errorf("ACT %d, ACCU %d, method %d, straight %v: got %v, want %v", act, accu, method, straight, got, want[0])
+						t.Errorf("ACT %d, ACCU %d, method %d, straight %v: got %v, want %v", act, accu, method,
+							straight, got, want[0])
 					}
 				}
 			}
@@ -83,7 +88,8 @@ func TestAreasMatchBruteForce(t *testing.T) {
 }
 
 func TestCentroidHasNoStrayDigits(t *testing.T) {
-	run := compile(t, small(false, "TERM t := TRIAN 0 5 10; TERM u := TRIAN 7 20 30;", "RULE 1 : IF a IS up THEN y IS t;"))
+	run := compile(t, small(false, "TERM t := TRIAN 0 5 10; TERM u := TRIAN 7 20 30;",
+		"RULE 1 : IF a IS up THEN y IS t;"))
 	for _, strength := range []float64{0.1, 0.37, 0.9, 1} {
 		if got := fire(run, strength).Number(0); got != 5 {
 			t.Errorf("got %v at %v", got, strength)

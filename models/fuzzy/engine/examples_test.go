@@ -133,7 +133,8 @@ func TestJFuzzyLogicOutputs(t *testing.T) {
 
 // withProbes gives a rule base that only has terms a rule for each term of inVar, whose strength is its membership.
 func withProbes(text string) string {
-	return strings.Replace(text, "END_FUNCTION_BLOCK", `VAR_OUTPUT y : REAL; END_VAR DEFUZZIFY y TERM t := 1; END_DEFUZZIFY
+	return strings.Replace(text, "END_FUNCTION_BLOCK",
+		`VAR_OUTPUT y : REAL; END_VAR DEFUZZIFY y TERM t := 1; END_DEFUZZIFY
 		RULEBLOCK RULE 1 : IF inVar IS poor THEN y IS t; RULE 2 : IF inVar IS good THEN y IS t;
 		RULE 3 : IF inVar IS excellent THEN y IS t; END_RULEBLOCK END_FUNCTION_BLOCK`, 1)
 }

@@ -75,7 +75,8 @@ func TestOutputsInBothDialects(t *testing.T) {
 		{values, "RULE 1 : IF a IS up THEN y IS t WITH 0.75, y IS u WITH 0.25;", 1, 0, 3, 3},
 		{values + "DEFAULT := 5;", both, 1e-7, 0, 0, 5},
 		{values + "DEFAULT := NC;", both, 0, 0, null, null},
-		{"TERM t := FUNCTION a; TERM u := FUNCTION b; TERM v := 2;", "ACCU : MAX;" + both + "RULE 3 : IF a IS up THEN y IS v;",
+		{"TERM t := FUNCTION a; TERM u := FUNCTION b; TERM v := 2;",
+			"ACCU : MAX;" + both + "RULE 3 : IF a IS up THEN y IS v;",
 			1, 1, 1.5, 1.5},
 		{"TERM t := SINGLETONS (2, 1) (8, 0.5);", first, 1, 0, 4, 4},
 		{hills + "METHOD : MM;", "ACCU : MAX;" + both, 0.5, 0.5, 3, 1},
@@ -94,7 +95,8 @@ func TestOutputsInBothDialects(t *testing.T) {
 	} {
 		for fuzzylite, want := range map[bool]float64{false: c.standard, true: c.fuzzylite} {
 			if got := fire(compile(t, small(fuzzylite, c.output, c.block)), c.a, c.b).Number(0); !same(got, want) {
-				t.Errorf("%s %s at %v, %v (fuzzylite: %v) is %v, want %v", c.output, c.block, c.a, c.b, fuzzylite, got, want)
+				t.Errorf("%s %s at %v, %v (fuzzylite: %v) is %v, want %v", c.output, c.block, c.a, c.b, fuzzylite, got,
+					want)
 			}
 		}
 	}
@@ -103,9 +105,11 @@ func TestOutputsInBothDialects(t *testing.T) {
 func TestMembersAndFunctionBlocks(t *testing.T) {
 	block := strings.NewReplacer("FUZZIFY b", `FUZZIFY b["a key"]`).Replace(
 		small(false, "TERM t := 1; METHOD : COGSS;", `RULE 1 : IF b["a key"] IS NOT up THEN y IS t;`))
-	run := compile(t, block+" "+strings.Replace(block, "(0, 0) (1, 1); END_FUZZIFY\n", "(0, 0) (2, 1); END_FUZZIFY\n", 1))
+	run := compile(t, block+" "+strings.Replace(block, "(0, 0) (1, 1); END_FUZZIFY\n", "(0, 0) (2, 1); END_FUZZIFY\n",
+		1))
 	for members, want := range map[string][2]float64{
-		`{"a key":0.5}`: {0.5, 0.75}, `["other","a key"]`: {math.NaN(), 0.5}, `[]`: {1, 1}, ``: {math.NaN(), math.NaN()},
+		`{"a key":0.5}`: {0.5, 0.75}, `["other","a key"]`: {math.NaN(), 0.5}, `[]`: {1, 1},
+		``: {math.NaN(), math.NaN()},
 	} {
 		if err := run.Read([]value.Value{{}, value.String(members)}); err != nil {
 			t.Fatal(err)

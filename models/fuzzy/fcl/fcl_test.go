@@ -49,11 +49,13 @@ func parse(t *testing.T, text string) *fcl.Document {
 
 func TestMistakesArePlacedAndNamed(t *testing.T) {
 	for _, c := range []struct{ right, wrong, want string }{
-		{"IF service IS poor", "IF servise IS poor", `line 20, column 15: expected a declared variable, found "servise"; did you mean "service"?`},
+		{"IF service IS poor", "IF servise IS poor",
+			`line 20, column 15: expected a declared variable, found "servise"; did you mean "service"?`},
 		{"IS poor", "IS pour", `line 20, column 26: expected a term of service, found "pour"; did you mean "poor"?`},
 		{"IS good", "IS verry good", `line 21, column 26: expected a hedge, found "verry"; did you mean "very"?`},
 		{"IS cheap", "IS 小", `line 20, column 61: expected a term of tip, found "小"; choose from cheap, average`},
-		{"TRIAN", "TRAIN", `line 9, column 16: expected a shape, a list of points or a value, found "TRAIN"; did you mean "TRIAN"?`},
+		{"TRIAN", "TRAIN",
+			`line 9, column 16: expected a shape, a list of points or a value, found "TRAIN"; did you mean "TRIAN"?`},
 		{"1 5 9", "1 5", `line 9, column 25: expected 3 numbers for TRIAN, found ";"`},
 		{"1 5 9", "1 9 5", `line 9, column 16: the term "good" is not valid: its points must go from left to right`},
 		{"(4, 0);", "(4, 0)", `line 9, column 3: expected ";", found "TERM"`},
@@ -63,24 +65,30 @@ func TestMistakesArePlacedAndNamed(t *testing.T) {
 		{"food : REAL", "service : REAL", `line 4, column 3: the variable "service" is declared twice`},
 		{"END_VAR\nVAR_O", "VAR_O", `line 5, column 1: expected END_VAR, found "VAR_OUTPUT"`},
 		{"COG;", "COGG;", `found "COGG"; did you mean COG?`},
-		{"COG;", "COGS;", `line 13, column 8: expected a single value for COGS, found the shape "cheap"; use METHOD : COG`},
+		{"COG;", "COGS;",
+			`line 13, column 8: expected a single value for COGS, found the shape "cheap"; use METHOD : COG`},
 		{"GAUSS 15 2", "15", `line 14, column 8: expected a shape like that of "cheap"`},
 		{"AND : MIN", "AND : MAX", `line 19, column 9: expected MIN, PROD, BDIF`},
-		{"rancid THEN", "rancid THEM", `line 20, column 49: expected AND, OR or THEN, found "THEM"; did you mean THEN?`},
-		{"THEN tip IS cheap", "THEN food IS rancid", `line 20, column 54: expected an output after THEN, found the input "food"`},
+		{"rancid THEN", "rancid THEM",
+			`line 20, column 49: expected AND, OR or THEN, found "THEM"; did you mean THEN?`},
+		{"THEN tip IS cheap", "THEN food IS rancid",
+			`line 20, column 54: expected an output after THEN, found the input "food"`},
 		{"(food IS rancid)", "(food IS rancid", `line 21, column 55: expected AND, OR or ")", found "THEN"`},
 		{"WITH 0.5", "WITH -1", `line 21, column 81: expected a weight of 0 or more, found -1`},
-		{"END_RULEBLOCK\n", "", `line 22, column 1: expected RULE, AND, OR, ACT, ACCU or END_RULEBLOCK, found "END_FUNCTION_BLOCK"`},
+		{"END_RULEBLOCK\n", "",
+			`line 22, column 1: expected RULE, AND, OR, ACT, ACCU or END_RULEBLOCK, found "END_FUNCTION_BLOCK"`},
 		{"END_FUNCTION_BLOCK\n", "", `line 23, column 1: expected VAR_INPUT`},
 		{"FUZZIFY food", "FUZIFY food", `did you mean FUZZIFY?`},
 		{"(0 .. 30)", "(30 .. 0)", `line 16, column 12: expected a range from low to high`},
 		{"METHOD", "(* METHOD", `line 15, column 3: expected "*)" to end this comment`},
 		{"SIGM -2 3", "FUNCTION sine(x)", `did you mean sin?`},
-		{"SIGM -2 3", "FUNCTION tip", `line 11, column 38: expected an input, or an output declared before food, found "tip"`},
+		{"SIGM -2 3", "FUNCTION tip",
+			`line 11, column 38: expected an input, or an output declared before food, found "tip"`},
 		{tipper, "", `line 1, column 1: expected FUNCTION_BLOCK, found the end of the text`},
 	} {
 		for _, lineEnd := range []string{"\n", "\r\n", "\r"} {
-			_, err := fcl.Parse("\uFEFF" + strings.ReplaceAll(strings.Replace(tipper, c.right, c.wrong, 1), "\n", lineEnd))
+			_, err := fcl.Parse("\uFEFF" + strings.ReplaceAll(strings.Replace(tipper, c.right, c.wrong, 1), "\n",
+				lineEnd))
 			if err == nil || !strings.Contains(err.Error(), c.want) {
 				t.Errorf("%q gives: %v\nwant: %s", c.wrong, err, c.want)
 				break
@@ -103,14 +111,16 @@ func TestSpellingMakesNoDifference(t *testing.T) {
 	replace := func(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(tipper) }
 	block := regexp.MustCompile(`(?s)RULEBLOCK.*END_RULEBLOCK`).FindString(tipper)
 	for name, text := range map[string]string{
-		"lower case":  strings.ToLower(tipper),
-		"mixed case":  replace("IF service IS poor", "iF SERVICE is Poor"),
-		"one line":    replace("\n", " "),
-		"tight":       replace(" := ", ":=", " : ", ":", ", ", ",", " .. ", "..", ") (", ")("),
-		"spaces":      replace(" ", "\u00a0\t"),
-		"comments":    replace(";", "; // it's \"x\n (* a * ) *) /* END_VAR */ # RULE\n"),
-		"names":       replace("service", "обслуживание", "poor", "差", "food", "खाना", "cheap", "ΦΘΗΝΟΣ", "good", "d\xe9j\xe0"),
-		"keywords":    replace("service", "range", "poor", "very", "food", "not", "cheap", "1st", "good", "any", "rancid", "min"),
+		"lower case": strings.ToLower(tipper),
+		"mixed case": replace("IF service IS poor", "iF SERVICE is Poor"),
+		"one line":   replace("\n", " "),
+		"tight":      replace(" := ", ":=", " : ", ":", ", ", ",", " .. ", "..", ") (", ")("),
+		"spaces":     replace(" ", "\u00a0\t"),
+		"comments":   replace(";", "; // it's \"x\n (* a * ) *) /* END_VAR */ # RULE\n"),
+		"names": replace("service", "обслуживание", "poor", "差", "food", "खाना", "cheap", "ΦΘΗΝΟΣ", "good",
+			"d\xe9j\xe0"),
+		"keywords": replace("service", "range", "poor", "very", "food", "not", "cheap", "1st", "good", "any",
+			"rancid", "min"),
 		"quotes":      replace("service", `"the ""service"""`, "poor", `"THEN"`),
 		"no titles":   replace(" tipper", "", " first", ""),
 		"long titles": replace("tipper", "Tip-Calculator v1.0 (new)", "first", "\n first"),
@@ -124,7 +134,8 @@ func TestSpellingMakesNoDifference(t *testing.T) {
 }
 
 func TestWrittenTextReadsTheSame(t *testing.T) {
-	base := parse(t, strings.NewReplacer("  RANGE := (0 .. 30);", "", "AND : MIN;", "ACCU : BSUM;").Replace(tipper)).Base
+	base := parse(t, strings.NewReplacer("  RANGE := (0 .. 30);", "", "AND : MIN;",
+		"ACCU : BSUM;").Replace(tipper)).Base
 	base.Outputs[0].Default = 3
 	if again := parse(t, fcl.Write(base, func(int) string { return "a\nb" })).Base; !reflect.DeepEqual(base, again) {
 		t.Errorf("got %+v\nwant %+v", again, base)

@@ -44,7 +44,11 @@ func Learn(ctx context.Context, sample *Sample, settings Settings) (*Learned, er
 	for row := range rows {
 		rows[row] = int32(row)
 	}
-	softnesses := []float64{0.02, 0.2, 0.45}
+	// Nearly crisp, soft, and across the whole measure. Many rows can place more borders, which must then be narrower.
+	softnesses := []float64{0.02, 0.3, 0.45}
+	if len(rows) > 5000 {
+		softnesses[1] = 0.15
+	}
 	if !math.IsNaN(settings.Softness) {
 		softnesses = []float64{settings.Softness}
 	}

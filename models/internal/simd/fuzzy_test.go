@@ -21,7 +21,8 @@ func TestRaiseAndPile(t *testing.T) {
 			simd.Pile(piled, term, activation, simd.Union{Above: -1, Below: 0.5, Top: 0.7})
 			for i, y := range append(term, 0) {
 				b := min(0.7, 0.8*y/(2-(0.8+y-0.8*y)))
-				if math.Abs(raised[i]-max(0.25, b)) > 1e-14 || math.Abs(piled[i]-min(0.7, (0.25+0.75*b)/(1+b/8))) > 1e-14 {
+				if math.Abs(raised[i]-max(0.25, b)) > 1e-14 ||
+					math.Abs(piled[i]-min(0.7, (0.25+0.75*b)/(1+b/8))) > 1e-14 {
 					t.Fatalf("element %d of %d is %v and %v", i, n, raised[i], piled[i])
 				}
 			}
