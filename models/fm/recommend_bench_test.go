@@ -50,3 +50,10 @@ func BenchmarkNewcomers(b *testing.B) {
 		}
 	})
 }
+
+func BenchmarkTwoVisitsEach(b *testing.B) {
+	request := town{users: 150_000, items: 40_000, clubs: 10, each: 2, loyalty: 0.8}.visits().request(b, "", "")
+	for b.Loop() {
+		trainAdvisor(b, request)
+	}
+}

@@ -115,6 +115,22 @@ func TestAHistoryFollowsItsRatings(t *testing.T) {
 	}
 }
 
+func TestWhatEveryoneTriesIsOrderedByWhoLikesIt(t *testing.T) {
+	w := town{users: 400, items: 150, clubs: 2, each: 20, amount: func(random *rand.Rand, own bool) float64 {
+		if own {
+			return float64(4 + random.IntN(2))
+		}
+		return float64(1 + random.IntN(2))
+	}}
+	a, liked := w.visits().recommender(t, "amount", quickRatings), 0
+	for user := range w.users {
+		liked += countInClub(a.top10(user, ""), user%2, 2)
+	}
+	if t.Log(liked); liked < 9*w.users {
+		t.Errorf("users would like %d of their %d recommendations", liked, 10*w.users)
+	}
+}
+
 func TestContextMovesTheList(t *testing.T) {
 	w := usualTown()
 	w.timing = 0.9

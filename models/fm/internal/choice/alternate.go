@@ -38,6 +38,9 @@ func (e *evidence) pass(ctx context.Context, l *loss, f factors) error {
 		return err
 	}
 	e.solve(ctx, l, e.users, f.users, items, passSteps)
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	users, err := e.align(e.users, f.users, f.items)
 	if err != nil {
 		return err
@@ -70,7 +73,7 @@ func (e *evidence) align(p *party, vectors matrix, others ...matrix) (*partners,
 	for _, m := range append(others, vectors) {
 		m.rotate(rotation, e.threads)
 	}
-	return &partners{vectors: vectors, stances: p.stances, lengths: vectors.lengths(), spectrum: spectrum}, nil
+	return newPartners(vectors, p.stances, spectrum, matrix{}), nil
 }
 
 func (e *evidence) solve(ctx context.Context, l *loss, p *party, vectors matrix, others *partners, steps int) {

@@ -114,7 +114,7 @@ func TestASystemSolvesLeastSquaresOverAllItems(t *testing.T) {
 			t.Fatal(err)
 		}
 		gram := f.items.gram(e.items.weights, 2)
-		plain := &partners{f.items, e.items.stances, f.items.lengths(), gram.diagonal(), gram}
+		plain := newPartners(f.items, e.items.stances, gram.diagonal(), gram)
 		for _, others := range []*partners{aligned, plain} {
 			for user := range 3 {
 				s, got := newSystem(21), newMatrix(1, 21).data

@@ -13,7 +13,7 @@ type fitted struct {
 // lossFor weighs chosen pairs the more, the rarer they are, and sets the penalty by the noise that this leaves.
 func (t *trainer) lossFor(e *evidence, r recipe) loss {
 	const confidenceScale, mostConfidence, penaltyOverNoise = 0.22, 64, 0.46
-	l := loss{strengths: t.strengths, penalty: t.Regularization}
+	l := loss{strengths: t.strengths, penalty: t.Regularization, sternness: r.sternness}
 	l.confidence = r.confidence * min(max(confidenceScale/e.density(), 1), mostConfidence)
 	if l.penalty == 0 || t.Pairwise {
 		l.penalty = r.firmness * penaltyOverNoise * e.noise(&l)

@@ -37,16 +37,12 @@ func (m *Model) system(own, other *side, keys []int32, values []float32) *system
 
 // gather returns some keys as partners, numbered by their places among those.
 func (s *side) gather(keys []int32) *partners {
-	p := &partners{
-		vectors: newMatrix(len(keys), s.vectors.factors), stances: make([]stance, len(keys)),
-		spectrum: s.gram.diagonal(), gram: s.gram,
-	}
+	vectors, stances := newMatrix(len(keys), s.vectors.factors), make([]stance, len(keys))
 	for i, key := range keys {
-		s.vectors.read(key, p.vectors.row(i))
-		p.stances[i] = s.stance(s.counts[key])
+		s.vectors.read(key, vectors.row(i))
+		stances[i] = s.stance(s.counts[key])
 	}
-	p.lengths = p.vectors.lengths()
-	return p
+	return newPartners(vectors, stances, s.gram.diagonal(), s.gram)
 }
 
 // forServing is the loss that gives users their last vectors. The items' vectors have by then been fitted to the

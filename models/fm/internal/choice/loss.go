@@ -13,6 +13,8 @@ type loss struct {
 	strengths
 	// confidence is the extra weight of a chosen pair, and penalty that of the vectors' squared lengths.
 	confidence, penalty float64
+	// sternness lowers the targets of the lower ratings, as far as below zero.
+	sternness float64
 }
 
 // terms returns a chosen pair's extra weight, and its target times its whole weight. The pair would weigh base if it
@@ -20,7 +22,7 @@ type loss struct {
 func (l *loss) terms(base, confidence, strength float32) (extra, pull float32) {
 	extra = base * confidence
 	if l.rated() {
-		return extra, (base + extra) * strength
+		return extra, (base + extra) * (strength - float32(l.sternness)*(1-strength))
 	}
 	extra *= strength
 	return extra, base + extra
@@ -29,6 +31,7 @@ func (l *loss) terms(base, confidence, strength float32) (extra, pull float32) {
 func (l *loss) code(c *codec.Coder) {
 	codeWeight(c, "confidence", &l.confidence)
 	codeWeight(c, "penalty", &l.penalty)
+	codeWeight(c, "sternness", &l.sternness)
 	c.Float("typical_quantity", &l.quantity)
 	codec.Numbers(c, "ratings", &l.ratings)
 	codeNumbers(c, "targets", &l.targets, len(l.ratings))

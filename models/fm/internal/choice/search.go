@@ -16,10 +16,10 @@ var (
 )
 
 const (
-	// trialFactors and trialPasses keep a trial quick.
-	trialFactors, trialPasses = 64, 4
 	// convincing is by how many standard errors a trial must win to overrule what the data's shape suggests.
 	convincing = 1.5
+	// firmer is a step in the penalty.
+	firmer = 1.4
 )
 
 // searcher looks for a better recipe on holdouts. After a failure it does nothing.
@@ -27,9 +27,11 @@ type searcher struct {
 	*trainer
 	ctx    context.Context
 	splits []*holdout
-	best   *trial
-	trials int
-	err    error
+	// inContext says which of their questions are asked.
+	inContext bool
+	best      *trial
+	trials    int
+	err       error
 }
 
 // trial is how a recipe did: it has a fit and a model for each holdout, and a mark for each question.
@@ -53,14 +55,10 @@ func (t *trainer) search(ctx context.Context, all *evidence) (recipe, error) {
 	if len(s.splits) == 0 {
 		return start, nil
 	}
-	s.best = s.run(start, false)
+	s.best = s.run(start)
 	s.weighChart()
-	if plain := s.best; !t.Pairwise && t.Regularization == 0 {
-		s.climb(func(r *recipe) *float64 { return &r.firmness }, 1.4)
-		s.climb(func(r *recipe) *float64 { return &r.confidence }, 3)
-		_ = s.try(func(r *recipe) { r.evenness = 0.25 }, convincing, false) ||
-			s.try(func(r *recipe) { r.evenness = 1.75 }, convincing, false)
-		if s.best != plain {
+	if plain := s.best; s.mayRefit() {
+		if s.refit(); s.best != plain {
 			s.weighChart()
 		}
 	}
@@ -77,10 +75,30 @@ func (t *trainer) search(ctx context.Context, all *evidence) (recipe, error) {
 	return s.best.recipe, s.err
 }
 
+// mayRefit reports whether other vectors are ours to choose, and quick enough to try.
+func (s *searcher) mayRefit() bool {
+	const mostKeys = 80_000
+	first := s.splits[0]
+	return !s.Pairwise && s.Regularization == 0 && active(first.users.counts)+active(first.items.counts) <= mostKeys
+}
+
+func (s *searcher) refit() {
+	if s.strengths.rated() {
+		// Where people try the same things and differ in what they like, a low rating must count against.
+		// Those targets average about zero, so the chart has to say what gets tried.
+		s.try(func(r *recipe) { r.sternness, r.firmness, r.chart = 0.75, firmer, chartWeights[2] }, convincing)
+	}
+	s.climb(func(r *recipe) *float64 { return &r.firmness }, firmer)
+	s.climb(func(r *recipe) *float64 { return &r.confidence }, 3)
+	if !s.try(func(r *recipe) { r.evenness = 0.25 }, convincing) {
+		s.try(func(r *recipe) { r.evenness = 1.75 }, convincing)
+	}
+}
+
 func (s *searcher) weighChart() {
 	for _, weight := range chartWeights {
 		if weight != s.best.chart {
-			s.try(func(r *recipe) { r.chart = weight }, convincing, false)
+			s.try(func(r *recipe) { r.chart = weight }, convincing)
 		}
 	}
 }
@@ -90,7 +108,7 @@ func (s *searcher) weighChart() {
 func (s *searcher) doubtTastes() {
 	const fewestQuestions = 30
 	if len(s.best.marks) >= fewestQuestions {
-		s.try(func(r *recipe) { r.chart = ChartOnly }, -convincing, false)
+		s.try(func(r *recipe) { r.chart = ChartOnly }, -convincing)
 	}
 }
 
@@ -99,7 +117,7 @@ func (s *searcher) climb(setting func(*recipe) *float64, step float64) {
 	const furthest = 3
 	for _, factor := range []float64{step, 1 / step} {
 		taken := 0
-		for taken < furthest && s.try(func(r *recipe) { *setting(r) *= factor }, convincing, false) {
+		for taken < furthest && s.try(func(r *recipe) { *setting(r) *= factor }, convincing) {
 			taken++
 		}
 		if taken > 0 {
@@ -111,22 +129,23 @@ func (s *searcher) climb(setting func(*recipe) *float64, step float64) {
 // weighProfiles tries each share with the chart out of the way: features may find tastes where the pairs found none.
 func (s *searcher) weighProfiles(setting func(*recipe) *float64) {
 	for _, share := range profileShares {
-		s.try(func(r *recipe) { *setting(r), r.chart = share, min(r.chart, chartWeights[2]) }, convincing, false)
+		s.try(func(r *recipe) { *setting(r), r.chart = share, min(r.chart, chartWeights[2]) }, convincing)
 	}
 }
 
 func (s *searcher) weighContext() {
-	s.best = s.run(s.best.recipe, true)
+	s.inContext = true
+	s.best = s.run(s.best.recipe)
 	for _, weight := range contextWeights {
-		s.try(func(r *recipe) { r.contextWeight = weight }, 0, true)
+		s.try(func(r *recipe) { r.contextWeight = weight }, 0)
 	}
 }
 
 // try keeps a change to the best recipe if it wins by more than a margin of standard errors.
-func (s *searcher) try(change func(*recipe), margin float64, inContext bool) bool {
+func (s *searcher) try(change func(*recipe), margin float64) bool {
 	r := s.best.recipe
 	change(&r)
-	candidate := s.run(r, inContext)
+	candidate := s.run(r)
 	if s.err != nil {
 		return false
 	}
@@ -143,7 +162,7 @@ func (s *searcher) try(change func(*recipe), margin float64, inContext bool) boo
 }
 
 // run marks a recipe, and reuses as much of the best trial as it has in common with it.
-func (s *searcher) run(r recipe, inContext bool) *trial {
+func (s *searcher) run(r recipe) *trial {
 	next := &trial{recipe: r}
 	for i := 0; i < len(s.splits) && s.err == nil; i++ {
 		var m *Model
@@ -152,7 +171,7 @@ func (s *searcher) run(r recipe, inContext bool) *trial {
 		}
 		weighed, questions := *m, s.splits[i].questions
 		weighed.chart, weighed.contextWeight, weighed.context = r.chart, r.contextWeight, s.splits[i].context
-		if inContext {
+		if s.inContext {
 			questions = s.splits[i].inContext
 		}
 		next.marks, s.err = append(next.marks, s.splits[i].marks(s.ctx, &weighed, questions)...), s.ctx.Err()
@@ -170,11 +189,7 @@ func (s *searcher) model(next *trial, split int) (m *Model, err error) {
 			m = best.models[split]
 		}
 	} else {
-		quick := s.Settings
-		if !s.Pairwise {
-			quick.Factors, quick.Passes = min(s.Factors, trialFactors), min(s.Passes, trialPasses)
-		}
-		if fit, err = s.fit(s.ctx, s.splits[split].evidence, next.recipe, quick, func(int) {}); err != nil {
+		if fit, err = s.fit(s.ctx, s.splits[split].evidence, next.recipe, s.quick(), func(int) {}); err != nil {
 			return nil, err
 		}
 	}
@@ -185,4 +200,15 @@ func (s *searcher) model(next *trial, split int) (m *Model, err error) {
 	}
 	next.fits, next.models = append(next.fits, fit), append(next.models, m)
 	return m, err
+}
+
+// quick is the settings of a trial: few passes, and few factors where their axes would cost more than the pairs.
+func (s *searcher) quick() Settings {
+	const passes, fewestFactors, mostFactors, pairsPerFactor = 4, 16, 64, 300
+	quick := s.Settings
+	if !s.Pairwise {
+		factors := min(max(len(s.problem.Pairs.Items)/pairsPerFactor, fewestFactors), mostFactors)
+		quick.Factors, quick.Passes = min(s.Factors, factors), min(s.Passes, passes)
+	}
+	return quick
 }

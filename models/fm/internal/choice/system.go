@@ -16,6 +16,15 @@ type partners struct {
 	// rows if the rest is zero.
 	spectrum []float32
 	gram     matrix
+	trace    float32
+}
+
+func newPartners(vectors matrix, stances []stance, spectrum []float32, gram matrix) *partners {
+	p := &partners{vectors: vectors, stances: stances, lengths: vectors.lengths(), spectrum: spectrum, gram: gram}
+	for _, energy := range spectrum {
+		p.trace += energy
+	}
+	return p
 }
 
 // system is the least-squares problem of one key: (Gram + penalty + Σ extra·v·vᵀ) x = Σ pull·v, over its partners' v.
@@ -39,23 +48,22 @@ func (s *system) pose(l *loss, own stance, others *partners, rows []int32, stren
 	s.partners, s.rows = others, rows
 	s.extras, s.pulls, s.dots = resized(s.extras, len(rows)), resized(s.pulls, len(rows)), resized(s.dots, len(rows))
 	confidence, extras, pulls := float32(l.confidence)*own.confidence, s.extras[:len(rows)], s.pulls[:len(rows)]
-	var added, trace float32
+	var added float32
 	for i, row := range rows {
 		other := &others.stances[row]
 		extras[i], pulls[i] = l.terms(other.weight, confidence*other.confidence, strengths[i])
 		added += extras[i] * others.lengths[row]
 	}
 	penalty := max(float32(l.penalty)*own.penalty, LeastPenalty)
-	for j, energy := range others.spectrum {
-		s.diagonal[j] = energy + penalty
-		trace += energy
-	}
 	// The guide takes the chosen vectors to lie along the axes as all of them do.
-	spread := added / (trace + LeastPenalty)
+	spread := 1 + added/(others.trace+LeastPenalty)
+	diagonal, guide := s.diagonal[:len(others.spectrum)], s.guide[:len(others.spectrum)]
 	for j, energy := range others.spectrum {
-		s.guide[j] = 1 / (s.diagonal[j] + spread*energy)
-		if s.gram.data != nil {
-			s.diagonal[j] = penalty
+		diagonal[j], guide[j] = energy+penalty, 1/(spread*energy+penalty)
+	}
+	if s.gram.data != nil {
+		for j := range diagonal {
+			diagonal[j] = penalty
 		}
 	}
 }

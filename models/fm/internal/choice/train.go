@@ -41,8 +41,8 @@ type recipe struct {
 type fitting struct {
 	// confidence and firmness multiply what the data's shape suggests for the confidence and the penalty.
 	confidence, firmness float64
-	// evenness is that of the items.
-	evenness float64
+	// evenness is that of the items, and sternness that of the loss.
+	evenness, sternness float64
 }
 
 // blending holds the profile shares.
