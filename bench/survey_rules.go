@@ -46,7 +46,8 @@ func ruleCases() []surveyCase {
 		forUsers("co_rated_movies",
 			"SELECT movie_id, count(*), movie_id IN mine FROM ratings JOIN raters USING (user_id) GROUP BY 1"),
 		forUsers("fuzzy_ratings", "SELECT * FROM ratings JOIN raters USING (user_id)"),
-		overRows("interest_weight", "N/100 users and every genre", "users, (SELECT DISTINCT genre FROM movie_genres)",
+		overRows("interest_weight", "N/100 users and every genre",
+			"(SELECT DISTINCT genre FROM movie_genres) CROSS JOIN users",
 			"interest_weight('m:fuzzy', user_id, genre)", bareScan, "user_id + length(genre)"),
 	}
 }
