@@ -23,6 +23,10 @@ archive: build extension
 test:
 	go test ./...
 
+# Python, Node, DuckDB, PostgreSQL and Spark. It installs the engines where they are missing.
+test-integration:
+	engines=$$(.ci/engines) && eval "$$engines" && go test -tags integration ./packaging ./models/sqlgen
+
 lint:
 	go vet -tags integration ./...
 	golangci-lint run --build-tags integration

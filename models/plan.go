@@ -219,7 +219,7 @@ func (p *plan) recommenderInputs(others []*features.Column) (inputs []*features.
 	}
 	for _, column := range others {
 		if !slices.Contains(inputs, column) {
-			p.note(fmt.Sprintf(`column %q is not an input; list it under "context" to use it`, column.Name))
+			p.note(fmt.Sprintf(`column %q is not used: it is not the user, the item, the weight or a "context"`, column.Name))
 		}
 	}
 	return inputs, nil

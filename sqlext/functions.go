@@ -58,7 +58,8 @@ func Reference() []Function {
 		reference[i] = d.Function
 	}
 	slices.SortFunc(reference, func(a, b Function) int { return cmp.Compare(a.Name(), b.Name()) })
-	return reference
+	// One description serves a function that is both a scalar and a table.
+	return slices.CompactFunc(reference, func(a, b Function) bool { return a.Name() == b.Name() })
 }
 
 type scalarCall = func(call *bridge.Call, args []value.Value) (value.Value, error)

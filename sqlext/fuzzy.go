@@ -51,7 +51,7 @@ var _ = scalar(Function{
 	Signature: "fuzzy_infer(name [, input, ...])",
 	Text: "Runs written or learned rules on one row, and returns a JSON object of every output. Inputs go in the " +
 		"order of `VAR_INPUT`, or as one `json_object(...)` by name. `ml_predict` gives the first output alone.",
-	Example: "SELECT fuzzy_infer('fan', 27) AS outputs;",
+	Example: "SELECT fuzzy_infer('fan', 27) AS outputs; -- 'fan' is fuzzy_define's example",
 }, bridge.Reads, func(call *bridge.Call, args []value.Value) (value.Value, error) {
 	m, err := lookUp(call, args[0])
 	if err != nil {
@@ -79,7 +79,7 @@ var _ = table(Function{
 		"fire. A recommender lists its demographic rules or, with `inputs`, the rules grown for that user and item. " +
 		"`support` is the sum of the memberships of the training rows. A written rule has none, and its `confidence` " +
 		"is its weight.",
-	Example: "SELECT rule FROM fuzzy_rules('fan');",
+	Example: "SELECT rule FROM fuzzy_rules('fan'); -- 'fan' is fuzzy_define's example",
 }, bridge.Table{Access: bridge.Reads, NewCursor: bridge.Rows(fuzzyRules)})
 
 func fuzzyRules(call *bridge.Call, request *bridge.Request) (cells []value.Value, err error) {

@@ -7,28 +7,22 @@ import (
 	"github.com/fmsql/fmsql/value"
 )
 
-var _ = scalar(Function{
-	Signature: "interest_weight(name, user, genre)",
-	Text: "The paper's weight q: how far the demographic rules of a fuzzy recommender expect someone like the user " +
-		"to like a genre, from 0 to 1. An unknown user gets the weight of people at large, and a NULL genre that of " +
-		"all genres.",
-	Example: trainLikes + "SELECT round(interest_weight('likes', 1, 'Comedy'), 2) AS q;",
-}, bridge.Reads, interestWeight)
-
-var _ = table(Function{
+var interestWeightFunction = scalar(Function{
 	Signature: "interest_weight(name, user, genre)",
 	Columns:   []string{"weight"},
-	Text:      "The weight q as a table of one row, like the paper's other queries.",
-	Example:   trainLikes + "SELECT round(weight, 2) AS q FROM interest_weight('likes', 1, 'Comedy');",
-}, bridge.Table{Access: bridge.Reads, NewCursor: bridge.Rows(
+	Text: "The paper's weight q: how far the demographic rules of a fuzzy recommender expect someone like the user " +
+		"to like a genre, from 0 to 1. An unknown user gets the weight of people at large, and a NULL genre that of " +
+		"all genres. It is both a scalar function and, like the paper's other queries, a table.",
+	Example: `SELECT fuzzy_train('likes', 'ratings', 'rating',
+  '{"users":"user_features", "items":"movie_features"}') ->> 'task' AS task;
+SELECT round(interest_weight('likes', 1, 'Comedy'), 2) AS q;`,
+}, bridge.Reads, interestWeight)
+
+var _ = table(interestWeightFunction, bridge.Table{Access: bridge.Reads, NewCursor: bridge.Rows(
 	func(call *bridge.Call, request *bridge.Request) ([]value.Value, error) {
 		weight, err := interestWeight(call, request.Args)
 		return []value.Value{weight}, err
 	})})
-
-const trainLikes = `SELECT fuzzy_train('likes', 'ratings', 'rating',
-  '{"users":"user_features", "items":"movie_features"}') ->> 'task' AS task;
-`
 
 func interestWeight(call *bridge.Call, args []value.Value) (value.Value, error) {
 	m, err := lookUp(call, args[0])

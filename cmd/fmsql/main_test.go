@@ -1,10 +1,10 @@
 package main
 
 import (
-	"os"
 	"os/exec"
 	"testing"
 
+	"github.com/fmsql/fmsql/internal/shareddata"
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
@@ -16,9 +16,7 @@ func TestScripts(t *testing.T) { testscript.Run(t, testscript.Params{Dir: "testd
 // need skips a test whose program is absent, except in CI.
 func need(t *testing.T, program string) {
 	t.Helper()
-	if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") != "" {
-		t.Fatal(err)
-	} else if err != nil {
-		t.Skip(err)
+	if _, err := exec.LookPath(program); err != nil {
+		shareddata.Unavailable(t, err.Error())
 	}
 }
