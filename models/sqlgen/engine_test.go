@@ -87,8 +87,8 @@ func (e *engine) check(t *testing.T, db *database, cases []scenario) {
 	var script strings.Builder
 	for _, c := range cases {
 		plan := e.export(t, db, c, dir, &script)
-		if c.failure != "" {
-			script.WriteString(map[*sqlgen.Dialect]string{sqlgen.Postgres: "\\set ON_ERROR_STOP off\n"}[e.dialect])
+		if e.dialect == sqlgen.Postgres {
+			script.WriteString("\\set ON_ERROR_STOP off\n")
 		}
 		columns := fmt.Sprintf("'case', '%s', 'prediction', prediction, 'score', score, 'id', ", c.title)
 		fmt.Fprintf(&script, "SELECT %s FROM %s;\n", fmt.Sprintf(e.object, columns+plan.InputColumns()[0]), plan.Predictions())

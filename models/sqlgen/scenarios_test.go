@@ -125,8 +125,8 @@ func tabularScenarios(db *database) (cases []scenario) {
 		'class', '{"task":"classification","softness":0.2,"max_rules":40}')`)
 	db.text("SELECT ml_import('rewritten', ml_export('plain', 'fcl'))")
 	training[1].choices, training[4].columnType = cells(0, 1, 2, -3, nil), text
-	cases = append(cases, scenario{title: "rewritten", model: "rewritten", rows: draw(60, training...).withBlank()})
-	return cases
+	rows = draw(60, training[1], training[4], training[5], training[8], training[11]).withBlank()
+	return append(cases, scenario{title: "rewritten", model: "rewritten", rows: rows})
 }
 
 // recommenderScenarios trains on ratings and on bare interactions, with side features and context.
