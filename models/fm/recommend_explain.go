@@ -1,13 +1,12 @@
 package fm
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/models/fm/internal/choice"
+	"github.com/fmsql/fmsql/models/topk"
 	"github.com/fmsql/fmsql/value"
 )
 
@@ -41,23 +40,19 @@ func (r *recommender) Explain(inputs []value.Value, name models.Namer) ([]models
 
 // historyReasons names the items that speak most for the score, and gives the rest of the personal part one reason.
 func (r *recommender) historyReasons(parts *choice.Parts, name models.Namer) (reasons []models.Reason) {
-	order := make([]int, len(parts.History))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(parts.FromHistory[b], parts.FromHistory[a]) })
-	for _, i := range order[:min(len(order), namedItems)] {
-		key := r.Catalog.Items.Key(parts.History[i].Item)
+	for _, entry := range topk.Select(nil, parts.FromHistory, namedItems, nil) {
+		rated := parts.History[entry.Item]
+		key := r.Catalog.Items.Key(rated.Item)
 		title := key.String()
 		if name != nil {
 			title = name(key)
 		}
 		reasons = append(reasons, models.Reason{
-			Kind: "history", Text: r.because(title, parts.History[i].Value), Weight: parts.FromHistory[i], Item: key,
+			Kind: "history", Text: r.because(title, rated.Value), Weight: float64(entry.Score), Item: key,
 		})
 	}
 	rest := parts.Personal - totalWeight(reasons)
-	switch others := len(order) - len(reasons); {
+	switch others := len(parts.History) - len(reasons); {
 	case others > 0:
 		text := fmt.Sprintf("the rest of your history (%d more)", others)
 		reasons = append(reasons, models.Reason{Kind: "history", Text: text, Weight: rest})

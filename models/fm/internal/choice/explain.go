@@ -13,7 +13,7 @@ type Parts struct {
 	Profile, Personal float64
 	// History is the user's, and FromHistory says how much of Personal comes from each of its items.
 	History     []models.Rated
-	FromHistory []float64
+	FromHistory []float32
 	// Context has an entry for each context input, or is nil if they add nothing.
 	Context []float64
 }
@@ -45,7 +45,7 @@ func (m *Model) Explain(user, item int32, context []features.Cell) Parts {
 	s.invert(influence, vector)
 	simd.GatherDots(s.dots, s.vectors.data, s.rows, influence)
 	for i, dot := range s.dots {
-		p.FromHistory = append(p.FromHistory, float64(s.pulls[i]*dot))
+		p.FromHistory = append(p.FromHistory, s.pulls[i]*dot)
 	}
 	return p
 }

@@ -202,13 +202,12 @@ func (s *searcher) model(next *trial, split int) (m *Model, err error) {
 	return m, err
 }
 
-// quick is the settings of a trial: few passes, and few factors where their axes would cost more than the pairs.
+// quick is the settings of a trial. It keeps the factors where it can, because fewer would call for a lower penalty.
 func (s *searcher) quick() Settings {
-	const passes, fewestFactors, mostFactors, pairsPerFactor = 4, 16, 64, 300
+	const mostPasses, mostFactors = 4, 64
 	quick := s.Settings
 	if !s.Pairwise {
-		factors := min(max(len(s.problem.Pairs.Items)/pairsPerFactor, fewestFactors), mostFactors)
-		quick.Factors, quick.Passes = min(s.Factors, factors), min(s.Passes, passes)
+		quick.Factors, quick.Passes = min(s.Factors, mostFactors), min(s.Passes, mostPasses)
 	}
 	return quick
 }

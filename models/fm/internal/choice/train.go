@@ -110,10 +110,11 @@ func newTrainer(problem *models.Problem, settings Settings) (*trainer, *evidence
 // DefaultPasses is as many passes of least squares as still help.
 const DefaultPasses = 8
 
-// factorsWanted is about one factor for each pair that a key has, within what is quick to train and to open.
+// factorsWanted is about one factor for each pair that a key has. Spare ones do no harm, for the penalty removes
+// them; they only take time.
 func (e *evidence) factorsWanted() int {
-	const fewest, most = 64, 192
-	users, items := active(e.users.counts), active(e.items.counts)
-	wanted := 2 * len(e.users.pairs.Items) / (users + items)
-	return min(max(wanted+simd.ByteBlock/2, fewest)/simd.ByteBlock*simd.ByteBlock, most, users, items)
+	const tiny, fewest, most, pairsPerFactor = 16, 64, 192, 100
+	pairs, users, items := len(e.users.pairs.Items), active(e.users.counts), active(e.items.counts)
+	wanted := max(2*pairs/(users+items)+simd.ByteBlock/2, fewest) / simd.ByteBlock * simd.ByteBlock
+	return min(wanted, most, max(pairs/pairsPerFactor, tiny), users, items)
 }
