@@ -118,7 +118,14 @@ func (t *trainer) refine(c candidate, rows int) candidate {
 	}
 	t.Progress("refining settings", 0, 0)
 	c = t.widen(c, rows)
-	c.fit = t.descend(t.newExact(c.space, t.sample(rows)).keepOverlaps(), c.fit, brief)
+	system := t.newExact(c.space, t.sample(rows)).keepOverlaps()
+	// A kernel far wider than the data is as good as linear, and no short step tells whether a curve would do better.
+	if narrowing := 2 * system.points.spread(c.space.Scaling.Width) / c.sigma; narrowing < 0.5 {
+		if f := t.try(system, t.pinned(c.along(narrowing))); f.loss < c.loss {
+			c.fit = f
+		}
+	}
+	c.fit = t.descend(system, c.fit, brief)
 	return c
 }
 

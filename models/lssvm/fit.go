@@ -10,6 +10,11 @@ import (
 // setting is the width of the kernel and the weight of errors.
 type setting struct{ sigma, gamma float64 }
 
+// along scales σ, and γ with it so that the linear part of the fit stays the same.
+func (s setting) along(factor float64) setting {
+	return setting{s.sigma * factor, s.gamma * factor * factor}
+}
+
 // fit is a solution for one setting. Each [][]float64 has a list for each output.
 type fit struct {
 	setting
@@ -39,7 +44,7 @@ func (t *trainer) try(system solver, s setting) *fit {
 	if err != nil {
 		return &fit{setting: s, loss: math.Inf(1), err: err}
 	}
-	t.judge(f, t.weights(f.judged))
+	t.judge(f, t.judgingWeights(f.judged))
 	return f
 }
 

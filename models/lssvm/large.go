@@ -18,7 +18,7 @@ const (
 	// Twice the landmarks must gain so great a share of the loss, and so much besides.
 	doublingShare, doublingGain = 0.01, 0.001
 	// widePlaces: landmarks cannot span more places than this, so a linear part goes first.
-	widePlaces = 3000
+	widePlaces = 1000
 )
 
 // fitLarge fits more rows than are always solved exactly.
@@ -49,7 +49,7 @@ func (t *trainer) curved(c candidate) bool {
 		return true // the user gave the setting
 	}
 	c = t.widen(c, secondRows)
-	flat := t.try(t.newExact(c.space, c.judged), setting{c.sigma * widening, c.gamma * widening * widening})
+	flat := t.try(t.newExact(c.space, c.judged), c.along(widening))
 	return c.beats(flat, secondRows, clearly)
 }
 
@@ -83,7 +83,7 @@ func (t *trainer) fitThroughLandmarks(c candidate, base [][]float64) *fit {
 
 func (t *trainer) finishLarge(system *landmarkSystem, f *fit) *fit {
 	t.Notef("all %d rows were fitted through %d landmarks, because an exact solve would take %.1f GB and far longer",
-		len(t.order), len(f.support), exactBytes[float32](len(t.order), t.outputs)/gigabyte)
+		t.Rows, len(f.support), exactBytes[float32](len(t.order), t.outputs)/gigabyte)
 	return t.finishLandmarks(system, f)
 }
 

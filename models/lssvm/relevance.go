@@ -1,7 +1,6 @@
 package lssvm
 
 import (
-	"encoding/binary"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
@@ -91,7 +90,7 @@ func (d *dial) turn(gradient float64) {
 }
 
 func (t *trainer) newRelevance(start candidate) *relevance {
-	r := &relevance{trainer: t, start: start, rows: t.distinct(start.space, t.sample(relevanceRows))}
+	r := &relevance{trainer: t, start: start, rows: t.sample(relevanceRows)}
 	r.centred = t.targets(r.rows)
 	for _, y := range r.centred {
 		floats.AddConst(-stat.Mean(y, nil), y)
@@ -118,30 +117,13 @@ func (t *trainer) newRelevance(start candidate) *relevance {
 	return r
 }
 
-// distinct leaves out repeats of a point with its target, which the evidence would take as proof of no noise.
-func (t *trainer) distinct(space *Space, rows []int32) (kept []int32) {
-	seen, e := map[string]bool{}, space.newEmbedder(t.Data)
-	var key []byte
-	for _, row := range rows {
-		x := e.at(row)
-		key = binary.LittleEndian.AppendUint64(key[:0], math.Float64bits(t.rawTarget(row)))
-		for k, place := range x.Places {
-			key = binary.LittleEndian.AppendUint64(key, uint64(place)<<32|uint64(math.Float32bits(x.Values[k])))
-		}
-		if !seen[string(key)] {
-			seen[string(key)], kept = true, append(kept, row)
-		}
-	}
-	return kept
-}
-
 // setting trades a γ that is too large for single precision for a narrower kernel.
 func (r *relevance) setting() setting {
 	const largest = 3000
-	shrink := min(largest/r.start.gamma, 1)
+	start := r.start.along(math.Sqrt(min(largest/r.start.gamma, 1)))
 	return r.pinned(setting{
-		max(r.start.sigma*math.Sqrt(shrink)*math.Exp(r.sigma.position), minSigma),
-		min(r.start.gamma*shrink*math.Exp(2*r.gamma.position), largest),
+		max(start.sigma*math.Exp(r.sigma.position), minSigma),
+		min(start.gamma*math.Exp(2*r.gamma.position), largest),
 	})
 }
 

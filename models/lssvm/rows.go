@@ -5,36 +5,43 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/fmsql/fmsql/models"
+	"github.com/fmsql/fmsql/models/features"
 )
 
 // labelled is the training rows as the solvers see them.
 type labelled struct {
 	*models.Problem
-	// order is a shuffle of the rows in which rare classes lean toward the end. Every sample is a tail of it.
+	// order is a shuffle of the distinct rows in which rare classes lean toward the end. Every sample is a tail of it.
 	order   []int32
 	outputs int
 	// A number y is fitted as (y − centre) / unit.
 	centre, unit float64
-	meanWeight   float64
+	// weight is by row. The source's rows average 1, and one that stands for its copies has theirs too.
+	weight []float64
 }
 
 func newLabelled(problem *models.Problem) labelled {
-	l := labelled{Problem: problem, outputs: outputs(problem.Description), unit: 1, meanWeight: 1}
+	l := labelled{Problem: problem, outputs: outputs(problem.Description), unit: 1}
 	if problem.Task == models.Regression {
 		l.centre, l.unit = stat.PopMeanStdDev(problem.Y, nil)
 		if !(l.unit > 0) {
 			l.unit = 1
 		}
 	}
-	if problem.Weights != nil {
-		l.meanWeight = 0
-		for _, weight := range problem.Weights {
-			l.meanWeight += float64(weight) / float64(len(problem.Weights))
-		}
+	l.weight = slices.Repeat([]float64{1}, problem.Data.Rows)
+	for row, weight := range problem.Weights {
+		l.weight[row] = float64(weight)
 	}
+	const lightest = 1e-9
+	mean := stat.Mean(l.weight, nil)
+	for row, weight := range l.weight {
+		l.weight[row] = max(weight/mean, lightest)
+	}
+	l.joinCopies()
 	l.shuffle()
 	return l
 }
@@ -50,16 +57,13 @@ func outputs(d *models.Description) int {
 // shuffle spaces each class's rows evenly, so that every tail has each class in proportion, or a rare one above it.
 func (l *labelled) shuffle() {
 	random := rand.New(rand.NewPCG(l.Seed, 0))
-	l.order = make([]int32, l.Data.Rows)
-	for i, row := range random.Perm(l.Data.Rows) {
-		l.order[i] = int32(row)
-	}
+	random.Shuffle(len(l.order), func(i, j int) { l.order[i], l.order[j] = l.order[j], l.order[i] })
 	if l.Classes == nil {
 		return
 	}
-	shares := l.Target.Shares
+	shares := l.classShares(l.order, slices.Repeat([]float64{1}, len(l.order)))
 	leastShare := 1 / (4 * float64(len(shares)))
-	depths, taken := make([]float64, len(l.order)), make([]float64, len(shares))
+	depths, taken := make([]float64, l.Data.Rows), make([]float64, len(shares))
 	for _, row := range l.order {
 		class := l.Classes[row]
 		depths[row] = (taken[class] + random.Float64()) / max(shares[class], leastShare)
@@ -110,35 +114,36 @@ func (l *labelled) targets(rows []int32) [][]float64 {
 	return targets
 }
 
-// weights returns those of some rows, on a scale where all rows average 1.
-func (l *labelled) weights(rows []int32) []float64 {
-	const lightest = 1e-9
-	weights := slices.Repeat([]float64{1}, len(rows))
-	if l.Weights != nil {
+func (l *labelled) weights(rows []int32) []float64 { return features.Gather(l.weight, rows, 0) }
+
+// judgingWeights are capped, so that no single row decides a choice.
+func (l *labelled) judgingWeights(rows []int32) []float64 {
+	const heaviest = 20
+	weights := l.weights(rows)
+	for i, weight := range weights {
+		weights[i] = min(weight, heaviest)
+	}
+	return weights
+}
+
+// representativeWeights are judging weights that give each class the share that it has in all rows.
+func (l *labelled) representativeWeights(rows []int32) []float64 {
+	weights := l.judgingWeights(rows)
+	if l.Classes != nil {
+		inAll, inSample := l.classShares(l.order, l.weights(l.order)), l.classShares(rows, weights)
 		for i, row := range rows {
-			weights[i] = max(float64(l.Weights[row])/l.meanWeight, lightest)
+			weights[i] *= inAll[l.Classes[row]] / inSample[l.Classes[row]]
 		}
 	}
 	return weights
 }
 
-// representativeWeights are weights that also undo a sample's lean toward rare classes.
-func (l *labelled) representativeWeights(rows []int32) []float64 {
-	weights := l.weights(rows)
-	if l.Classes == nil {
-		return weights
-	}
-	inAll, inSample := make([]float64, len(l.Target.Shares)), make([]float64, len(l.Target.Shares))
-	for _, class := range l.Classes {
-		inAll[class] += 1 / float64(len(l.Classes))
-	}
-	for _, row := range rows {
-		inSample[l.Classes[row]] += 1 / float64(len(rows))
-	}
+func (l *labelled) classShares(rows []int32, weights []float64) []float64 {
+	shares, total := make([]float64, l.Target.Labels.Len()), floats.Sum(weights)
 	for i, row := range rows {
-		weights[i] *= inAll[l.Classes[row]] / inSample[l.Classes[row]]
+		shares[l.Classes[row]] += weights[i] / total
 	}
-	return weights
+	return shares
 }
 
 func table(rows, columns int) [][]float64 {

@@ -60,6 +60,32 @@ func TestLongTailsAreDrawnIn(t *testing.T) {
 	}
 }
 
+func TestRepeatedRowsAreNotLearntByHeart(t *testing.T) {
+	noisy := func(seed uint64, rows, copies int) *features.Table {
+		var row []value.Value
+		return generate(seed, rows*copies, "a b y", func(r *rand.Rand, i int) []value.Value {
+			if i%copies == 0 {
+				a := r.NormFloat64()
+				row = append(numbers(a, r.NormFloat64()), value.Bool(a+r.NormFloat64() > 0))
+			}
+			return row
+		})
+	}
+	if loss := metric(t, train(t, noisy(1, 150, 3), `{}`), noisy(2, 2000, 1), "logloss"); loss > 0.56 {
+		t.Errorf("the log loss is %g, where the best possible is 0.5", loss)
+	}
+}
+
+func TestRepeatedCasesGiveTheirFrequencies(t *testing.T) {
+	model := train(t, generate(1, 400, "a y", func(_ *rand.Rand, i int) []value.Value {
+		return []value.Value{value.String(fmt.Sprint("kind ", i%4)), value.Bool(i/4%5 <= i%4)}
+	}), `{}`)
+	for kind := range 4 {
+		score := predict(t, model, value.String(fmt.Sprint("kind ", kind))).Score
+		wantNear(t, "a probability", score, float64(kind+1)/5, 0.04)
+	}
+}
+
 func TestTFIDFIsChosenForTextAndObeysTheUser(t *testing.T) {
 	table := taggers(1, 300, 1000)
 	for options, want := range map[string]string{`{}`: "tags", `{"tfidf":[]}`: ""} {

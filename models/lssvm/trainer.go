@@ -21,8 +21,7 @@ type trainer struct {
 }
 
 func newTrainer(ctx context.Context, problem *models.Problem) (*trainer, error) {
-	rows := problem.Data.Rows
-	if rows < 2 {
+	if problem.Data.Rows < 2 {
 		return nil, errors.New("the source has only one row to learn from")
 	}
 	t := &trainer{
@@ -46,7 +45,7 @@ func newTrainer(ctx context.Context, problem *models.Problem) (*trainer, error) 
 		t.share = problem.Float("prune", 0.05)
 	}
 	t.noteIdleSettings()
-	asked := problem.Given("landmarks")
+	asked, rows := problem.Given("landmarks"), len(t.order)
 	if asked.IsNumber() && asked.Int() < int64(rows) {
 		t.landmarks = int(asked.Int())
 		return t, checkMemory(landmarkBytes(t.landmarks, t.outputs), t.landmarks, "landmarks", useLandmarks)
