@@ -21,7 +21,7 @@ func init() {
 }
 
 // quickFit is the cheapest setting known to reach libMFError.
-const quickFit = `{"task":"regression", "factors":15, "iterations":10}`
+const quickFit = `{"task":"regression", "factors":15, "iterations":8}`
 
 func measureSpeed(b *bench) {
 	s := movieLens1M(b)

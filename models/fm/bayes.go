@@ -58,7 +58,7 @@ func (t *training) sample(ctx context.Context) ([]*terms.Terms, error) {
 // 2017). So the sparser the rows, the less the noise may fall below that of a machine without factors.
 func (t *training) floorNoise(ctx context.Context) error {
 	const sweeps, share, halving = 16, 0.9, 25
-	sparsity := share / (1 + math.Pow(t.Matrix.Support()/halving, 2))
+	sparsity := share / (1 + math.Pow(t.support()/halving, 2))
 	if t.normal == nil || t.Shape.Size() == 0 || sparsity < 0.1 {
 		return nil
 	}

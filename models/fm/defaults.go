@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/fmsql/fmsql/models"
+	"github.com/fmsql/fmsql/models/fm/internal/design"
 	"github.com/fmsql/fmsql/models/fm/internal/gibbs"
 	"github.com/fmsql/fmsql/models/fm/internal/terms"
 	"github.com/fmsql/fmsql/models/internal/simd"
@@ -23,7 +25,7 @@ func (t *training) chooseShape(solver string) error {
 		t.Shape.Triples = (t.Shape.Pairs + 1) / 2
 	}
 	t.Guess = t.guess()
-	t.Deviation = float32(t.Float("init_stddev", rounded(min(0.1, math.Sqrt(t.Guess.Linear)/5))))
+	t.Deviation = float32(t.Float("init_stddev", rounded(min(0.1, math.Sqrt(t.Guess.FirstLinear)/3.5))))
 
 	heads := len(t.Likelihood.Starts())
 	numbers := heads * (t.Matrix.Features*(6*t.Shape.Width()+t.Shape.Triples*maxTripleSamples) + 3*t.Matrix.Rows)
@@ -37,15 +39,25 @@ func (t *training) chooseShape(solver string) error {
 	return nil
 }
 
+// support is the number of rows that a typical feature has. In a recommender it is the users and items that are
+// rare, whatever the context; and long-tailed amounts count for less, as their outliers look like tastes.
+func (t *training) support() float64 {
+	if t.normal == nil || (t.Catalog == nil && !t.Matrix.Paired()) {
+		return design.Support(t.Matrix.Groups)
+	}
+	return design.Support(t.Matrix.Groups[:models.FirstContextInput]) * t.normal.Evidence
+}
+
 // guess lets each feature add less where rows are longer. Where features are rare, the factors and the side
 // features start small, as the rows could not talk them down.
 func (t *training) guess() gibbs.Guess {
-	linear, caution := 0.5/max(2, t.Matrix.Mass()), 1+40/t.Matrix.Support()
-	guess := gibbs.Guess{Linear: linear, Factor: linear / 10, SideShare: 1 / caution}
+	variance, caution := 0.5/max(2, t.Matrix.Mass()), 1+40/t.support()
+	guess, first := gibbs.Guess{Linear: variance, Factor: variance / 10, SideShare: 1 / caution}, variance
 	if t.normal == nil {
-		guess.Linear *= 100 // log odds spread further than standardised numbers do
+		// Log odds spread further than standardised numbers do, and a chain widens them more slowly than it narrows.
+		guess.Linear, first = 5*variance, 100*variance
 	}
-	guess.FirstLinear, guess.FirstFactor = guess.Linear/2, guess.Linear/caution
+	guess.FirstLinear, guess.FirstFactor = first/2, first/caution
 	return guess
 }
 
@@ -53,7 +65,7 @@ func (t *training) guess() gibbs.Guess {
 // whole block leaves room for the linear weight where the two are kept together.
 func (t *training) defaultFactors() int {
 	factors := simd.Block - 1
-	switch support := t.Matrix.Support(); {
+	switch support := t.support(); {
 	case support < 12:
 		factors = 4
 	case support < 30:
@@ -64,16 +76,15 @@ func (t *training) defaultFactors() int {
 	return min(factors, max(4, t.Matrix.Features))
 }
 
-// work is the cost of a sweep, in entries.
-func (t *training) work() float64 {
-	const keyEntries = 50
-	return float64(len(t.Likelihood.Starts()) * (t.Matrix.Entries() + keyEntries*t.Matrix.Features))
-}
-
 // defaultSweeps samples longer where it is cheap. Large tables need fewer sweeps, as each says more.
 func (t *training) defaultSweeps() int {
-	sweeps := 200 * math.Pow(5e5/t.work(), 0.3)
-	return 10 * int(math.Round(min(max(sweeps, 60), 600)/10))
+	work := t.Matrix.Entries()
+	if !t.Matrix.Paired() {
+		work *= 2
+	}
+	work = len(t.Likelihood.Starts()) * (work + gibbs.KeyEntries*t.Matrix.Features)
+	sweeps := 170 * math.Cbrt(5e5/float64(work))
+	return 10 * int(math.Round(min(max(sweeps, 60), 500)/10))
 }
 
 // rounded keeps two digits of a default, which the summary shows.

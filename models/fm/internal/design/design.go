@@ -139,14 +139,15 @@ func (m *Matrix) Counts() []int32 {
 }
 
 // Support is the number of rows that a typical entry's feature has: their geometric mean.
-func (m *Matrix) Support() float64 {
-	logs := 0.0
-	for _, g := range m.Groups {
+func Support(groups []*Group) float64 {
+	logs, entries := 0.0, 0
+	for _, g := range groups {
+		entries += len(g.Rows)
 		for i := range g.Places {
 			logs += float64(g.Count(i)) * math.Log(float64(g.Count(i)))
 		}
 	}
-	return math.Exp(logs / float64(max(1, m.Entries())))
+	return math.Exp(logs / float64(max(1, entries)))
 }
 
 // Entries counts the values that are not zero.

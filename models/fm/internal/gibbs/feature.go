@@ -14,8 +14,8 @@ import (
 const (
 	// A task takes about so many entries, which is worth waking a thread for.
 	taskEntries = 2048
-	// keyEntries is what solving one system costs, in entries.
-	keyEntries = 50
+	// KeyEntries is what solving one system costs, in entries.
+	KeyEntries = 50
 	// maxParts bounds the parts into which the rows of one feature are cut.
 	maxParts = 16
 )
@@ -64,7 +64,7 @@ func (f feature) values(w *worker) []float32 {
 // eachFeature gives each feature of a group a crew: one worker, or several if it has a large share of the rows.
 func (s *sweep) eachFeature(ctx context.Context, group *design.Group, work task) {
 	heavy := max(2*taskEntries, len(group.Rows)/8)
-	grain := max(1, taskEntries*len(group.Places)/(len(group.Rows)+keyEntries*len(group.Places)))
+	grain := max(1, taskEntries*len(group.Places)/(len(group.Rows)+KeyEntries*len(group.Places)))
 	parallel.For(s.Threads, len(group.Places), grain, func(thread, low, high int) {
 		for i := low; i < high && ctx.Err() == nil; i++ {
 			if group.Count(i) <= heavy {

@@ -16,12 +16,12 @@ type pairs struct {
 	noise            likelihood.Noise
 }
 
-func newPairs(c *Config, targets, weights []float32) *pairs {
+func newPairs(c *Config, normal *likelihood.Normal, weights []float32) *pairs {
 	c.Matrix.Pair(c.Threads)
-	p := &pairs{noise: likelihood.NewNoise(c.Matrix.Features)}
+	p := &pairs{noise: likelihood.NewNoise(c.Matrix.Features, normal.Evidence)}
 	parallel.For(c.Threads, len(p.targets), 1, func(_, g, _ int) {
 		rows := c.Matrix.Groups[g].Rows
-		p.targets[g], p.weights[g] = features.Gather(targets, rows, 0), features.Gather(weights, rows, 0)
+		p.targets[g], p.weights[g] = features.Gather(normal.Targets, rows, 0), features.Gather(weights, rows, 0)
 	})
 	return p
 }

@@ -75,7 +75,7 @@ type layout interface {
 func New(config Config, weights []float32) *Chain {
 	c := &Chain{Config: config}
 	if normal, isNormal := c.Likelihood.(*likelihood.Normal); isNormal && c.Matrix.Paired() && c.Shape.Triples == 0 {
-		c.layout = newPairs(&config, normal.Targets, weights)
+		c.layout = newPairs(&config, normal, weights)
 	} else {
 		c.layout = newTable(&config, weights)
 	}

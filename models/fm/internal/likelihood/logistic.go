@@ -13,6 +13,8 @@ type Logistic struct {
 	Classes []int32
 	// Shares are the classes' parts of the rows.
 	Shares []float64
+	// rivals has, for each row, the odds of all classes but the one that was restated last.
+	rivals []float64
 }
 
 // Heads is the number of scores that tell so many classes apart.
@@ -61,9 +63,12 @@ func (l *Logistic) classOf(head int) int32 {
 // Restate implements Likelihood. It sets one class against the rest.
 func (l *Logistic) Restate(heads [][]Row, step Step) float32 {
 	rows, class := heads[step.Head], l.classOf(step.Head)
+	if len(heads) > 1 && l.rivals == nil {
+		l.rivals = make([]float64, len(rows))
+	}
 	step.sum(len(rows), func(low, high int, stream *chance.Stream) float64 {
 		for i := low; i < high; i++ {
-			weight, rivals, lean := float64(step.weight(i)), rivalsScore(heads, step.Head, i), -0.5
+			weight, rivals, lean := float64(step.weight(i)), l.rivalsScore(heads, step.Head, i), -0.5
 			if l.Classes[i] == class {
 				lean = 0.5
 			}
@@ -78,36 +83,44 @@ func (l *Logistic) Restate(heads [][]Row, step Step) float32 {
 	return 1
 }
 
-// rivalsScore is the score of all other classes together.
-func rivalsScore(heads [][]Row, head, row int) float64 {
+// rivalsScore is the score of all other classes together. The heads come in order, so it follows from the last.
+func (l *Logistic) rivalsScore(heads [][]Row, head, row int) float64 {
+	const largest, cancelled = 300, 1e-6
 	if len(heads) == 1 {
 		return 0
 	}
-	top, total := math.Inf(-1), 0.0
-	for other, rows := range heads {
-		switch score := float64(rows[row].Score); {
-		case other == head:
-		case score > top:
-			top, total = score, 1+total*math.Exp(top-score)
-		default:
-			total += math.Exp(score - top)
+	odds := func(head int) float64 { return math.Exp(max(-largest, min(float64(heads[head][row].Score), largest))) }
+	rivals, all := &l.rivals[row], 0.0
+	if head > 0 {
+		all = *rivals + odds(head-1)
+	}
+	if *rivals = all - odds(head); *rivals <= cancelled*all {
+		*rivals = 0
+		for other := range heads {
+			if other != head {
+				*rivals += odds(other)
+			}
 		}
 	}
-	return top + math.Log(total)
+	return math.Log(*rivals)
 }
 
 // Loss implements Likelihood.
 func (l *Logistic) Loss(row int, scores []float32) float64 {
-	probabilities := make([]float64, len(l.Shares))
-	Probabilities(probabilities, scores)
-	return -math.Log(max(probabilities[l.Classes[row]], 1e-300))
+	var few [16]float64
+	return -math.Log(max(l.probabilities(few[:0], scores)[l.Classes[row]], 1e-300))
+}
+
+func (l *Logistic) probabilities(room []float64, scores []float32) []float64 {
+	room = slices.Grow(room, len(l.Shares))[:len(l.Shares)]
+	Probabilities(room, scores)
+	return room
 }
 
 // Slopes implements Likelihood.
 func (l *Logistic) Slopes(row int, scores []float32) {
 	var few [16]float64
-	probabilities := slices.Grow(few[:0], len(l.Shares))[:len(l.Shares)]
-	Probabilities(probabilities, scores)
+	probabilities := l.probabilities(few[:0], scores)
 	probabilities[l.Classes[row]]--
 	for head := range scores {
 		scores[head] = float32(probabilities[l.classOf(head)])

@@ -14,6 +14,8 @@ const earlySweeps = 4
 type Noise struct {
 	Precision  float32
 	Steadiness []float32
+	// Evidence is what a row says of a variance, compared with a row of normal numbers: less, under long tails.
+	Evidence float64
 	// Tallies collect each feature's errors for the next draw.
 	Tallies []Tally
 }
@@ -22,8 +24,11 @@ type Noise struct {
 type Tally struct{ Rows, Squares float32 }
 
 // NewNoise is the same everywhere.
-func NewNoise(features int) Noise {
-	return Noise{Precision: 1, Steadiness: slices.Repeat([]float32{1}, features), Tallies: make([]Tally, features)}
+func NewNoise(features int, evidence float64) Noise {
+	return Noise{
+		Precision: 1, Steadiness: slices.Repeat([]float32{1}, features), Evidence: evidence,
+		Tallies: make([]Tally, features),
+	}
 }
 
 // NoiseIsDue reports whether to draw the noise before a sweep. It soon changes slowly, and is drawn less often.
@@ -32,7 +37,7 @@ func NoiseIsDue(sweep int) bool { return sweep > 0 && (sweep < earlySweeps || sw
 // Draw learns from the tallies, in which every row counts twice, and empties them.
 func (n *Noise) Draw(sweep int, seed chance.Seed) {
 	// The prior is worth twice so many rows of average noise.
-	const firmness = 20
+	firmness := 20 / n.Evidence
 	var rows, squares float64
 	for _, tally := range n.Tallies {
 		rows, squares = rows+float64(tally.Rows)/2, squares+float64(tally.Squares)/2
@@ -41,8 +46,8 @@ func (n *Noise) Draw(sweep int, seed chance.Seed) {
 	if sweep >= earlySweeps {
 		stream := seed.At(-2).Stream()
 		for owner, tally := range n.Tallies {
-			squares := n.Precision * tally.Squares / n.Steadiness[owner]
-			n.Steadiness[owner] = float32(stream.Gamma(firmness+float64(tally.Rows)/2, firmness+float64(squares)/2))
+			rows, squares := float64(tally.Rows), float64(n.Precision*tally.Squares/n.Steadiness[owner])
+			n.Steadiness[owner] = float32(stream.Gamma(firmness+rows/2, firmness+squares/2))
 		}
 	}
 	clear(n.Tallies)

@@ -29,15 +29,18 @@ func NewNormal(targets []float64) *Normal {
 	if n.Scale = math.Sqrt(n.Scale / float64(len(targets))); n.Scale == 0 {
 		n.Scale = 1
 	}
+	kurtosis := 0.0
 	for row, y := range targets {
-		n.Targets[row] = float32((y - n.Centre) / n.Scale)
+		z := (y - n.Centre) / n.Scale
+		n.Targets[row], kurtosis = float32(z), kurtosis+z*z*z*z
 	}
+	n.Evidence = 2 / max(2, kurtosis/float64(len(targets))-1)
 	return n
 }
 
 // VaryBy lets the noise differ among the first features of the rows, and among the second.
 func (n *Normal) VaryBy(first, second []int32, features int) {
-	n.owners, n.Noise = [][]int32{first, second}, NewNoise(features)
+	n.owners, n.Noise = [][]int32{first, second}, NewNoise(features, n.Evidence)
 }
 
 // Starts implements Likelihood.

@@ -45,14 +45,14 @@ func (d *Descent) Pass(ctx context.Context, seed chance.Seed) error {
 		}
 		if weight > 0 {
 			d.Row(number, &row)
-			d.Step(number, &row, weight)
+			d.step(number, &row, weight)
 		}
 	}
 	return nil
 }
 
-// Step moves every parameter of one row against its gradient.
-func (d *Descent) Step(number int, row *features.Vector, weight float32) {
+// step moves every parameter of one row against its gradient.
+func (d *Descent) step(number int, row *features.Vector, weight float32) {
 	for _, t := range d.Heads[len(d.sums):] {
 		d.sums, d.slopes = append(d.sums, terms.NewSum(t.Shape)), append(d.slopes, 0)
 		d.scratch = make([]float32, t.Width())

@@ -1,0 +1,16 @@
+package fm
+
+import (
+	"context"
+
+	"github.com/fmsql/fmsql/models"
+)
+
+// TrainMachine is models.Train without the model of choices that a recommender adds.
+func TrainMachine(ctx context.Context, request models.Request) (models.Model, error) {
+	problem, err := models.Prepare(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	return trainMachine(ctx, problem)
+}

@@ -1,0 +1,58 @@
+package design
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/fmsql/fmsql/models/features"
+)
+
+func matrixOfSets(rows [][]int32, keys int) *Matrix {
+	column := features.Encoded{Starts: []int64{0}, Terms: slices.Concat(rows...)}
+	for _, row := range rows {
+		column.Starts = append(column.Starts, column.Starts[len(column.Starts)-1]+int64(len(row)))
+	}
+	column.Weights = slices.Repeat([]float32{1}, len(column.Terms))
+	set := features.ColumnScaling{Role: features.Set, TermFactors: slices.Repeat([]float32{1}, keys)}
+	return New(&features.Data{Rows: len(rows), Columns: []features.Encoded{column}},
+		&features.Scaling{Width: keys, Columns: []features.ColumnScaling{set}}, 1)
+}
+
+func TestGroupsHoldEveryEntryAndShareNoRow(t *testing.T) {
+	random, rows := rand.New(rand.NewPCG(1, 2)), make([][]int32, 40)
+	for row := range rows {
+		for key := range int32(300) {
+			if random.IntN(2+row) == 0 {
+				rows[row] = append(rows[row], key)
+			}
+		}
+	}
+	got := make([][]int32, len(rows))
+	for _, group := range matrixOfSets(rows, 300).Groups {
+		if len(slices.Compact(slices.Sorted(slices.Values(group.Rows)))) != len(group.Rows) {
+			t.Fatalf("the features %v share a row", group.Places)
+		}
+		for i, place := range group.Places {
+			for _, row := range group.Rows[group.Starts[i]:group.Starts[i+1]] {
+				got[row] = append(got[row], place)
+			}
+		}
+	}
+	for row := range rows {
+		if slices.Sort(got[row]); !slices.Equal(got[row], rows[row]) {
+			t.Errorf("row %d has %v, want %v", row, got[row], rows[row])
+		}
+	}
+}
+
+func TestOneHotColumnsAreFoundInASet(t *testing.T) {
+	random, rows := rand.New(rand.NewPCG(1, 2)), make([][]int32, 500)
+	for row := range rows {
+		rows[row] = []int32{random.Int32N(30), 30 + random.Int32N(3), 33 + random.Int32N(7)}
+	}
+	m := matrixOfSets(rows, 40)
+	if len(m.Groups) != 3 || slices.ContainsFunc(m.Groups, func(g *Group) bool { return !m.OneHot(g) }) {
+		t.Errorf("three one-hot columns became %d groups", len(m.Groups))
+	}
+}

@@ -1,0 +1,123 @@
+package gibbs
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/fm/internal/design"
+	"github.com/fmsql/fmsql/models/fm/internal/likelihood"
+	"github.com/fmsql/fmsql/models/fm/internal/terms"
+)
+
+var someGuess = Guess{Linear: 1, Factor: 1, FirstLinear: 1, FirstFactor: 1}
+
+// randomRows has a key, a second key and then sets of weighted keys, as far as there are inputs.
+func randomRows(random *rand.Rand, rows, inputs int) (*design.Matrix, []features.Vector) {
+	const keys = 5
+	data, scaling := &features.Data{Rows: rows}, &features.Scaling{Width: inputs * keys}
+	for input := range inputs {
+		column := features.Encoded{}
+		scale := features.ColumnScaling{Role: features.Key, Offset: int32(input * keys), TermFactors: []float32{1, 1, 1, 1, 1}}
+		if input >= 2 {
+			scale.Role, column.Starts = features.Bag, []int64{0}
+		}
+		for range rows {
+			if input < 2 {
+				column.Keys = append(column.Keys, random.Int32N(keys))
+				continue
+			}
+			for key := random.Int32N(3); key < keys; key += 1 + random.Int32N(4) {
+				column.Terms, column.Weights = append(column.Terms, key), append(column.Weights, 0.1+random.Float32())
+			}
+			column.Starts = append(column.Starts, int64(len(column.Terms)))
+		}
+		data.Columns, scaling.Columns = append(data.Columns, column), append(scaling.Columns, scale)
+	}
+	vectors, cells := make([]features.Vector, rows), make([]features.Cell, inputs)
+	for row := range vectors {
+		data.Row(row, cells)
+		scaling.Apply(cells, &vectors[row])
+	}
+	return design.New(data, scaling, 1), vectors
+}
+
+// Without noise, the sweeps must come to rest where the gradient of the penalised loss is zero.
+func TestSweepsReachAStationaryPoint(t *testing.T) {
+	const rows, regularization = 150, 1.5
+	random := rand.New(rand.NewPCG(3, 4))
+	numbers, classes, weights := make([]float64, rows), make([]int32, rows), make([]float32, rows)
+	for row := range rows {
+		numbers[row], classes[row], weights[row] = random.NormFloat64(), random.Int32N(3), 2*random.Float32()
+	}
+	softmax := &likelihood.Logistic{Classes: classes, Shares: []float64{0.3, 0.3, 0.4}}
+	for name, c := range map[string]struct {
+		likelihood.Likelihood
+		terms.Shape
+		inputs int
+	}{
+		"pairs":   {likelihood.NewNormal(numbers), terms.Shape{Pairs: 2}, 2},
+		"sets":    {likelihood.NewNormal(numbers), terms.Shape{Pairs: 2}, 3},
+		"triples": {likelihood.NewNormal(numbers), terms.Shape{Pairs: 2, Triples: 2}, 4},
+		"classes": {softmax, terms.Shape{Pairs: 2}, 3},
+	} {
+		matrix, vectors := randomRows(random, rows, c.inputs)
+		chain := New(Config{Matrix: matrix, Likelihood: c.Likelihood, Shape: c.Shape, Deviation: 0.5, Guess: someGuess, Threads: 1}, weights)
+		for range 400 {
+			if err := chain.Sweep(t.Context(), Pace{Regularization: regularization}); err != nil {
+				t.Fatal(err)
+			}
+		}
+		head, size := chain.Heads[0], c.Size()
+		gradient, slope := make([]float32, matrix.Features*(size+1)), make([]float32, head.Width()+1)
+		sum, scores := terms.NewSum(c.Shape), make([]float32, len(chain.Heads))
+		for row, x := range vectors {
+			sum.ScoreHeads(scores, chain.Heads, x.Places, x.Values)
+			c.Slopes(row, scores)
+			sum.Reset(0)
+			sum.AddRow(head, x.Places, x.Values)
+			for i, place := range x.Places {
+				sum.SlopeWithout(slope, x.Values[i], head.Vector(place))
+				slope[size] = 1
+				for d := range size + 1 {
+					gradient[int(place)*(size+1)+d] += weights[row] * scores[0] * x.Values[i] * slope[d]
+				}
+			}
+		}
+		for place := range matrix.Features {
+			head.Get(int32(place), slope)
+			for d, x := range slope[:size+1] {
+				if total := gradient[place*(size+1)+d] + regularization*x; !(math.Abs(float64(total)) < 0.05) {
+					t.Errorf("%s: feature %d has slope %v in unknown %d", name, place, total, d)
+				}
+			}
+		}
+	}
+}
+
+// With one class in four among so many rows and no features, the log odds are about normal around log(1/3).
+func TestSamplesOfLogOddsHaveThePosteriorsSpread(t *testing.T) {
+	const rows = 200
+	classes := make([]int32, rows)
+	for row := range rows / 4 {
+		classes[row] = 1
+	}
+	chain := New(Config{
+		Matrix: &design.Matrix{Rows: rows}, Guess: someGuess, Threads: 1,
+		Likelihood: &likelihood.Logistic{Classes: classes, Shares: []float64{0.5, 0.5}},
+	}, nil)
+	var samples []float64
+	for range 5000 {
+		if err := chain.Sweep(t.Context(), Pace{Random: true, Keep: -0.8}); err != nil {
+			t.Fatal(err)
+		}
+		samples = append(samples, float64(chain.Heads[0].Bias))
+	}
+	mean, variance := stat.MeanVariance(samples[20:], nil)
+	if want := 1 / (rows * 0.25 * 0.75); !(math.Abs(mean+math.Log(3)) < 0.02 && math.Abs(variance/want-1) < 0.12) {
+		t.Errorf("mean %v and variance %v, want %v and %v", mean, variance, -math.Log(3), want)
+	}
+}

@@ -1,0 +1,35 @@
+package terms
+
+import (
+	"math"
+	"testing"
+)
+
+func TestSumMatchesThePlainSums(t *testing.T) {
+	places, values := []int32{0, 2, 3, 4, 6}, []float32{1, -0.5, 2, 1, 0.25}
+	for _, shape := range []Shape{{0, 0}, {3, 0}, {16, 0}, {5, 4}, {15, 20}} {
+		model := Random([]int32{1, 1, 1, 1, 1, 1, 1}, shape, 0.5, 1)
+		model.Bias, model.Linear = 0.3, []float32{1, 2, 3, -4, 5, 6, -7}
+		part := func(i, f int) float64 { return float64(values[i] * model.Vector(places[i])[f]) }
+		want := float64(model.Bias)
+		for i := range places {
+			want += float64(values[i] * model.Linear[places[i]])
+			for j := range i {
+				for f := range shape.Pairs {
+					want += part(i, f) * part(j, f)
+				}
+				for l := range j {
+					for f := shape.Pairs; f < shape.Size(); f++ {
+						want += part(i, f) * part(j, f) * part(l, f)
+					}
+				}
+			}
+		}
+		third, got := model.Clone(), make([]float32, 2)
+		third.Multiply(1.0 / 3)
+		NewSum(shape).ScoreHeads(got, []*Terms{model, third}, places, values)
+		if !(math.Abs(float64(got[0])-want) < 1e-4 && math.Abs(float64(got[1])-want/3) < 1e-4) {
+			t.Errorf("%v: the score and its third are %v, want %v", shape, got, want)
+		}
+	}
+}
