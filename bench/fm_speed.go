@@ -155,10 +155,14 @@ func (b *bench) measureTopOfMany() {
 			return decode[float64](b.python(1, "top_of_many.py", method, "500", fmt.Sprint(catalogueItems(b)), "32"))
 		})
 	}
+	implicit, goal := theirs("implicit", "`implicit`", "implicit"), timesBetter(2)
+	if !implicit.runs() {
+		goal = timesBetter(7) // the same bar, set against numpy
+	}
 	work := "Exact top 10 of " + formatCount(float64(catalogueItems(b))) + " items, "
 	b.report(figure{
-		work: work + "one user a call", unit: seconds, ours: oneByOne / users, target: timesBetter(2),
-		peers: []peer{theirs("implicit", "`implicit`", "implicit"), theirs("scipy", "numpy", "numpy")},
+		work: work + "one user a call", unit: seconds, ours: oneByOne / users, target: goal,
+		peers: []peer{implicit, theirs("scipy", "numpy", "numpy")},
 	})
 	b.report(figure{
 		work: work + "for each user of a batch", unit: seconds, ours: batch / users,

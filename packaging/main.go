@@ -74,7 +74,6 @@ func buildArchive(from source) (string, []byte, error) {
 	var a archive
 	a.copy(folder+"/fmsql", filepath.Join(from.dist, "fmsql"))
 	a.copy(folder+"/"+libraryName(), from.library())
-	a.copy(folder+"/README.md", from.file("README.md"))
 	a.copy(folder+"/LICENSE", from.file("LICENSE"))
 	content, err := a.tarball()
 	return folder + ".tar.gz", content, err
