@@ -75,7 +75,7 @@ func TestTop10OnMovieLens(t *testing.T) {
 
 func TestTop10IsNeverWorseThanTheChart(t *testing.T) {
 	plays := func(random *rand.Rand, _ bool) float64 { return math.Floor(math.Pow(1-random.Float64(), -1.5)) }
-	const weighted = `"weight":"amount",`
+	const weighted, asRatings = `"weight":"amount",`, quickRatings + `"task":"recommendation",`
 	for name, c := range map[string]struct {
 		town
 		target, options string
@@ -83,7 +83,7 @@ func TestTop10IsNeverWorseThanTheChart(t *testing.T) {
 	}{
 		"half stars":            {town{400, 300, 5, 20, 0.8, 0, scaleOf(0.5, 5, 0.5)}, "amount", quickRatings, 1.5},
 		"0 to 10":               {town{400, 300, 5, 20, 0.8, 0, scaleOf(0, 10, 1)}, "amount", quickRatings, 1.5},
-		"thumbs":                {town{400, 300, 5, 20, 0.8, 0, scaleOf(0, 1, 1)}, "amount", quickRatings + `"task":"recommendation",`, 1.5},
+		"thumbs":                {town{400, 300, 5, 20, 0.8, 0, scaleOf(0, 1, 1)}, "amount", asRatings, 1.5},
 		"one or two each":       {town{5000, 500, 5, 1.5, 0.8, 0, nil}, "", "", 1},
 		"plays as weights":      {town{400, 300, 5, 20, 0.8, 0, plays}, "", weighted, 1.5},
 		"many repeats":          {town{300, 100, 5, 60, 0.9, 0, nil}, "", "", 1.2},
@@ -146,6 +146,7 @@ func TestNewcomersGetNearlyWhatARetrainGives(t *testing.T) {
 	updated, _ := without.updated(histories).ndcg(test)
 	t.Logf("retrained %.4f, as history %.4f, updated %.4f", want, sum/users, updated)
 	if min(sum/users, updated) < 0.95*want {
-		t.Errorf("NDCG@10 is %.4f as history and %.4f after an update, but %.4f after a retrain", sum/users, updated, want)
+		t.Errorf("NDCG@10 is %.4f as history and %.4f after an update, but %.4f after a retrain",
+			sum/users, updated, want)
 	}
 }

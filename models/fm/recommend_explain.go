@@ -26,7 +26,8 @@ func (r *recommender) Explain(inputs []value.Value, name models.Namer) ([]models
 	parts := r.choices.Explain(cells[models.UserInput].Key, item, cells[models.FirstContextInput:])
 	reasons := r.historyReasons(&parts, name)
 	if parts.Profile != 0 {
-		reasons = append(reasons, models.Reason{Kind: "profile", Text: "what people like you choose", Weight: parts.Profile})
+		const text = "what people like you choose"
+		reasons = append(reasons, models.Reason{Kind: "profile", Text: text, Weight: parts.Profile})
 	}
 	for i, weight := range parts.Context {
 		if input := models.FirstContextInput + i; weight != 0 {

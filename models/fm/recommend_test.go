@@ -50,7 +50,8 @@ func TestRecommenderIsTheSameOnAnyThreadsAndOnceStored(t *testing.T) {
 	one.check(err)
 	read := advisor{model.(models.Recommender), t}
 	for _, options := range []string{"", `{"context":1}`, `{"history":{"3":5,"8":1},"profile":{"club":"club 2"}}`} {
-		if got, want := read.recommendations(7, options).Top(50), one.recommendations(7, options).Top(50); !slices.Equal(got, want) {
+		got, want := read.recommendations(7, options).Top(50), one.recommendations(7, options).Top(50)
+		if !slices.Equal(got, want) {
 			t.Errorf("with %s, the stored model gives %v, not %v", options, got, want)
 		}
 	}
@@ -84,7 +85,8 @@ func TestTheFirstReasonIsALikedItemOfTheSameClub(t *testing.T) {
 	a := rows.recommender(t, "amount", quickRatings+fewFactors)
 	for club := range 3 {
 		reasons, err := a.Recommender.(models.Explainer).Explain(a.inputs(visit{user: 1000, item: 5 + club}), nil)
-		if a.check(err); reasons[0].Text != fmt.Sprint("because you liked ", club) || reasons[0].Item.Int() != int64(club) {
+		a.check(err)
+		if reasons[0].Text != fmt.Sprint("because you liked ", club) || reasons[0].Item.Int() != int64(club) {
 			t.Errorf("the reasons for item %d are %v", 5+club, reasons)
 		}
 	}
@@ -107,7 +109,8 @@ func TestAHistoryFollowsItsRatings(t *testing.T) {
 	for liked := range 2 {
 		var history visits
 		for place := range 4 {
-			history = append(history, visit{item: 5*place + liked, amount: 5}, visit{item: 5*place + 1 - liked, amount: 1})
+			history = append(history, visit{item: 5*place + liked, amount: 5},
+				visit{item: 5*place + 1 - liked, amount: 1})
 		}
 		if top := a.top10(stranger, history.asHistory()); countInClub(top, liked, 5) < 8 {
 			t.Errorf("someone who likes club %d gets %v", liked, top)
@@ -144,7 +147,8 @@ func TestContextMovesTheList(t *testing.T) {
 		for slot := range 2 {
 			for _, user := range []int{3, stranger} {
 				top := a.top10(user, fmt.Sprintf(`{"context":%d}`, slot))
-				if suited := slices.DeleteFunc(slices.Clone(top), func(item int) bool { return item/5%2 != slot }); len(suited) < 8 {
+				suited := slices.DeleteFunc(slices.Clone(top), func(item int) bool { return item/5%2 != slot })
+				if len(suited) < 8 {
 					t.Errorf("user %d gets %v in slot %d", user, top, slot)
 				}
 			}
@@ -159,7 +163,8 @@ func TestContextMovesTheList(t *testing.T) {
 func TestSideFeaturesPlaceNewUsersAndItems(t *testing.T) {
 	a := richRecommender(t, "")
 	for club := range 5 {
-		for user, options := range map[int]string{400 + club: "", stranger: fmt.Sprintf(`{"profile":{"club":"club %d"}}`, club)} {
+		profile := fmt.Sprintf(`{"profile":{"club":"club %d"}}`, club)
+		for user, options := range map[int]string{400 + club: "", stranger: profile} {
 			if top := a.top10(user, options); countInClub(top, club, 5) < 6 {
 				t.Errorf("user %d of club %d gets %v", user, club, top)
 			}
@@ -216,7 +221,8 @@ func TestUpdateLearnsNewUsersAndItems(t *testing.T) {
 		t.Errorf("the new user gets %v", top)
 	}
 	member, other := next.result(visit{user: 303, item: 1003}), next.result(visit{user: 304, item: 1003})
-	if member.Score < 2*other.Score || member.Score < 0.1 || member.Prediction.Float() < 0.1+old.result(visit{user: 303, item: 1003}).Prediction.Float() {
+	gained := member.Prediction.Float() - old.result(visit{user: 303, item: 1003}).Prediction.Float()
+	if member.Score < 2*other.Score || member.Score < 0.1 || gained < 0.1 {
 		t.Errorf("the new item gets %+v in its club, and %+v outside", member, other)
 	}
 	_, err := models.Unmarshal(next.stored())
@@ -233,8 +239,9 @@ func TestAwkwardSourcesGiveFiniteScores(t *testing.T) {
 		"one item": {{1, 1, 1, 0}, {2, 1, 2, 1}, {3, 1, 3, 0}}, "everybody chose everything": everything,
 	} {
 		for options, target := range map[string]string{
-			``: "", `"weight":"amount",` + inSlots: "", `"regularization":0,"factors":40,`: "", `"regularization":1e9,`: "",
-			`"solver":"sgd",`: "", `"factors":0,`: "", `"task":"recommendation",` + quickRatings + inSlots: "amount",
+			``: "", `"weight":"amount",` + inSlots: "", `"regularization":0,"factors":40,`: "",
+			`"regularization":1e9,`: "", `"solver":"sgd",`: "", `"factors":0,`: "",
+			`"task":"recommendation",` + quickRatings + inSlots: "amount",
 		} {
 			a := rows.recommender(t, target, options).updated(visits{{9, 9, 2, 0}})
 			_, err := models.Unmarshal(a.stored())

@@ -170,7 +170,8 @@ func (a advisor) top10(user int, options string) (items []int) {
 
 // inputs has the slot only for a model with context.
 func (a advisor) inputs(v visit) []value.Value {
-	return []value.Value{value.Int(int64(v.user)), value.Int(int64(v.item)), value.Int(int64(v.slot))}[:len(a.Describe().Inputs)]
+	all := []value.Value{value.Int(int64(v.user)), value.Int(int64(v.item)), value.Int(int64(v.slot))}
+	return all[:len(a.Describe().Inputs)]
 }
 
 func (a advisor) result(v visit) (result models.Result) {

@@ -26,7 +26,8 @@ func (r *recommender) Update(ctx context.Context, change *models.Change) (_ mode
 func (m *machine) updated(ctx context.Context, change *models.Change) *machine {
 	next, before := m.grown(change.Description), m.Catalog.Unpack()
 	items := change.Description.Catalog.Items.Len()
-	itemsBefore, itemsAfter := choice.UsersOf(before, change.Items, items), choice.UsersOf(change.Pairs, change.Items, items)
+	itemsBefore := choice.UsersOf(before, change.Items, items)
+	itemsAfter := choice.UsersOf(change.Pairs, change.Items, items)
 	firstNew, _ := slices.BinarySearch(change.Items, int32(m.Catalog.Items.Len()))
 	next.refitAll(ctx, models.ItemInput, change.Items[firstNew:], itemsBefore, itemsAfter, change.Threads)
 	next.refitAll(ctx, models.UserInput, change.Users, before, change.Pairs, change.Threads)

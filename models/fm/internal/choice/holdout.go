@@ -60,7 +60,8 @@ func (t *trainer) holdout(all *evidence, fold int) *holdout {
 			anchor := pairs.Starts[user] + random.Int32N(count) // never held out, so that the user stays known
 			for pair := pairs.Starts[user]; pair < pairs.Starts[user+1]; pair++ {
 				if random.IntN(folds) != fold || pair == anchor {
-					kept.Items, kept.Values = append(kept.Items, pairs.Items[pair]), append(kept.Values, pairs.Values[pair])
+					kept.Items = append(kept.Items, pairs.Items[pair])
+					kept.Values = append(kept.Values, pairs.Values[pair])
 					isKept.Add(pair)
 				} else if pairs.Values[pair] >= liked {
 					q.answers, heldPairs = append(q.answers, pairs.Items[pair]), append(heldPairs, pair)

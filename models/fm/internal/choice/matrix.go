@@ -47,7 +47,8 @@ func (m matrix) gram(weights []float32, threads int) matrix {
 	parallel.For(threads, m.rows(), grain, func(_, low, high int) {
 		sums := make([]float32, (m.width+2)*m.width)
 		for first := low; first < high; first += chunk {
-			simd.AddOuter(sums, m.data[first*m.width:], m.width, rows[:min(chunk, high-first)], weights[first:], weights[first:])
+			some := rows[:min(chunk, high-first)]
+			simd.AddOuter(sums, m.data[first*m.width:], m.width, some, weights[first:], weights[first:])
 		}
 		parts[low/grain] = sums
 	})

@@ -27,7 +27,7 @@ func newPartners(vectors matrix, stances []stance, spectrum []float32, gram matr
 	return p
 }
 
-// system is the least-squares problem of one key: (Gram + penalty + Σ extra·v·vᵀ) x = Σ pull·v, over its partners' v.
+// system is one key's least-squares problem: (Gram + penalty + Σ extra·v·vᵀ) x = Σ pull·v, over its partners' v.
 // The Gram matrix stands for all the pairs that were not chosen. It is diagonal, or nearly, which makes the diagonal
 // so good a preconditioner that two steps of conjugate gradients do for a pass.
 type system struct {
@@ -40,7 +40,9 @@ type system struct {
 
 func newSystem(factors int) *system {
 	m := newMatrix(5, factors)
-	return &system{axes: upTo(factors), diagonal: m.row(0), guide: m.row(1), residual: m.row(2), step: m.row(3), bent: m.row(4)}
+	return &system{
+		axes: upTo(factors), diagonal: m.row(0), guide: m.row(1), residual: m.row(2), step: m.row(3), bent: m.row(4),
+	}
 }
 
 // pose sets up the problem of a key that chose, or was chosen by, some rows of others.
