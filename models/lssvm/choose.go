@@ -121,7 +121,7 @@ func (t *trainer) refine(c candidate, rows int) candidate {
 	system := t.newExact(c.space, t.sample(rows)).keepOverlaps()
 	// A kernel far wider than the data is as good as linear, and no short step tells whether a curve would do better.
 	if narrowing := 2 * system.points.spread(c.space.Scaling.Width) / c.sigma; narrowing < 0.5 {
-		if f := t.try(system, t.pinned(c.along(narrowing))); f.loss < c.loss {
+		if f := t.try(system, t.pinned(c.along(narrowing))); f.cost() < c.cost() {
 			c.fit = f
 		}
 	}

@@ -17,8 +17,8 @@ const (
 	numberSpread, classSpread = 0.7, 0.4
 	// setSpread is wide, because nothing says how a whole set compares with one measure.
 	setSpread = 1.5
-	// The stretches must gain flattered standard errors, unless fewestUnseen rows that they never saw can judge them.
-	flattered, fewestUnseen = 1.25, 400
+	// The stretches must gain so many standard errors, unless fewestUnseen rows that they never saw can judge them.
+	numberMargin, classMargin, fewestUnseen = 1.0, 2.0, 400
 )
 
 // ownStretchKeys: the keys of an input that has more share one stretch.
@@ -42,7 +42,10 @@ func (t *trainer) weighInputs(plain candidate) candidate {
 	weighed.fit = t.descend(system, t.try(system, r.setting()), fine)
 	plain, weighed = t.widen(plain, secondRows), t.widen(weighed, secondRows)
 	// Leave-one-out flatters the stretches on the rows that they were learnt from: use others, or ask for more.
-	rows, margin := len(plain.losses), float64(flattered)
+	rows, margin := len(plain.losses), numberMargin
+	if t.Classes != nil {
+		margin = classMargin
+	}
 	if unseen := rows - relevanceRows; unseen >= fewestUnseen {
 		rows, margin = unseen, convincing
 	}

@@ -45,7 +45,7 @@ func (t *trainer) descend(system solver, best *fit, w walk) *fit {
 		}
 		tried = append(tried, next)
 		f := t.try(system, next)
-		if f.loss >= best.loss*(1-worthwhile*w.stride) {
+		if f.cost() >= best.cost()*(1-worthwhile*w.stride) {
 			return false
 		}
 		best = f
@@ -60,6 +60,13 @@ func (t *trainer) descend(system solver, best *fit, w walk) *fit {
 		}
 	}
 	return best
+}
+
+// cost is the loss, raised a little for each doubling of a large γ. On a small sample the loss often stays flat as γ
+// grows without end, while more rows would be fitted to their noise.
+func (f *fit) cost() float64 {
+	const perDoubling = 0.004
+	return f.loss * (1 + perDoubling*max(math.Log2(f.gamma/usualGamma), 0))
 }
 
 func (s setting) near(other setting) bool {

@@ -46,7 +46,9 @@ func (t *trainer) train() (models.Model, error) {
 
 // fitExact solves for all rows, by the method that was asked for.
 func (t *trainer) fitExact(c candidate) *fit {
-	if c = t.refine(c, secondRows); len(t.order) > alwaysExact {
+	// Rare keys meet only in a large sample.
+	wide := c.space.Scaling.Width > widePlaces && len(t.order) > secondRows
+	if c = t.refine(c, secondRows); wide || len(t.order) > alwaysExact {
 		c = t.refine(c, 2*secondRows)
 	}
 	t.Progress("solving", 0, 0)
