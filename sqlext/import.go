@@ -16,8 +16,8 @@ import (
 
 var _ = scalar(Function{
 	Signature: "ml_import(name, data)",
-	Text: "Stores a model from a text or a blob, and returns its summary. It reads what `ml_export` gives as `fmsql`, " +
-		"`json`, `fcl` or `libfm`, and libFM's own model files. A libFM model takes one input, a JSON object of " +
+	Text: "Stores a model from a text or a blob, and returns its summary. It reads what `ml_export` gives as " +
+		"`fmsql`, `json`, `fcl` or `libfm`, and libFM's own model files. A libFM model takes one input, a JSON object of " +
 		"feature numbers and their values, and predicts libFM's raw score.",
 	Example: "SELECT ml_import('copy', ml_export('taste', 'fmsql')) ->> 'task' AS task;",
 }, bridge.Direct, func(call *bridge.Call, args []value.Value) (value.Value, error) {

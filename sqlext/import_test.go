@@ -48,9 +48,12 @@ func TestImportReadsLibFM(t *testing.T) {
 func TestImportReadsWhatExportWrites(t *testing.T) {
 	db := open(t)
 	db.exec(`CREATE TABLE t (a, b, y);
-		INSERT INTO t VALUES ('p', 'r', 1), ('p', 's', 5), ('q', 'r', 4), ('q', 's', 2), ('p', 'r', 1.5), ('q', 's', 2.5);
-		SELECT fm_train('fm', 't', 'y', '{"task":"regression"}'), fuzzy_train('tree', 't', 'y', '{"task":"regression"}');
-		SELECT ml_import('numbered', ml_export('fm', 'libfm')), ml_import('rules', CAST(ml_export('tree', 'fcl') AS BLOB))`)
+		INSERT INTO t VALUES ('p', 'r', 1), ('p', 's', 5), ('q', 'r', 4), ('q', 's', 2),
+			('p', 'r', 1.5), ('q', 's', 2.5);
+		SELECT fm_train('fm', 't', 'y', '{"task":"regression"}'),
+			fuzzy_train('tree', 't', 'y', '{"task":"regression"}');
+		SELECT ml_import('numbered', ml_export('fm', 'libfm')),
+			ml_import('rules', CAST(ml_export('tree', 'fcl') AS BLOB))`)
 	db.same(`SELECT round(ml_predict('numbered', json_array(0 + (a = 'q'), 2 + (b = 's'))), 3) FROM t`,
 		"SELECT round(ml_predict('fm', a, b), 3) FROM t")
 	db.same("SELECT ml_predict('rules', a, b) FROM t", "SELECT ml_predict('tree', a, b) FROM t")

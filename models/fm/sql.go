@@ -31,7 +31,8 @@ func (r *recommender) PlanSQL(p *sqlgen.Plan) {
 	factors := r.machine.factorsTable(p)
 	both := p.Step("answers", "SELECT row_id, max(raw) AS raw, max(score) AS score FROM (\n\t%s) AS a GROUP BY row_id",
 		sqlgen.UnionAll(
-			fmt.Sprintf("SELECT row_id, raw, %s AS score FROM %s", p.Real("NULL"), r.machine.headsSQL(p, entries, factors)),
+			fmt.Sprintf("SELECT row_id, raw, %s AS score FROM %s", p.Real("NULL"),
+				r.machine.headsSQL(p, entries, factors)),
 			"SELECT row_id, NULL, score FROM "+scores))
 	p.Predict(both, r.machine.numberSQL(p, "raw"), "score")
 	p.Recommend(choices, r.machine.ratingsSQL(p, factors))
@@ -45,7 +46,8 @@ func (m *machine) factorsTable(p *sqlgen.Plan) string {
 		Rows: func(add sqlgen.Add) {
 			var row []value.Value
 			put := func(place int32, head int, weight float32, vector []float32) {
-				row = sqlgen.AppendFactors(append(row[:0], sqlgen.Int(place), sqlgen.Int(head), sqlgen.Float(weight)), vector)
+				row = append(row[:0], sqlgen.Int(place), sqlgen.Int(head), sqlgen.Float(weight))
+				row = sqlgen.AppendFactors(row, vector)
 				add(row...)
 			}
 			for head, t := range m.heads {
@@ -60,13 +62,15 @@ func (m *machine) factorsTable(p *sqlgen.Plan) string {
 
 // headsSQL adds a step (row_id, head, raw). Newton's identities give the pairs and the triples from sums of powers.
 func (m *machine) headsSQL(p *sqlgen.Plan, entries, factors string) string {
-	const triple = "sum(x * f%[1]d) * (power(sum(x * f%[1]d), 2) - 3 * sum(power(x * f%[1]d, 2))) + 2 * sum(power(x * f%[1]d, 3))"
+	const triple = "sum(x * f%[1]d) * (power(sum(x * f%[1]d), 2) - 3 * sum(power(x * f%[1]d, 2))) + " +
+		"2 * sum(power(x * f%[1]d, 3))"
 	bounded := p.Step("bounded", "SELECT row_id, place, %s AS x FROM %s",
 		p.Clamp("x", -largestValue, largestValue), p.Vector(entries, m.scaling, 0))
 	shape, raw := m.heads[0].Shape, "sum(x * weight)"
 	if shape.Pairs > 0 {
 		raw += fmt.Sprintf("\n\t  + (%s\n\t  - sum(x * x * %s)) / 2",
-			sqlgen.OverFactors("power(sum(x * f%d), 2)", 0, shape.Pairs), sqlgen.OverFactors("f%[1]d * f%[1]d", 0, shape.Pairs))
+			sqlgen.OverFactors("power(sum(x * f%d), 2)", 0, shape.Pairs),
+			sqlgen.OverFactors("f%[1]d * f%[1]d", 0, shape.Pairs))
 	}
 	if shape.Triples > 0 {
 		raw += "\n\t  + " + sqlgen.OverFactors(triple, shape.Pairs, shape.Size()) + " / 6"

@@ -44,7 +44,8 @@ func (s *Space) planSQL(p *sqlgen.Plan, vector string) string {
 		},
 	})
 	coordinate := "CASE WHEN a.knee > 0 THEN sign(v.x) * ln(1 + abs(v.x) / a.knee) ELSE v.x END * a.stretch"
-	return p.Step("points", "SELECT v.row_id, v.place, %s AS x\n\tFROM %s AS v JOIN %s AS a ON a.place = v.place WHERE v.x <> 0",
+	return p.Step("points", `SELECT v.row_id, v.place, %s AS x
+	FROM %s AS v JOIN %s AS a ON a.place = v.place WHERE v.x <> 0`,
 		p.Clamp(coordinate, -Farthest, Farthest), vector, axes)
 }
 
@@ -72,7 +73,8 @@ func (m *Model) kernelSQL(p *sqlgen.Plan, point string) string {
 		},
 	})
 	coefficients := p.Table(sqlgen.Table{
-		Name: "coefficients", Key: sqlgen.Columns(sqlgen.Whole, "vector head"), Values: sqlgen.Columns(sqlgen.Real, "alpha"),
+		Name: "coefficients", Key: sqlgen.Columns(sqlgen.Whole, "vector head"),
+		Values: sqlgen.Columns(sqlgen.Real, "alpha"),
 		Rows: func(add sqlgen.Add) {
 			for i, alpha := range m.Coefficients {
 				add(sqlgen.Int(i%count), sqlgen.Int(i/count), sqlgen.Float(alpha))
@@ -98,7 +100,8 @@ func (m *Model) kernelSQL(p *sqlgen.Plan, point string) string {
 func (m *Model) directionSQL(p *sqlgen.Plan, point string) string {
 	width := m.Space.Scaling.Width
 	direction := p.Table(sqlgen.Table{
-		Name: "direction", Key: sqlgen.Columns(sqlgen.Whole, "place head"), Values: sqlgen.Columns(sqlgen.Real, "weight"),
+		Name: "direction", Key: sqlgen.Columns(sqlgen.Whole, "place head"),
+		Values: sqlgen.Columns(sqlgen.Real, "weight"),
 		Rows: func(add sqlgen.Add) {
 			for head := range m.Biases {
 				add(sqlgen.Int(sqlgen.Constant), sqlgen.Int(head), sqlgen.Float(0.0))

@@ -28,7 +28,8 @@ func (p *Plan) cells(name string, inputs []int, format string) string {
 	return p.Step(name+"_cells", `SELECT s.%s AS row_id, i.input, i.name, i.lenient,
 	  %s AS cell,
 	  %s AS kind
-	FROM %s AS s CROSS JOIN %s AS i`, p.InputColumns()[0], Choose("i.slot", cells), Choose("i.slot", kinds), p.Input(), table)
+	FROM %s AS s CROSS JOIN %s AS i`,
+		p.InputColumns()[0], Choose("i.slot", cells), Choose("i.slot", kinds), p.Input(), table)
 }
 
 // Rows is a step (row_id) with every row once. It fails on rows that would be mistaken for each other.
@@ -38,7 +39,8 @@ func (p *Plan) Rows() string {
 		return name
 	}
 	id := p.InputColumns()[0]
-	message := fmt.Sprintf("'%s must be unique and not NULL, but found ' || coalesce(%s, 'NULL')", id, p.asText("s."+id))
+	message := fmt.Sprintf("'%s must be unique and not NULL, but found ' || coalesce(%s, 'NULL')", id,
+		p.asText("s."+id))
 	return p.Step(name, `SELECT s.%[1]s AS row_id FROM %[2]s AS s GROUP BY s.%[1]s
 	HAVING CASE WHEN count(s.%[1]s) = 1 THEN 1e0 ELSE %[3]s END = 1`, id, p.Input(), p.Fail(message))
 }
@@ -85,7 +87,8 @@ func (p *Plan) readMembers(inputs []int) string {
 	documents := p.Step("documents", `SELECT row_id, input, name, cell, kind,
 	  CASE WHEN substr(%[1]s, 1, 1) IN ('[', '{') THEN %[1]s END AS document
 	FROM %[2]s`, p.Trim("cell"), p.cells("collections", inputs, p.document))
-	members := p.Step("members", `SELECT d.row_id, d.input, d.name, CASE WHEN d.document LIKE '{%%' THEN m.key END AS title,
+	members := p.Step("members",
+		`SELECT d.row_id, d.input, d.name, CASE WHEN d.document LIKE '{%%' THEN m.key END AS title,
 	  %s AS cell, %s AS kind
 	FROM (SELECT row_id, input, name, document FROM %s WHERE document IS NOT NULL) AS d%s`,
 		p.memberCell, p.memberKind, documents, fmt.Sprintf(p.members, "d.document"))
@@ -102,7 +105,8 @@ func (p *Plan) readMembers(inputs []int) string {
 	    ELSE cell END AS cell,
 	  CASE WHEN title IS NULL AND NOT %[1]s THEN kind ELSE 'text' END AS kind,
 	  CASE WHEN title IS NULL THEN 1e0 ELSE coalesce(amount, 1e0) END AS x
-	FROM %[2]s`, "SELECT row_id, input, cell, kind, 1e0 FROM %[3]s WHERE document IS NULL"), isBoolean, weighed, documents)
+	FROM %[2]s`, "SELECT row_id, input, cell, kind, 1e0 FROM %[3]s WHERE document IS NULL"),
+		isBoolean, weighed, documents)
 }
 
 func inputsOf(schema features.Schema, roles ...features.Role) (inputs []int) {

@@ -69,7 +69,8 @@ func (db *database) predictions(c scenario) (answers []answer) {
 			args = append(args, row[features.IndexFold(c.rows.names(), in.Name)])
 		}
 		db.each(fmt.Sprintf("SELECT ml_predict(%s), ml_score(%[1]s)", arguments), args, func(result []value.Value) {
-			answers = append(answers, answer{ID: int(row[0].Int()), Prediction: keyOf(result[0]), Score: keyOf(result[1])})
+			answers = append(answers,
+				answer{ID: int(row[0].Int()), Prediction: keyOf(result[0]), Score: keyOf(result[1])})
 		})
 	}
 	return answers
@@ -89,7 +90,8 @@ func (db *database) recommendations(c scenario) (answers []answer) {
 		db.each("SELECT rank, item, prediction, score, basis FROM ml_recommend(?, ?, ?)",
 			[]value.Value{value.String(c.model), user, value.Int(int64(c.top))}, func(row []value.Value) {
 				answers = append(answers, answer{
-					ID: int(row[0].Int()), User: keyOf(user), Item: keyOf(row[1]), Prediction: keyOf(row[2]), Score: keyOf(row[3]),
+					ID: int(row[0].Int()), User: keyOf(user), Item: keyOf(row[1]), Prediction: keyOf(row[2]),
+					Score: keyOf(row[3]),
 					Basis: row[4].Clone().Text(),
 				})
 			})

@@ -91,10 +91,12 @@ func (e *engine) check(t *testing.T, db *database, cases []scenario) {
 			script.WriteString("\\set ON_ERROR_STOP off\n")
 		}
 		columns := fmt.Sprintf("'case', '%s', 'prediction', prediction, 'score', score, 'id', ", c.title)
-		fmt.Fprintf(&script, "SELECT %s FROM %s;\n", fmt.Sprintf(e.object, columns+plan.InputColumns()[0]), plan.Predictions())
+		fmt.Fprintf(&script, "SELECT %s FROM %s;\n", fmt.Sprintf(e.object, columns+plan.InputColumns()[0]),
+			plan.Predictions())
 		if c.top > 0 {
 			fmt.Fprintf(&script, "SELECT %s FROM %s WHERE rank <= %d;\n",
-				fmt.Sprintf(e.object, columns+"rank, 'user', user_id, 'item', item, 'basis', basis"), plan.Recommendations(), c.top)
+				fmt.Sprintf(e.object, columns+"rank, 'user', user_id, 'item', item, 'basis', basis"),
+				plan.Recommendations(), c.top)
 		}
 	}
 	answers, complaints := e.run(t, dir, script.String())

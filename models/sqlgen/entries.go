@@ -2,7 +2,6 @@ package sqlgen
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -20,7 +19,9 @@ const Constant = -1
 // A known key has its number as the code, and its weight or 1 as x. A measure has the code 0, and x is NULL if it
 // is missing. Each row also has the input Constant.
 func (p *Plan) Entries(schema features.Schema) string {
-	parts := []string{fmt.Sprintf("SELECT row_id, %d AS input, 0 AS code, %s AS x FROM %s", Constant, p.Real("1"), p.Rows())}
+	parts := []string{
+		fmt.Sprintf("SELECT row_id, %d AS input, 0 AS code, %s AS x FROM %s", Constant, p.Real("1"), p.Rows()),
+	}
 	if inputs := inputsOf(schema, features.Measure); inputs != nil {
 		parts = append(parts, fmt.Sprintf(`SELECT row_id, input, 0,
 	  CASE WHEN x IS NULL AND word IS NOT NULL AND lenient = 0 THEN %s ELSE x END
@@ -43,12 +44,13 @@ func (p *Plan) Entries(schema features.Schema) string {
 	if collections == nil {
 		return p.Step("entries", "%s", UnionAll(append(parts, "SELECT c.row_id, c.input, k.code, c.x "+known)...))
 	}
+	// A weight counts unless it is 0 as a float32.
 	weight := "1e0"
 	if bags := inputsOf(schema, features.Bag); bags != nil {
 		weight = fmt.Sprintf("CASE WHEN c.input IN (%s) THEN sum(c.x) ELSE 1e0 END", List(bags))
 	}
 	return p.Step("entries", "%s", UnionAll(append(parts, fmt.Sprintf(`SELECT c.row_id, c.input, k.code, %s %s
-	GROUP BY c.row_id, c.input, k.code HAVING max(abs(c.x)) > 0`, weight, known))...))
+	GROUP BY c.row_id, c.input, k.code HAVING max(abs(c.x)) > 7e-46`, weight, known))...))
 }
 
 // List parts whole numbers by commas.
@@ -82,7 +84,8 @@ func (p *Plan) keys(schema features.Schema) string {
 		p.typeOf(schema[input].Keys, schema[input].Name)
 	}
 	return p.Table(Table{
-		Name: "keys", Key: []Column{{"input", Whole}, {"spelling", Text}, {"fraction", Real}}, Values: Columns(Whole, "code"),
+		Name: "keys", Key: []Column{{"input", Whole}, {"spelling", Text}, {"fraction", Real}},
+		Values: Columns(Whole, "code"),
 		Rows: func(add Add) {
 			for _, input := range inputs {
 				eachSpelling(schema[input].Keys, func(spelling string, fraction float64, code int32) {
@@ -109,10 +112,15 @@ func eachSpelling(keys *features.Dictionary, visit func(spelling string, fractio
 		}
 	}
 	// SQLite has no booleans, so a column that another engine reads as such was trained on in one of these forms.
-	for _, forms := range [][]string{{"true", "1", "True", "TRUE", "t", "T", "yes", "Yes", "YES"},
-		{"false", "0", "False", "FALSE", "f", "F", "no", "No", "NO"}} {
-		if i := slices.IndexFunc(forms, func(s string) bool { return keys.Find(value.String(s)) != features.Unknown }); i >= 0 {
-			visit(forms[0], 1, keys.Find(value.String(forms[i])))
+	for _, forms := range [][]string{
+		{"true", "1", "True", "TRUE", "t", "T", "yes", "Yes", "YES"},
+		{"false", "0", "False", "FALSE", "f", "F", "no", "No", "NO"},
+	} {
+		for _, form := range forms {
+			if code := keys.Find(value.String(form)); code != features.Unknown {
+				visit(forms[0], 1, code)
+				break
+			}
 		}
 	}
 }

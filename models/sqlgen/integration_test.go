@@ -49,7 +49,8 @@ func TestSparkAnswersAsFmsqlDoes(t *testing.T) {
 		"--driver-java-options", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dfile.encoding=UTF-8",
 	}
 	for _, setting := range []string{
-		"driver.host=127.0.0.1", "driver.bindAddress=127.0.0.1", "ui.enabled=false", "sql.catalogImplementation=in-memory",
+		"driver.host=127.0.0.1", "driver.bindAddress=127.0.0.1", "ui.enabled=false",
+		"sql.catalogImplementation=in-memory",
 		// The rows are few, so planning and compiling are all the work.
 		"sql.shuffle.partitions=1", "sql.adaptive.enabled=false", "sql.codegen.wholeStage=false",
 		"sql.codegen.factoryMode=NO_CODEGEN",
@@ -62,7 +63,8 @@ func TestSparkAnswersAsFmsqlDoes(t *testing.T) {
 		input: fromJSON("CREATE TEMPORARY VIEW %s USING json OPTIONS (path '%s');\n"),
 		command: func(script string) *exec.Cmd {
 			command := exec.Command(sparkSQL, append(args, "-f", script)...)
-			command.Env = append(os.Environ(), "SPARK_LOCAL_IP=127.0.0.1", "SPARK_LOCAL_HOSTNAME=localhost", "LC_ALL=C.UTF-8")
+			command.Env = append(os.Environ(), "SPARK_LOCAL_IP=127.0.0.1", "SPARK_LOCAL_HOSTNAME=localhost",
+				"LC_ALL=C.UTF-8")
 			return command
 		},
 	}
@@ -85,7 +87,8 @@ func TestPostgresAnswersAsFmsqlDoes(t *testing.T) {
 			return rows.insert(table, types, postgresLiteral)
 		},
 		command: func(script string) *exec.Cmd {
-			return exec.Command(filepath.Join(bin, "psql"), "-XqAt", "-h", socket, "-p", "5432", "-U", "fmsql", "-f", script, "postgres")
+			return exec.Command(filepath.Join(bin, "psql"), "-XqAt", "-h", socket, "-p", "5432", "-U", "fmsql", "-f",
+				script, "postgres")
 		},
 	}
 	db := open(t)

@@ -37,8 +37,9 @@ var (
 		extension: ".jsonl", appendRow: appendJSON,
 	}
 	postgresLoader = loader{
-		begin: "\\set ON_ERROR_STOP on\nSET client_encoding = 'UTF8';\nBEGIN;\nSET LOCAL client_min_messages = warning;\n",
-		end:   "COMMIT;\n",
+		begin: "\\set ON_ERROR_STOP on\nSET client_encoding = 'UTF8';\n" +
+			"BEGIN;\nSET LOCAL client_min_messages = warning;\n",
+		end: "COMMIT;\n",
 		table: "DROP TABLE IF EXISTS %[1]s;\nCREATE TABLE %[1]s (%[2]s);\n\\copy %[1]s FROM '%[4]s'\n" +
 			"CREATE INDEX ON %[1]s (%[3]s);\nANALYZE %[1]s;\n",
 		dropView: "DROP VIEW IF EXISTS %s;\n", view: "CREATE OR REPLACE VIEW %s AS\n",
@@ -65,7 +66,8 @@ func (d *Dialect) create(t *Table) string {
 			key = append(key, column.Name)
 		}
 	}
-	return fmt.Sprintf(d.loader.table, t.Name, strings.Join(columns, ", "), strings.Join(key, ", "), t.Name+d.loader.extension)
+	return fmt.Sprintf(d.loader.table, t.Name, strings.Join(columns, ", "), strings.Join(key, ", "),
+		t.Name+d.loader.extension)
 }
 
 // appendValues writes a row of an INSERT.

@@ -21,8 +21,9 @@ func (p *Plan) PredictNumber(from, number string) {
 // there is one head, which holds the log odds of the label given.
 func (p *Plan) PredictSoftmax(heads string, label int32) {
 	if p.description.Target.Labels.Len() == 2 {
-		heads = p.Step("logits", "SELECT h.row_id, l.code AS head, CASE WHEN l.code = %d THEN h.raw ELSE 0e0 END AS raw\n\t"+
-			"FROM %s AS h CROSS JOIN (SELECT 0 AS code UNION ALL SELECT 1) AS l", label, heads)
+		heads = p.Step("logits",
+			"SELECT h.row_id, l.code AS head, CASE WHEN l.code = %d THEN h.raw ELSE 0e0 END AS raw\n\t"+
+				"FROM %s AS h CROSS JOIN (SELECT 0 AS code UNION ALL SELECT 1) AS l", label, heads)
 	}
 	gaps := p.Step("gaps", "SELECT row_id, head, raw - max(raw) OVER (PARTITION BY row_id) AS gap FROM %s", heads)
 	p.PredictClass(p.Step("odds", "SELECT row_id, head AS code, %s AS weight FROM %s", p.Exp("gap"), gaps))
@@ -33,9 +34,11 @@ func (p *Plan) PredictSoftmax(heads string, label int32) {
 func (p *Plan) PredictClass(weights string) {
 	target, chosen := &p.description.Target, "weight"
 	if target.Labels.Len() == 2 {
-		chosen = fmt.Sprintf("sum(CASE WHEN code = %d THEN weight ELSE 0e0 END) OVER (PARTITION BY row_id)", target.Positive)
+		chosen = fmt.Sprintf("sum(CASE WHEN code = %d THEN weight ELSE 0e0 END) OVER (PARTITION BY row_id)",
+			target.Positive)
 	}
-	likeliest := p.Step("likeliest", `SELECT row_id, code, %s / nullif(sum(weight) OVER (PARTITION BY row_id), 0) AS score,
+	likeliest := p.Step("likeliest",
+		`SELECT row_id, code, %s / nullif(sum(weight) OVER (PARTITION BY row_id), 0) AS score,
 	  row_number() OVER (PARTITION BY row_id ORDER BY weight DESC, code) AS standing
 	FROM %s`, chosen, weights)
 	labels := p.storedKeys("labels", &target.Labels, target.Name)

@@ -36,8 +36,9 @@ func (p *Plan) Recommend(ranking Ranking, rating *Rating) {
 	predicted, joins := "r.score", ""
 	if rating != nil {
 		predicted = rating.Number
-		joins = fmt.Sprintf("\n\tLEFT JOIN %s AS u ON u.code = r.user_code\n\tLEFT JOIN %s AS i ON i.place = r.item_code + %d",
-			rating.Users, rating.Places, rating.FirstItem)
+		joins = fmt.Sprintf(`
+	LEFT JOIN %s AS u ON u.code = r.user_code
+	LEFT JOIN %s AS i ON i.place = r.item_code + %d`, rating.Users, rating.Places, rating.FirstItem)
 	}
 	p.recommendations = p.query(`SELECT r.user_id, r.standing AS rank, k.stored AS item, r.score,
 	  %s AS prediction, r.basis
@@ -63,7 +64,8 @@ func (p *Plan) users() string {
 		Rows: func(add Add) {
 			add(Int(features.Unknown), value.Value{}, value.String(string(models.BasisPopular)))
 			for user := range int32(catalog.Users.Len()) {
-				add(Int(user), catalog.Users.Key(user), value.String(string(catalog.Basis(&models.Visitor{User: user}))))
+				add(Int(user), catalog.Users.Key(user),
+					value.String(string(catalog.Basis(&models.Visitor{User: user}))))
 			}
 		},
 	})

@@ -24,19 +24,22 @@ func TestRulesThatCannotBeExportedAreRefusedByName(t *testing.T) {
 	db := open(t)
 	const cog = "METHOD : COG;"
 	rule := func(text string) string {
-		return strings.Replace(ruleBase("REAL", crispTerms+cog, "AND : HPROD;"), "END_RULEBLOCK", text+" END_RULEBLOCK", 1)
+		return strings.Replace(ruleBase("REAL", crispTerms+cog, "AND : HPROD;"), "END_RULEBLOCK",
+			text+" END_RULEBLOCK", 1)
 	}
 	for _, c := range []struct{ cause, fcl string }{
 		{`"y" has the METHOD COA`, ruleBase("REAL", straightTerms+"METHOD : COA;", "")},
 		{`"y" has an ACCU other than`, ruleBase("REAL", curvedTerms+cog, "ACCU : DSUM;")},
 		{`"y" has straight terms, and an ACT other than`, ruleBase("REAL", straightTerms+cog, "ACT : BDIF;")},
-		{`the terms of "y" have an area and depend`, ruleBase("REAL", straightTerms+"TERM own := TRIAN 0 b 20;"+cog, "")},
+		{`the terms of "y" have an area and depend`,
+			ruleBase("REAL", straightTerms+"TERM own := TRIAN 0 b 20;"+cog, "")},
 		{`"y" answers with a term, but`, ruleBase("STRING", straightTerms+cog, "")},
 		{`the DEFAULT of "y" is none of its labels`, ruleBase("INT", crispTerms+"METHOD : LM; DEFAULT := 1;", "")},
 		{`a rule's condition reads the output "y"`, rule("RULE 5 : IF y IS low THEN y IS mid;")},
 		{`the rule blocks that conclude on "y" differ`,
 			rule("END_RULEBLOCK RULEBLOCK s ACT : PROD; ACCU : SUM; RULE 1 : IF a IS cold THEN y IS mid;")},
-		{"a rule or a formula nests so deeply", rule("RULE 5 : IF a IS cold" + strings.Repeat(" AND b IS wet", 30) + " THEN y IS mid;")},
+		{"a rule or a formula nests so deeply",
+			rule("RULE 5 : IF a IS cold" + strings.Repeat(" AND b IS wet", 30) + " THEN y IS mid;")},
 	} {
 		db.text("SELECT fuzzy_define('m', ?)", value.String(c.fcl))
 		db.refuses(c.cause)

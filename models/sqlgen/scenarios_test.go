@@ -24,7 +24,7 @@ type scenario struct {
 }
 
 const (
-	hostileName = "it's \"a\" `b` \\n;\n-- ${env:HOME} :x %s $1 é"
+	hostileName = "it's \"a\" `b` \\n;\n\t-- ${env:HOME} :x %s $1 é"
 	hostileKey  = "o'k \"q\" \\ \\N\t;\r\n\\.\n${env:HOME} :x 😀"
 )
 
@@ -64,7 +64,8 @@ func things() (training, scoring []column) {
 	more(8, "a", "1", "", ` ["a","a","new",null,1.0,"2.5",true] `, `{"a":3,"b":0,"c":true}`)
 	more(9, `["war","new"]`, nil)
 	for _, i := range []int{10, 11} {
-		more(i, `{"x":"2","y":null,"z":true,"new":1,"7.0":1e1}`, `["x","x","y",7]`, `{"colour":"red","z":""}`, "{}", "y")
+		more(i, `{"x":"2","y":null,"z":true,"new":1,"7.0":1e1}`, `["x","x","y",7]`, `{"colour":"red","z":""}`, "{}",
+			"y", `{"x":1e-200,"y":1e-30}`)
 	}
 	return training, scoring
 }
@@ -101,7 +102,8 @@ func tabularScenarios(db *database) (cases []scenario) {
 		{"fm_number", "fm", "amount", `"iterations":10,"factors":4`, false},
 		{"fm_linear", "fm", "amount", `"iterations":10,"factors":0`, false},
 		{"fm_two_classes", "fm", "verdict", `"iterations":10,"factors":60,"solver":"als","tfidf":["words"]`, false},
-		{"fm_triples", "fm", "class", `"iterations":10,"factors":2,"degree":3,"task":"classification","tfidf":["words"]`, true},
+		{"fm_triples", "fm", "class",
+			`"iterations":10,"factors":2,"degree":3,"task":"classification","tfidf":["words"]`, true},
 		{"lssvm_number", "lssvm", "amount", `"kernel":"polynomial","landmarks":40`, false},
 		{"lssvm_linear", "lssvm", "class", `"kernel":"linear","task":"classification"`, false},
 		{"lssvm_two_classes", "lssvm", "verdict", `"kernel":"rbf","tfidf":["words"],"landmarks":60`, true},
@@ -120,6 +122,11 @@ func tabularScenarios(db *database) (cases []scenario) {
 			`{"categorical":["code","grade"],`+c.options+"}")...)
 		cases = append(cases, scenario{title: c.title, model: name, rows: rows, brief: c.brief})
 	}
+	// Small tables call for neither knees nor a direction beside the support vectors, so borrow some.
+	db.text(`SELECT ml_import('lssvm_bent', json_set(kernel, '$.model.direction', line -> '$.model.direction',
+		  '$.model.knees', line -> '$.model.stretches'))
+		FROM (SELECT ml_export('lssvm_classes', 'json') AS kernel, ml_export('lssvm_linear', 'json') AS line)`)
+	cases = append(cases, scenario{title: "lssvm_bent", model: "lssvm_bent", rows: rows})
 	// As written rules, a tree names keys by terms and reads members by name. Those rules know no unseen key.
 	db.text(`SELECT fuzzy_train('plain', 'SELECT shop_id % 7 AS shop_id, member, size, tags, counts, class FROM things',
 		'class', '{"task":"classification","softness":0.2,"max_rules":40}')`)
@@ -155,7 +162,8 @@ func recommenderScenarios(db *database) (cases []scenario) {
 	for _, user := range users {
 		columns[0].choices = append(columns[0].choices, value.String(user.String()))
 	}
-	columns[1].choices, columns[2].choices = append(cells(1, nil), items...), append(cells("unseen"), columns[2].choices...)
+	columns[1].choices = append(cells(1, nil), items...)
+	columns[2].choices = append(cells("unseen"), columns[2].choices...)
 	rows := draw(90, columns...).withBlank()
 	const pair, context = `"user":"who","item":"what","iterations":5`, `,"context":["day","hour","company"]`
 	for _, c := range []struct {
@@ -170,7 +178,8 @@ func recommenderScenarios(db *database) (cases []scenario) {
 		{"choices_in_context", nil, context},
 	} {
 		db.text("SELECT fm_train(?, 'visits', ?, ?)", cells(c.title, c.target, "{"+pair+c.options+"}")...)
-		cases = append(cases, scenario{title: c.title, model: c.title, rows: rows, top: 3, brief: c.title == "ratings_in_context"})
+		cases = append(cases, scenario{title: c.title, model: c.title, rows: rows, top: 3,
+			brief: c.title == "ratings_in_context"})
 	}
 	return cases
 }
@@ -180,7 +189,8 @@ func oddScenarios(db *database) []scenario {
 	db.store("small", draw(40, column{"row_id_", whole, cells(1, 2, 3)},
 		column{"x", double, steps(0, 9, 9)}, column{"y", double, steps(0, 5, 6)[1:]}))
 	for _, name := range []string{"word", "twice"} {
-		db.text("SELECT fm_train(?, 'SELECT x, y FROM small', 'y', '{\"factors\":0,\"iterations\":2}')", value.String(name))
+		db.text("SELECT fm_train(?, 'SELECT x, y FROM small', 'y', '{\"factors\":0,\"iterations\":2}')",
+			value.String(name))
 	}
 	db.text(`SELECT fm_train('own_id', 'SELECT row_id_ AS row_id, y FROM small', 'y', '{"iterations":2}')`)
 	ownID := draw(6, column{"row_id", double, cells(1.0, 2.0, 3.0)})

@@ -106,11 +106,10 @@ func (p *Plan) query(format string, args ...any) string {
 		if i == 0 {
 			lead = "WITH "
 		}
-		fmt.Fprintf(&text, "%s%s AS %s(\n  %s\n)", lead, s.name, p.materialized, strings.ReplaceAll(s.query, "\n\t", "\n  "))
+		fmt.Fprintf(&text, "%s%s AS %s(\n\t%s\n)", lead, s.name, p.materialized, s.query)
 	}
 	p.steps = nil
-	last := strings.ReplaceAll(fmt.Sprintf(format, args...), "\n\t", "\n")
-	return strings.TrimPrefix(text.String()+"\n"+last, "\n")
+	return strings.TrimPrefix(text.String()+"\n"+fmt.Sprintf(format, args...), "\n")
 }
 
 // Input names the table or view of rows to score, which the user supplies.

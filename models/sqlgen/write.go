@@ -62,7 +62,7 @@ func (p *Plan) WriteScript(ctx context.Context, w io.Writer) error {
 	fmt.Fprintf(out, "%s-- %s scores the rows of %s.\n%s%s",
 		p.Heading(), p.Predictions(), p.Input(), p.loader.begin, p.dropViews())
 	for _, t := range p.tables {
-		out.WriteString(strings.TrimSuffix(p.create(&t), ";\n"))
+		fmt.Fprint(out, strings.TrimSuffix(p.create(&t), ";\n"))
 		err := p.writeRows(ctx, out, &t, func(row int) string {
 			if row%rowsInStatement == 0 {
 				return ";\nINSERT INTO " + t.Name + " VALUES\n"
@@ -72,7 +72,7 @@ func (p *Plan) WriteScript(ctx context.Context, w io.Writer) error {
 		if err != nil {
 			return err
 		}
-		out.WriteString(";\n")
+		fmt.Fprint(out, ";\n")
 	}
 	var columns []string
 	for _, name := range p.InputColumns() {
@@ -80,7 +80,8 @@ func (p *Plan) WriteScript(ctx context.Context, w io.Writer) error {
 	}
 	fmt.Fprintf(out, "CREATE TABLE IF NOT EXISTS %s (%s INTEGER PRIMARY KEY%s);\n", p.Input(), columns[0],
 		strings.Join(append([]string{""}, columns[1:]...), ", "))
-	out.WriteString(p.view(p.Predictions(), p.predictions) + p.view(p.Recommendations(), p.recommendations) + p.loader.end)
+	fmt.Fprint(out, p.view(p.Predictions(), p.predictions), p.view(p.Recommendations(), p.recommendations),
+		p.loader.end)
 	return out.Flush()
 }
 

@@ -8,9 +8,11 @@ import (
 )
 
 const (
-	straightTerms = "TERM low := TRIAN 100 100 160; TERM mid := TRAPE 110 140 150 190; TERM high := (130, 0) (170, 0.8) (200, 1);"
-	curvedTerms   = "TERM low := GAUSS 110 15; TERM mid := GBELL 20 2 150; TERM high := SIGM 0.2 175; RANGE := (90 .. 210);"
-	crispTerms    = "TERM low := 100; TERM mid := 150; TERM high := 200;"
+	straightTerms = "TERM low := TRAPE 100 100 140 200; TERM mid := TRIAN 100 140 190;" +
+		"TERM high := (110, 0) (150, 0.8) (200, 1);"
+	curvedTerms = "TERM low := GAUSS 110 15; TERM mid := GBELL 20 2 150;" +
+		"TERM high := SIGM 0.2 175; RANGE := (90 .. 210);"
+	crispTerms = "TERM low := 100; TERM mid := 150; TERM high := 200;"
 )
 
 // ruleBase is FCL with the given output and operators.
@@ -47,14 +49,16 @@ func everyShape() string {
 		"Triangle 1 4 8", "Triangle -inf 4 8 0.5", "Trapezoid 2 2 5 inf", "Rectangle 2 5", "Ramp 7 1", "Binary 3 inf",
 		"Gaussian 5 0.1", "GaussianProduct 3 1 6 2", "Bell 5 2 1.5", "Sigmoid 5 -90", "SigmoidDifference 3 2 1 7",
 		"DSIGM 2 3 1 7", "SigmoidProduct 3 2 -1 7", "SShape 1 8", "ZShape 2 9", "PiShape 0 4 5 9", "Cosine 5 6",
-		"COSINE 2 4", "Spike 5 9", "Concave 4 8", "Concave 6 2", "Discrete 0 0 3 1 3 0.5 9 0.2", "SINGLETONS (2.5, 0.5) (5, 1)",
+		"COSINE 2 4", "Spike 5 9", "Concave 4 8", "Concave 6 2", "Discrete 0 0 3 1 3 0.5 9 0.2",
+		"SINGLETONS (2.5, 0.5) (5, 1)",
 		"FUNCTION x * b / 50 - 0.1", "TRIAN 0 b 12", "(b, 0) (13, 1)",
 	}, []string{"1", "-2", "3"})
 }
 
 func everyFunction() string {
 	var values []string
-	for _, name := range strings.Fields("abs ceil floor round exp sin cos tan asin acos atan sinh cosh tanh asinh atanh log1p - !") {
+	for _, name := range strings.Fields("abs ceil floor round exp sin cos tan asin acos atan " +
+		"sinh cosh tanh asinh atanh log1p - !") {
 		values = append(values, "FUNCTION "+name+"(b / 5.5 - 0.9)")
 	}
 	for _, name := range strings.Fields("sqrt ln log10 acosh") {
@@ -70,10 +74,12 @@ func everyFunction() string {
 // writtenScenarios takes every operator, shape, function and method that can be exported.
 func writtenScenarios(db *database) (cases []scenario) {
 	numbers := draw(70, column{"a", double, steps(0, 10, 20)}, column{"b", double, steps(0, 10, 16)}).withBlank()
-	words := draw(70, column{"a", text, cells("cold", "Hot", " HOT ", "0.7", "2.5", "4", "5.5", "7", "9.1", "40", "", nil)},
+	words := draw(70,
+		column{"a", text, cells("cold", "Hot", " HOT ", "0.7", "2.5", "4", "5.5", "7", "9.1", "40", "", nil)},
 		column{"b", double, append(steps(0, 10, 16), value.Float(30))}).withBlank()
 	// So far out, products of degrees pass the least double.
-	far := draw(70, column{"a", double, steps(0, 10, 20)}, column{"b", double, append(steps(0, 10, 8), cells(60.0, 85.0, 1e3)...)})
+	far := draw(70, column{"a", double, steps(0, 10, 20)},
+		column{"b", double, append(steps(0, 10, 8), cells(60.0, 85.0, 1e3)...)})
 	add := func(title, fcl string, rows *probe) {
 		db.text("SELECT fuzzy_define(?, ?)", value.String(title), value.String(fcl))
 		cases = append(cases, scenario{title: title, model: title, rows: rows, brief: title == "straight_MIN_BSUM"})
@@ -83,7 +89,8 @@ func writtenScenarios(db *database) (cases []scenario) {
 			add("straight_"+act+"_"+accu,
 				ruleBase("REAL", straightTerms+"METHOD : COG; DEFAULT := 7;", "ACT : "+act+"; ACCU : "+accu+";"), words)
 		}
-		add("curved_"+accu, ruleBase("REAL", curvedTerms+"METHOD : COG;", "AND : PROD; ACT : MIN; ACCU : "+accu+";"), words)
+		add("curved_"+accu, ruleBase("REAL", curvedTerms+"METHOD : COG;", "AND : PROD; ACT : MIN; ACCU : "+accu+";"),
+			words)
 	}
 	for i, and := range []string{"PROD", "BDIF", "DPROD", "EPROD", "HPROD", "NMIN"} {
 		or := []string{"ASUM", "BSUM", "DSUM", "ESUM", "HSUM", "NMAX"}[i]

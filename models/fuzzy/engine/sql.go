@@ -40,7 +40,8 @@ func (e *Engine) Survey(output int) Survey {
 		for term, t := range l.spans.terms {
 			for i, edge := range t.heights {
 				span := t.first + i
-				s.Lines = append(s.Lines, Line{term, span, l.spans.knots[span], l.spans.knots[span+1], edge.left, edge.right})
+				s.Lines = append(s.Lines,
+					Line{term, span, l.spans.knots[span], l.spans.knots[span+1], edge.left, edge.right})
 			}
 		}
 		return s

@@ -11,7 +11,8 @@ import (
 // centroid is a query (row_id, answer) with the centre of the area under the accumulated conclusions.
 func (r *planner) centroid(drawn string) string {
 	if r.survey.Accumulation == rules.Maximum {
-		drawn = r.Step("strongest", "SELECT row_id, term, max(strength) AS strength FROM %s GROUP BY row_id, term", drawn)
+		drawn = r.Step("strongest", "SELECT row_id, term, max(strength) AS strength FROM %s GROUP BY row_id, term",
+			drawn)
 	}
 	var outline string
 	switch {
@@ -29,10 +30,12 @@ func (r *planner) centroid(drawn string) string {
 // sampledOutline adds a step (row_id, x, weight, y) with the outline's height at the engine's own nodes.
 func (r *planner) sampledOutline(drawn string) string {
 	samples := r.Table(sqlgen.Table{
-		Name: "samples", Key: sqlgen.Columns(sqlgen.Whole, "term node"), Values: sqlgen.Columns(sqlgen.Real, "x weight height"),
+		Name: "samples", Key: sqlgen.Columns(sqlgen.Whole, "term node"),
+		Values: sqlgen.Columns(sqlgen.Real, "x weight height"),
 		Rows: func(add sqlgen.Add) {
 			for _, s := range r.survey.Samples {
-				add(sqlgen.Int(s.Term), sqlgen.Int(s.Node), sqlgen.Float(s.X), sqlgen.Float(s.Weight), sqlgen.Float(s.Height))
+				add(sqlgen.Int(s.Term), sqlgen.Int(s.Node), sqlgen.Float(s.X), sqlgen.Float(s.Weight),
+					sqlgen.Float(s.Height))
 			}
 		},
 	})
@@ -46,7 +49,8 @@ func (r *planner) sampledOutline(drawn string) string {
 // in any piece, and a few nodes integrate it.
 func (r *planner) exactOutline(drawn string) string {
 	table := r.Table(sqlgen.Table{
-		Name: "lines", Key: sqlgen.Columns(sqlgen.Whole, "term span"), Values: sqlgen.Columns(sqlgen.Real, "x0 x1 y0 y1"),
+		Name: "lines", Key: sqlgen.Columns(sqlgen.Whole, "term span"),
+		Values: sqlgen.Columns(sqlgen.Real, "x0 x1 y0 y1"),
 		Rows: func(add sqlgen.Add) {
 			for _, l := range r.survey.Lines {
 				add(sqlgen.Int(l.Term), sqlgen.Int(l.Span),
@@ -66,12 +70,13 @@ func (r *planner) exactOutline(drawn string) string {
 			engine.Quadrature(func(t, weight float64) { add(sqlgen.Float(t), sqlgen.Float(weight)) })
 		},
 	})
-	pieces := r.Step("pieces", "SELECT row_id, span, t, lead(t) OVER (PARTITION BY row_id, span ORDER BY t) - t AS width "+
-		"FROM %s", cuts)
+	pieces := r.Step("pieces", `SELECT row_id, span, t,
+	  lead(t) OVER (PARTITION BY row_id, span ORDER BY t) - t AS width
+	FROM %s`, cuts)
 	placed := r.Step("placed", `SELECT row_id, span, p.t + p.width * n.t AS t, p.width * n.weight AS weight
 	FROM %s AS p CROSS JOIN %s AS n WHERE p.width > 1e-14`, pieces, nodes)
-	return r.Step("outline", `SELECT c.row_id, max(l.x0 + (l.x1 - l.x0) * c.t) AS x, max((l.x1 - l.x0) * c.weight) AS weight,
-	  %s AS y
+	return r.Step("outline", `SELECT c.row_id, max(l.x0 + (l.x1 - l.x0) * c.t) AS x,
+	  max((l.x1 - l.x0) * c.weight) AS weight, %s AS y
 	%s`, r.accumulated(r.heightAtCut()), atCuts(placed, lines))
 }
 
@@ -80,8 +85,8 @@ func (r *planner) heightAtCut() string {
 }
 
 func atCuts(cuts, lines string) string {
-	return fmt.Sprintf("FROM %s AS c JOIN %s AS l ON l.row_id = c.row_id AND l.span = c.span GROUP BY c.row_id, c.span, c.t",
-		cuts, lines)
+	return fmt.Sprintf(`FROM %s AS c JOIN %s AS l ON l.row_id = c.row_id AND l.span = c.span
+	GROUP BY c.row_id, c.span, c.t`, cuts, lines)
 }
 
 // crossings adds a step (row_id, span, t) with the ends of each span, and the corners that its outline may have.
@@ -103,8 +108,10 @@ func (r *planner) crossings(lines string) string {
 
 // withOverflows adds a cut wherever the sum of the conclusions passes 1.
 func (r *planner) withOverflows(lines, cuts string) string {
-	sums := r.Step("sums", "SELECT c.row_id, c.span, c.t, sum(%s) - 1 AS excess\n\t%s", r.heightAtCut(), atCuts(cuts, lines))
-	slopes := r.Step("slopes", `SELECT row_id, span, t, excess, lead(t) OVER w AS next_t, lead(excess) OVER w AS next_excess
+	sums := r.Step("sums", "SELECT c.row_id, c.span, c.t, sum(%s) - 1 AS excess\n\t%s", r.heightAtCut(),
+		atCuts(cuts, lines))
+	slopes := r.Step("slopes", `SELECT row_id, span, t, excess,
+	  lead(t) OVER w AS next_t, lead(excess) OVER w AS next_excess
 	FROM %s WINDOW w AS (PARTITION BY row_id, span ORDER BY t)`, sums)
 	return r.Step("overflows", `SELECT row_id, span, CASE WHEN side = 1 AND excess * next_excess < 0
 	  THEN t + (next_t - t) * excess / (excess - next_excess) ELSE t END AS t

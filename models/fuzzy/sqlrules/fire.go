@@ -74,17 +74,21 @@ func (f *firing) addRule(block *rules.Block, rule *rules.Rule) {
 
 // draw adds a step (row_id, term, strength) with the carried columns, and a row for each conclusion that is drawn.
 func (f *firing) draw(degrees, carried string) string {
-	list := f.Table(sqlgen.Table{Name: "rules", Key: sqlgen.Columns(sqlgen.Whole, "rule_id"), Rows: func(add sqlgen.Add) {
-		for rule := range f.strengths {
-			add(sqlgen.Int(rule))
-		}
-	}})
+	list := f.Table(sqlgen.Table{
+		Name: "rules", Key: sqlgen.Columns(sqlgen.Whole, "rule_id"),
+		Rows: func(add sqlgen.Add) {
+			for rule := range f.strengths {
+				add(sqlgen.Int(rule))
+			}
+		},
+	})
 	conclusions := f.Table(sqlgen.Table{
 		Name: "conclusions", Key: sqlgen.Columns(sqlgen.Whole, "rule_id part"),
 		Values: append(sqlgen.Columns(sqlgen.Whole, "term hedging"), sqlgen.Column{Name: "weight", Type: sqlgen.Real}),
 		Rows: func(add sqlgen.Add) {
 			for i, c := range f.conclusions {
-				add(sqlgen.Int(c.rule), sqlgen.Int(i), sqlgen.Int(c.term), sqlgen.Int(c.hedging), sqlgen.Float(c.weight))
+				add(sqlgen.Int(c.rule), sqlgen.Int(i), sqlgen.Int(c.term), sqlgen.Int(c.hedging),
+					sqlgen.Float(c.weight))
 			}
 		},
 	})

@@ -10,7 +10,8 @@ import (
 // operations guard against what lies outside a function's domain, which some engines take for an error.
 var operations = [rules.LogicalOr + 1]string{
 	rules.Negate: "(0 - $1)", rules.Abs: "abs($1)",
-	rules.Ceil: "(ceil($1) + 0e0)", rules.Floor: "(floor($1) + 0e0)", rules.Round: "(sign($1) * floor(abs($1) + 0.5e0) + 0e0)",
+	rules.Ceil: "(ceil($1) + 0e0)", rules.Floor: "(floor($1) + 0e0)",
+	rules.Round: "(sign($1) * floor(abs($1) + 0.5e0) + 0e0)",
 	rules.Sqrt:  "sqrt(CASE WHEN $1 >= 0 THEN $1 END)",
 	rules.Ln:    "ln(CASE WHEN $1 > 0 THEN $1 END)",
 	rules.Log10: "(ln(CASE WHEN $1 > 0 THEN $1 END) / ln(10e0))",
@@ -21,7 +22,8 @@ var operations = [rules.LogicalOr + 1]string{
 	rules.Sinh: "sinh($1)", rules.Cosh: "cosh($1)", rules.Tanh: "tanh($1)", rules.Asinh: "asinh($1)",
 	rules.Acosh: "acosh(CASE WHEN $1 >= 1 THEN $1 END)",
 	rules.Atanh: "atanh(CASE WHEN abs($1) < 1 THEN $1 END)",
-	rules.Add:   "($1 + $2)", rules.Subtract: "($1 - $2)", rules.Multiply: "($1 * $2)", rules.Divide: "($1 / nullif($2, 0))",
+	rules.Add:   "($1 + $2)", rules.Subtract: "($1 - $2)", rules.Multiply: "($1 * $2)",
+	rules.Divide: "($1 / nullif($2, 0))",
 	rules.Modulo: "($1 - sign($1) * abs($2) * floor(abs($1 / nullif($2, 0))))",
 	rules.Power:  "power(CASE WHEN $1 > 0 OR ($1 = 0 AND $2 >= 0) OR ($1 < 0 AND $2 = floor($2)) THEN $1 END, $2)",
 	rules.Atan2:  "atan2($1, $2)",
@@ -64,8 +66,8 @@ func (r *planner) formula(f *rules.Formula, x string) string {
 		}
 	}
 	if holds := conditions[f.Op]; holds != "" {
-		holds = "CASE WHEN " + strings.Join([]string{"$1", "$2"}[:len(args)], " + ") + " IS NULL THEN NULL WHEN " + holds
-		return r.fill(holds+" THEN 1e0 ELSE 0e0 END", args...)
+		missing := strings.Join([]string{"$1", "$2"}[:len(args)], " + ") + " IS NULL"
+		return r.fill("CASE WHEN "+missing+" THEN NULL WHEN "+holds+" THEN 1e0 ELSE 0e0 END", args...)
 	}
 	return r.fill(operations[f.Op], args...)
 }

@@ -88,7 +88,8 @@ func (r *planner) readArguments() string {
 		}
 	}
 	words := r.Table(sqlgen.Table{
-		Name: "words", Key: append(sqlgen.Columns(sqlgen.Whole, "input folded"), sqlgen.Column{Name: "word", Type: sqlgen.Text}),
+		Name:   "words",
+		Key:    append(sqlgen.Columns(sqlgen.Whole, "input folded"), sqlgen.Column{Name: "word", Type: sqlgen.Text}),
 		Values: append(sqlgen.Columns(sqlgen.Whole, "term"), sqlgen.Column{Name: "x", Type: sqlgen.Real}),
 		Rows:   r.addWords,
 	})
@@ -98,7 +99,8 @@ func (r *planner) readArguments() string {
 	    WHEN n.input IN (%[2]s) THEN 0e0 ELSE %[3]s END
 	FROM %[4]s AS n
 	LEFT JOIN %[5]s AS w ON w.input = n.input AND w.folded = 0 AND w.word = n.word
-	LEFT JOIN %[5]s AS f ON f.input = n.input AND f.folded = 1 AND f.word = lower(%[6]s)`, len(r.schema), sqlgen.List(unread),
+	LEFT JOIN %[5]s AS f ON f.input = n.input AND f.folded = 1 AND f.word = lower(%[6]s)`,
+		len(r.schema), sqlgen.List(unread),
 		r.Complain("n", "is neither a number nor one of its terms"), r.Numbers(arguments), words, r.Trim("n.word"))
 }
 
@@ -125,8 +127,9 @@ func (r *planner) addWords(add sqlgen.Add) {
 
 func (r *planner) formulaReads(input int) bool {
 	reads := func(t rules.Term) bool { return slices.Contains(t.Dependencies(), rules.Ref{Index: input}) }
-	return slices.ContainsFunc(r.base.Inputs, func(in rules.Input) bool { return slices.ContainsFunc(in.Terms, reads) }) ||
-		slices.ContainsFunc(r.base.Outputs, func(o rules.Output) bool { return slices.ContainsFunc(o.Terms, reads) })
+	inInput := func(in rules.Input) bool { return slices.ContainsFunc(in.Terms, reads) }
+	inOutput := func(o rules.Output) bool { return slices.ContainsFunc(o.Terms, reads) }
+	return slices.ContainsFunc(r.base.Inputs, inInput) || slices.ContainsFunc(r.base.Outputs, inOutput)
 }
 
 // entry picks a column of an argument's entry.

@@ -16,7 +16,8 @@ func (r *planner) weighted() bool {
 
 // termValues is the value of a crisp term at its strength, where it is not a constant; otherwise NULL.
 func (r *planner) termValues() string {
-	if !slices.ContainsFunc(r.output.Terms, func(t rules.Term) bool { return t.Varies() || t.Shape == rules.Computed }) {
+	isComputed := func(t rules.Term) bool { return t.Varies() || t.Shape == rules.Computed }
+	if !slices.ContainsFunc(r.output.Terms, isComputed) {
 		return r.Real("NULL")
 	}
 	values := make([]string, len(r.output.Terms))
@@ -79,7 +80,8 @@ func (r *planner) accumulated(height string) string {
 // answer ends the plan, given a query (row_id, answer) of the rows that have one. The others take the default.
 func (r *planner) answer(query string) {
 	answers := r.Step("answered", `SELECT row_id, CASE WHEN count(*) = 1 THEN %s ELSE max(answer) END AS answer FROM (
-	%s) AS a GROUP BY row_id`, r.Real(r.Number(r.output.Default)), sqlgen.UnionAll(query, "SELECT row_id, NULL FROM "+r.Rows()))
+	%s) AS a GROUP BY row_id`, r.Real(r.Number(r.output.Default)),
+		sqlgen.UnionAll(query, "SELECT row_id, NULL FROM "+r.Rows()))
 	prediction := "answer"
 	if r.output.Type == rules.Integer {
 		prediction = r.Whole(r.fill(operations[rules.Round], "answer"))
@@ -141,7 +143,8 @@ func (r *planner) singletons() string {
 						place = len(places)
 						places[pairs[2*part]] = place
 					}
-					add(sqlgen.Int(i), sqlgen.Int(part), sqlgen.Int(place), sqlgen.Float(pairs[2*part]), sqlgen.Float(pairs[2*part+1]))
+					add(sqlgen.Int(i), sqlgen.Int(part), sqlgen.Int(place), sqlgen.Float(pairs[2*part]),
+						sqlgen.Float(pairs[2*part+1]))
 				}
 			}
 		},
@@ -159,10 +162,12 @@ func (r *planner) classify(drawn string) {
 			}
 		},
 	})
-	totals := r.Step("totals", "SELECT row_id, term, %s AS total, max(portion) AS portion FROM (\n\t%s) AS t GROUP BY row_id, term",
+	totals := r.Step("totals",
+		"SELECT row_id, term, %s AS total, max(portion) AS portion FROM (\n\t%s) AS t GROUP BY row_id, term",
 		r.accumulated("strength"), sqlgen.UnionAll("SELECT row_id, term, strength, 0e0 AS portion FROM "+drawn,
 			fmt.Sprintf("SELECT row_id, term, 0e0, portion FROM %s CROSS JOIN %s", r.Rows(), classes)))
-	peaks := r.Step("peaks", "SELECT row_id, term, total, portion, max(total) OVER (PARTITION BY row_id) AS peak FROM %s", totals)
+	peaks := r.Step("peaks",
+		"SELECT row_id, term, total, portion, max(total) OVER (PARTITION BY row_id) AS peak FROM %s", totals)
 	weight, defaultTerm, defaultWeight := "total", "term", "portion"
 	if o.Method == rules.Evidence {
 		weight = r.Exp("total - peak")

@@ -99,7 +99,8 @@ func (r *planner) shapeFormula(term *rules.Term) string {
 	case rules.Spike:
 		return r.Exp("-abs(10 * ($x - $1) / nullif($2, 0))")
 	case rules.Concave:
-		return "CASE WHEN ($1 <= $2 AND $x < $2) OR ($1 > $2 AND $x > $2) THEN ($2 - $1) / (2 * $2 - $1 - $x) ELSE 1e0 END"
+		return "CASE WHEN ($1 <= $2 AND $x < $2) OR ($1 > $2 AND $x > $2) " +
+			"THEN ($2 - $1) / (2 * $2 - $1 - $x) ELSE 1e0 END"
 	}
 	r.Refuse("the term %q has a shape that SQL lacks", term.Name)
 	return "0e0"

@@ -102,7 +102,8 @@ func (t *contextTable) levelsTable(p *sqlgen.Plan) string {
 
 func (t *contextTable) liftsTable(p *sqlgen.Plan) string {
 	return p.Table(sqlgen.Table{
-		Name: "lifts", Key: sqlgen.Columns(sqlgen.Whole, "level_id item_code"), Values: sqlgen.Columns(sqlgen.Single, "lift"),
+		Name: "lifts", Key: sqlgen.Columns(sqlgen.Whole, "level_id item_code"),
+		Values: sqlgen.Columns(sqlgen.Single, "lift"),
 		Rows: func(add sqlgen.Add) {
 			for level := range int32(len(t.starts) - 1) {
 				items, lifts := t.of(level)
