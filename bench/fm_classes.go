@@ -56,7 +56,8 @@ func measureClasses(b *bench) {
 	}
 	libFMTime := libFMAUC
 	if libFMAUC.runs() {
-		probabilities, cost := b.libFM("c", s.trainFile, s.testFile, 64, sized(b, 200, 5))
+		train, test := b.withLineFeeds(s.trainFile), b.withLineFeeds(s.testFile)
+		probabilities, cost := b.libFM("c", train, test, 64, sized(b, 200, 5))
 		libFMAUC.value, libFMTime.value = areaUnderROC(probabilities, ours.positive), cost.seconds
 	}
 	b.report(figure{

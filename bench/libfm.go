@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"strconv"
@@ -15,11 +16,19 @@ func (b *bench) libFM(task, train, test string, factors, sweeps int) ([]float64,
 		"libFM", "-task", task, "-train", train, "-test", test, "-out", output, "-seed", "1",
 		"-dim", fmt.Sprintf("1,1,%d", factors), "-iter", strconv.Itoa(sweeps),
 	}})
+	// libFM exits with 0 after an error, so only its answers show that it ran.
 	var predictions []float64
 	for field := range strings.FieldsSeq(string(must(os.ReadFile(output)))) {
 		predictions = append(predictions, must(strconv.ParseFloat(field, 64)))
 	}
 	return predictions, cost
+}
+
+// withLineFeeds copies a file for libFM, which cannot read carriage returns.
+func (b *bench) withLineFeeds(path string) string {
+	plain := b.temp("plain.libfm")
+	check(os.WriteFile(plain, bytes.ReplaceAll(must(os.ReadFile(path)), []byte("\r"), nil), 0o644))
+	return plain
 }
 
 // libFMRatings writes a table of ratings in libFM's format, with the movies numbered after the users.
