@@ -53,10 +53,12 @@ func TestDump(t *testing.T) {
 		windows[name+".txt"] = "\ufeff" + replace(content, "\n", "\r\n")
 	}
 	for name, path := range map[string]string{
-		"tgz":        writeFile(t, "dump.tgz", gzipped(t, smallDump().tarred(t))),
-		"compressed": smallDump().without("tas", "user").with("tas.gz", gzipped(t, smallDump()["tas"])).with("user.bz2", string(userInBzip2)).write(t),
-		"Windows":    windows.write(t),
-		"Excel":      smallDump().without("tas_spam").with("tas_spam.csv", "\"2\";\"\"\"win\";\"12\";\"1\";\"1/1/2008 0:00:10\"\n").write(t),
+		"tgz": writeFile(t, "dump.tgz", gzipped(t, smallDump().tarred(t))),
+		"compressed": smallDump().without("tas", "user").with("tas.gz", gzipped(t, smallDump()["tas"])).with("user.bz2",
+			string(userInBzip2)).write(t),
+		"Windows": windows.write(t),
+		"Excel": smallDump().without("tas_spam").with("tas_spam.csv",
+			"\"2\";\"\"\"win\";\"12\";\"1\";\"1/1/2008 0:00:10\"\n").write(t),
 	} {
 		if got := loadedBibSonomy(t, path).dump(); got != db.dump() {
 			t.Errorf("%s gives\n%q\nwant\n%q", name, got, db.dump())
@@ -105,7 +107,8 @@ func TestGeneratedDump(t *testing.T) {
 	path := t.TempDir()
 	check(t, sample.BibSonomy{Users: 60, Posts: 1500, SpamShare: 0.5, UnlabelledShare: 0.2, Seed: 1}.Write(path))
 	db := loadedBibSonomy(t, path)
-	db.want("SELECT count(*), sum(posts), count(DISTINCT is_spammer), count(is_spammer) < 60 FROM tagger_profiles", "60 1500 2 1")
+	db.want("SELECT count(*), sum(posts), count(DISTINCT is_spammer), count(is_spammer) < 60 FROM tagger_profiles",
+		"60 1500 2 1")
 	db.want("SELECT count(*) FROM bookmark", db.rows("SELECT count(DISTINCT bookmark_id) FROM tas WHERE content_type = 1"))
 	db.want("SELECT user_id, key, value FROM tagger_profiles, json_each(tags) WHERE key GLOB '[a-f]*' ORDER BY 1, 2",
 		db.rows("SELECT user_id, lower(tag), count(*) FROM tas WHERE lower(tag) GLOB '[a-f]*' GROUP BY 1, 2"))

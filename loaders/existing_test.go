@@ -41,6 +41,14 @@ func TestTableThatHoldsRows(t *testing.T) {
 	db.want("SELECT a FROM t", "7")
 }
 
+func TestAppendingReadsLikeTheFirstLoad(t *testing.T) {
+	db := open(t)
+	db.mustLoadTable("shop,2020,2021\na,1,2\n", table.Options{Header: table.WithHeader})
+	report := db.mustLoadTable(strings.Repeat("shop,2020,2021\nb,NA,3\n", 20), existing(loaders.Append))
+	contains(t, report, "19 lines like these")
+	db.want("SELECT DISTINCT * FROM t", `"a" 1 2 / "b" NULL 3`)
+}
+
 func TestUsersOwnTableIsKept(t *testing.T) {
 	db := open(t)
 	check(t, db.Exec("CREATE TABLE t (id INTEGER PRIMARY KEY, n CHECK (n < 5)); CREATE VIEW v AS SELECT 1"))
@@ -71,7 +79,8 @@ func TestSchemasAndNames(t *testing.T) {
 	db.mustLoadTable("a\n2\n", table.Options{Schema: `a"x`})
 	db.mustLoadTable("a\n3\n", table.Options{Name: `it's "t"`})
 	db.want(`SELECT * FROM temp.t, "a""x".t, main."it's ""t"""`, "1 2 3")
-	for file, name := range map[string]string{"Bob's orders (2).CSV.gz": "Bob_s_orders_2", "2024.tsv": "t_2024", "订单.csv": "订单"} {
+	for file, name := range map[string]string{"Bob's orders (2).CSV.gz": "Bob_s_orders_2", "2024.tsv": "t_2024",
+		"订单.csv": "订单"} {
 		_, err := table.Load(t.Context(), db, writeFile(t, file, "a\n4\n"), table.Options{})
 		check(t, err)
 		db.want("SELECT a FROM "+name, "4")

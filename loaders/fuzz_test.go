@@ -77,7 +77,8 @@ func fuzzFiles(f *testing.F, sets []folder, load func(db database, path string))
 func FuzzMovieLens(f *testing.F) {
 	fuzzFiles(f, []folder{
 		csvEdition(),
-		{"u.data": "1\t1\t4\t5\n", "u.user": "1|24|M|writer|01002\n", "u.item": "1|Caf\xe9 (1995)|||" + strings.Repeat("|1", 19)},
+		{"u.data": "1\t1\t4\t5\n", "u.user": "1|24|M|writer|01002\n",
+			"u.item": "1|Caf\xe9 (1995)|||" + strings.Repeat("|1", 19)},
 		{"ratings.dat": "1::1::4::5\n", "users.dat": "1::F::25::12::01002\n", "movies.dat": "1::A (1995)::War|Drama\n"},
 	}, func(db database, path string) { db.survives(db.movieLens(path, loaders.Refuse)) })
 }

@@ -113,7 +113,8 @@ func TestGeneratedRatings(t *testing.T) {
 	path := t.TempDir()
 	check(t, sample.MovieLens{Users: 100, Movies: 300, Ratings: 8000, Seed: 1}.Write(path))
 	db := loadedMovieLens(t, path)
-	db.want("SELECT count(*), count(DISTINCT user_id), count(DISTINCT user_id * 1000 + movie_id) FROM ratings", "8000 100 8000")
+	db.want("SELECT count(*), count(DISTINCT user_id), count(DISTINCT user_id * 1000 + movie_id) FROM ratings",
+		"8000 100 8000")
 	db.want("SELECT count(DISTINCT title), count(year) FROM movies", "300 300")
 	db.want(`SELECT avg(rating) FILTER (WHERE gender = 'F') > avg(rating) FILTER (WHERE gender = 'M') + 0.2
 		FROM ratings JOIN users USING (user_id) JOIN movie_genres USING (movie_id) WHERE genre = 'Romance'`, "1")
@@ -126,8 +127,9 @@ func TestMovieLensFaults(t *testing.T) {
 	ratings := func(text string) string { return csvEdition().with("ratings.csv", text).write(t) }
 	whole := csvEdition().zipped(t)
 	for want, path := range map[string]string{
-		"ratings.csv, line 3: expected 4 fields, found 2":           ratings(header + "1,1,4,5\n1,2\n1,3,4,5\n"),
-		`line 20002: column rating: "good" is not a number`:         ratings(header + strings.Repeat("1,1,4,5\n", 20_000) + "1,1,good,5\n"),
+		"ratings.csv, line 3: expected 4 fields, found 2": ratings(header + "1,1,4,5\n1,2\n1,3,4,5\n"),
+		`line 20002: column rating: "good" is not a number`: ratings(header + strings.Repeat("1,1,4,5\n",
+			20_000) + "1,1,good,5\n"),
 		"line 2: column user_id: the value is missing":              ratings(header + ",1,4,5\n"),
 		"line 2: column rating: the number is infinite":             ratings(header + "1,1,inf,5\n"),
 		`line 1: the header "userId,rating" has no column movie_id`: ratings("userId,rating\n1,4\n"),
@@ -135,7 +137,8 @@ func TestMovieLensFaults(t *testing.T) {
 		`u.data, line 1: column user_id: "x" is not a whole`:        folder{"u.data": "x\t1\t4\t5\n1\t1\t4\t5\n"}.write(t),
 		`u.data, line 1: column user_id: "w" is not a whole`:        folder{"u.data": "w\tx\ty\t1\n1\t1\t4\t5\n"}.write(t),
 		"u.data, line 1: expected 4 fields, found 1":                folder{"u.data": "garbage\n1\t1\t4\t5\n1\t2\t4\t5\n"}.write(t),
-		"line 3: another row has the same movies.movie_id":          csvEdition().with("movies.csv", "movieId,title\n1,A\n1,B\n").write(t),
+		"line 3: another row has the same movies.movie_id": csvEdition().with("movies.csv",
+			"movieId,title\n1,A\n1,B\n").write(t),
 		"found no ratings":               csvEdition().without("ratings.csv").write(t),
 		"it holds both":                  csvEdition().with("u.data", "1\t1\t4\t5\n").write(t),
 		"the zip is truncated":           writeFile(t, "cut.zip", whole[:len(whole)-30]),
@@ -158,7 +161,8 @@ func TestMovieLensAgain(t *testing.T) {
 		t.Errorf("--replace gives\n%s\nwant\n%s", db.dump(), once)
 	}
 
-	more := csvEdition().without("tags.csv").with("ratings.csv", "7,2,1,5\n10,2,2,5\n").with("users.csv", "userId,age\n7,30\n")
+	more := csvEdition().without("tags.csv").with("ratings.csv", "7,2,1,5\n10,2,2,5\n").with("users.csv",
+		"userId,age\n7,30\n")
 	db.must(db.movieLens(more.write(t), loaders.Append))
 	db.want("SELECT (SELECT count(*) FROM ratings), count(*) FROM movies", "4 2")
 	db.want("SELECT user_id, age FROM users", "7 30 / 8 NULL / 9 NULL / 10 NULL")

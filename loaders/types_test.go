@@ -102,7 +102,8 @@ func TestLateContradictions(t *testing.T) {
 		{"TRUE", "maybe", `"TRUE" / "maybe"`},
 	} {
 		db := open(t)
-		db.mustLoadTable("n;x\n"+strings.Repeat("1;"+c.early+"\n", rows)+"2;"+c.late+"\n", table.Options{Header: table.WithHeader})
+		db.mustLoadTable("n;x\n"+strings.Repeat("1;"+c.early+"\n", rows)+"2;"+c.late+"\n",
+			table.Options{Header: table.WithHeader})
 		db.want("SELECT x FROM t GROUP BY n, x", c.want)
 		db.want("SELECT count(*) FROM t", strconv.Itoa(rows+1))
 	}

@@ -68,7 +68,8 @@ func newLoadMovieLensCommand() *cobra.Command {
 	return cmd
 }
 
-type loadFunc func(ctx context.Context, conn loaders.Conn, source string, options loaders.Options) (loaders.Report, error)
+// loadFunc loads the source at a path.
+type loadFunc func(context.Context, loaders.Conn, string, loaders.Options) (loaders.Report, error)
 
 // newLoader completes a command that takes a database and a source.
 func newLoader(cmd *cobra.Command, load loadFunc) *cobra.Command {

@@ -146,5 +146,6 @@ func isCommonHan(r rune) bool { return r >= 0x4e00 && r <= 0x9fff }
 func isUnspaced(r rune) bool {
 	const firstThai = 0x0e00
 	return r >= firstThai && (isCommonHan(r) || r == 'ー' ||
-		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
+		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer,
+			unicode.Myanmar))
 }

@@ -127,7 +127,9 @@ func userID() sheet.Field {
 }
 
 func movieID() sheet.Field {
-	return sheet.Field{Name: "movie_id", Aliases: []string{"movie", "item_id", "item"}, Type: cells.Integer, Required: true}
+	return sheet.Field{
+		Name: "movie_id", Aliases: []string{"movie", "item_id", "item"}, Type: cells.Integer, Required: true,
+	}
 }
 
 func timestamp() sheet.Field {

@@ -25,7 +25,9 @@ var flaggedGenres = [...]string{
 }
 
 func (l loader) loadMovies(file files.File) error {
-	fields := []sheet.Field{movieID(), {Name: "title", Aliases: []string{"movie_title"}, Type: cells.Bytes, Required: true}}
+	fields := []sheet.Field{
+		movieID(), {Name: "title", Aliases: []string{"movie_title"}, Type: cells.Bytes, Required: true},
+	}
 	var genres ingest.Shape
 	if file.Stem() == "u.item" {
 		for _, name := range []string{"release_date", "video_release_date", "imdb_url"} {

@@ -108,6 +108,8 @@ func (l *loader) prepare(plan *sheet.Plan) (ingest.Target, error) {
 		case column != nil && column.holdsNumbers() && reading.IsCode():
 			return target, fmt.Errorf("load into %s: column %s is %s, which would not keep every digit of the file's codes; "+
 				"to store them as numbers, pass --types %[2]s=integer", l.options.Name, column.name, column.declared)
+		case column != nil && column.holdsNumbers():
+			reading.JoinNumbers()
 		}
 		l.kept = append(l.kept, i)
 		target.Columns = append(target.Columns, field.Name)

@@ -209,6 +209,13 @@ func (r *Reading) SQLType() string {
 // IsEmpty reports whether the column holds nothing.
 func (r *Reading) IsEmpty() bool { return r.kind == empty }
 
+// JoinNumbers tells the reading that its column is added to one of numbers, where NA is missing even if it is alone.
+func (r *Reading) JoinNumbers() {
+	if r.kind == blank {
+		r.kind = integer
+	}
+}
+
 // IsCode reports whether the column holds digits that a number would not keep.
 func (r *Reading) IsCode() bool { return r.kind == code }
 

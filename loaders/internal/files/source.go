@@ -193,7 +193,8 @@ func (s *Source) addTar(ctx context.Context, stream io.Reader) error {
 			continue
 		}
 		offset, _ := content.Seek(0, io.SeekCurrent)
-		if err := s.add(sectionFile(s.memberName(member.Name), io.NewSectionReader(content, offset, member.Size))); err != nil {
+		file := sectionFile(s.memberName(member.Name), io.NewSectionReader(content, offset, member.Size))
+		if err := s.add(file); err != nil {
 			return err
 		}
 	}

@@ -32,7 +32,9 @@ var errContradicted = errors.New("the file changed while it was read")
 //
 // It goes by the first rows, so that it usually reads the file once. If a later row contradicts them, it takes
 // back what it wrote, surveys the whole file and starts again. So it may call prepare more than once.
-func (l *Load) Copy(s *sheet.Sheet, fields []sheet.Field, prepare func(*sheet.Plan) (Target, error)) (*sheet.Plan, error) {
+func (l *Load) Copy(
+	s *sheet.Sheet, fields []sheet.Field, prepare func(*sheet.Plan) (Target, error),
+) (*sheet.Plan, error) {
 	attempt := transfer{load: l, sheet: s}
 	for everything, merges := false, false; ; {
 		var err error
@@ -99,7 +101,8 @@ func (l *Load) Insert(table Table, cells []value.Value) error {
 		return nil
 	}
 	l.count(table.Name, int64(len(cells)/len(table.Columns)))
-	return l.merging(table.Target(nil), func() error { return l.Conn.InsertRowsIn(l.Schema, table.Name, table.names(), cells) })
+	return l.merging(table.Target(nil),
+		func() error { return l.Conn.InsertRowsIn(l.Schema, table.Name, table.names(), cells) })
 }
 
 // refusedError is a constraint that failed in the batch that starts at a line.

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -77,6 +78,9 @@ func (l *Load) Create(tables []Table, views []View, fill func() error) error {
 	for _, table := range tables {
 		for _, columns := range table.Indexes {
 			l.Notify("indexing "+table.Name, 0, 0)
+			if err := context.Cause(l.ctx); err != nil {
+				return err
+			}
 			if err := l.index(table, columns); err != nil {
 				return err
 			}

@@ -23,7 +23,9 @@ type Load struct {
 }
 
 // Run calls work in a transaction, or in a savepoint of the caller's, and keeps its writes only if it succeeds.
-func Run(ctx context.Context, conn loaders.Conn, options loaders.Options, work func(*Load) error) (loaders.Report, error) {
+func Run(
+	ctx context.Context, conn loaders.Conn, options loaders.Options, work func(*Load) error,
+) (loaders.Report, error) {
 	load := &Load{Options: options, Conn: conn, Schema: "main", ctx: ctx, isNested: conn.InTransaction()}
 	finish := func() error {
 		if err := work(load); err != nil {

@@ -94,10 +94,7 @@ func (s *Sheet) findDialect(head string) split {
 			separator = rest[:1]
 		}
 	}
-	newline := byte('\n')
-	if strings.Count(head, "\r") > 0 && !strings.Contains(head, "\n") {
-		newline = '\r'
-	}
+	newline := newlineOf(head)
 	try := func(separator string) split {
 		dialect := records.Dialect{Separator: separator, Newline: newline}
 		dialect.HasNulls = s.Format.Native.Syntax == records.MySQL
@@ -115,6 +112,16 @@ func (s *Sheet) findDialect(head string) split {
 	}
 	s.Dialect = best.dialect
 	return best
+}
+
+// newlineOf recognises the carriage returns of Excel for Mac, whose cells may still hold line feeds.
+func newlineOf(head string) byte {
+	first := strings.IndexAny(head, "\r\n")
+	if first >= 0 && head[first] == '\r' && !strings.Contains(head, "\r\n") &&
+		strings.Count(head, "\r") > strings.Count(head, "\n") {
+		return '\r'
+	}
+	return '\n'
 }
 
 func (s *Sheet) bestSplit(given string, try func(separator string) split) split {

@@ -65,7 +65,8 @@ func (s *Sheet) Expect(field Field) error {
 	if field.Column >= 0 || s.Width == 0 {
 		return nil
 	}
-	return s.Errorf(s.Line, "the header %s has no column %s", value.String(strings.Join(s.Names, ",")).Quoted(), field.Name)
+	return s.Errorf(s.Line, "the header %s has no column %s", value.String(strings.Join(s.Names, ",")).Quoted(),
+		field.Name)
 }
 
 // Plan is how to read each field.

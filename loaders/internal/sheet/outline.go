@@ -105,7 +105,8 @@ func (o outline) holdsExpectedNames(r row) bool {
 			found++
 		}
 	}
-	return found > 0 && found >= min(2, o.used) && !slices.ContainsFunc(r.fields, cells.IsTyped)
+	return found > 0 && found >= min(2, o.used) &&
+		(found == countFilled(r.fields) || !slices.ContainsFunc(r.fields, cells.IsTyped))
 }
 
 // mostlyBelow reports whether most values of a column below row i pass a test.

@@ -3,6 +3,7 @@ package sheet
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -22,12 +23,13 @@ type Rows struct {
 	// Notes tell of the rows that were left out.
 	Notes []string
 
-	sheet  *Sheet
-	ctx    context.Context
-	stream *files.Stream
-	reader *records.Reader
-	ahead  *row
-	count  int
+	sheet   *Sheet
+	ctx     context.Context
+	stream  *files.Stream
+	reader  *records.Reader
+	ahead   *row
+	count   int
+	omitted int
 }
 
 // Rows starts a pass.
@@ -127,13 +129,16 @@ func isTotal(fields []string) bool {
 	isSum := slices.ContainsFunc([]string{"total", "totals", "grand total", "sum", "summe", "gesamt", "合计", "总计"},
 		func(sum string) bool { return len(sum) == len(word) && strings.EqualFold(sum, word) })
 	return isSum && countFilled(fields) > 1 &&
-		!slices.ContainsFunc(fields[at+1:], func(field string) bool { return !cells.IsMissing(field) && !cells.IsTyped(field) })
+		!slices.ContainsFunc(fields[at+1:],
+			func(field string) bool { return !cells.IsMissing(field) && !cells.IsTyped(field) })
 }
 
 func (r *Rows) leaveOut(fields []string, reason string) {
-	if len(r.Notes) < mostNotes {
+	if r.omitted++; r.omitted <= mostNotes {
 		r.Notes = append(r.Notes, r.sheet.leftOut(row{r.Line, fields}, reason))
+		return
 	}
+	r.Notes = append(r.Notes[:mostNotes], fmt.Sprintf("%d lines like these are left out in all", r.omitted))
 }
 
 // fitted pads or cuts a row to the table's width, where that loses nothing.

@@ -22,7 +22,8 @@ func (t *tour) loadTags() {
 func (t *tour) spam() {
 	t.heading("3. Find spammers")
 	t.say("\nMade-up data: %s users of a bookmarking site, who tag in English, German and Chinese.\n"+
-		"Most are known to be spammers or not, but %s are new.", t.count("taggers"), t.count("taggers WHERE is_spammer IS NULL"))
+		"Most are known to be spammers or not, but %s are new.", t.count("taggers"),
+		t.count("taggers WHERE is_spammer IS NULL"))
 	t.train("The view tagger_profiles has each user's tags, words and activity. An LS-SVM learns from it.", "spam",
 		`SELECT lssvm_train('spam', 'tagger_profiles', 'is_spammer')`)
 	const suspects = `FROM ml_predict_rows('spam', 'SELECT * FROM tagger_profiles WHERE is_spammer IS NULL', 'user_id')
