@@ -72,6 +72,7 @@ func TestEvaluateAgreesWithPlainSQL(t *testing.T) {
 func TestRandomIsFixedAndUniform(t *testing.T) {
 	db := open(t)
 	db.want("SELECT round(ml_random(1, 2), 12), ml_random(1, 2) = ml_random('1', 2.0), ml_random(1, 2) = ml_random(2, 1)", "0.439784939364|1|0")
+	db.want("SELECT round(ml_random(1, 'someone@example'), 12)", "0.941332304335")
 	db.want(`WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 20000)
 		SELECT count(*), min(n) > 1850 AND max(n) < 2150
 		FROM (SELECT count(*) AS n FROM n GROUP BY CAST(10 * ml_random(7, i / 100, 'k' || (i % 100)) AS INTEGER))`, "10|1")

@@ -1,6 +1,8 @@
 package sqlext
 
 import (
+	"encoding/binary"
+
 	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/sqlext/internal/bridge"
 	"github.com/fmsql/fmsql/value"
@@ -16,8 +18,10 @@ var _ = scalar(Function{
 	for _, arg := range args {
 		key := features.Canonical(arg)
 		state = mix(state^key.Bits()) + uint64(key.Kind)
-		for _, b := range []byte(key.Text()) {
-			state = mix(state ^ uint64(b))
+		for text := key.Text(); text != ""; {
+			var word [8]byte
+			taken := copy(word[:], text)
+			state, text = mix(state^binary.LittleEndian.Uint64(word[:]))+uint64(taken), text[taken:]
 		}
 	}
 	return value.Float(float64(mix(state)>>11) / (1 << 53)), nil
