@@ -22,14 +22,14 @@ func matrixOfSets(rows [][]int32, keys int) *Matrix {
 func TestGroupsHoldEveryEntryAndShareNoRow(t *testing.T) {
 	random, rows := rand.New(rand.NewPCG(1, 2)), make([][]int32, 40)
 	for row := range rows {
-		for key := range int32(300) {
+		for key := range int32(1200) {
 			if random.IntN(2+row) == 0 {
 				rows[row] = append(rows[row], key)
 			}
 		}
 	}
 	got := make([][]int32, len(rows))
-	for _, group := range matrixOfSets(rows, 300).Groups {
+	for _, group := range matrixOfSets(rows, 1200).Groups {
 		if len(slices.Compact(slices.Sorted(slices.Values(group.Rows)))) != len(group.Rows) {
 			t.Fatalf("the features %v share a row", group.Places)
 		}

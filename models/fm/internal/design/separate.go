@@ -5,8 +5,19 @@ import (
 	"slices"
 )
 
-// colours bounds the shared groups of one input. A feature that fits none of them gets a group of its own.
-const colours = 64
+// colours is a set of groups. A feature that fits none of so many gets a group of its own.
+type colours [8]uint64
+
+const maxColours = 64 * len(colours{})
+
+func (c *colours) firstFree() int {
+	for word, taken := range c {
+		if ^taken != 0 {
+			return 64*word + bits.TrailingZeros64(^taken)
+		}
+	}
+	return maxColours
+}
 
 // separated splits the features of a set into groups that share no row, the commonest first. Where the set is
 // really several one-hot columns, as in a libFM file, this finds those columns again.
@@ -16,19 +27,22 @@ func (g *Group) separated(rows int) []*Group {
 		order[i] = i
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return g.Count(b) - g.Count(a) })
-	groups, taken := make([]*Group, colours), make([]uint64, rows)
+	groups, taken := make([]*Group, maxColours), make([]colours, rows)
 	for _, i := range order {
 		low, high := g.Starts[i], g.Starts[i+1]
-		var clashes uint64
+		var clashes colours
 		for _, row := range g.Rows[low:high] {
-			clashes |= taken[row]
+			for word, used := range &taken[row] {
+				clashes[word] |= used
+			}
 		}
-		colour := bits.TrailingZeros64(^clashes)
-		if colour == colours {
+		colour := clashes.firstFree()
+		if colour == maxColours {
 			colour, groups = len(groups), append(groups, nil)
-		}
-		for _, row := range g.Rows[low:high] {
-			taken[row] |= 1 << colour
+		} else {
+			for _, row := range g.Rows[low:high] {
+				taken[row][colour/64] |= 1 << (colour % 64)
+			}
 		}
 		if groups[colour] == nil {
 			groups[colour] = &Group{Starts: []int32{0}}

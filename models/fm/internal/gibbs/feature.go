@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 
-	"github.com/fmsql/fmsql/internal/parallel"
 	"github.com/fmsql/fmsql/models/fm/internal/design"
 	"github.com/fmsql/fmsql/models/fm/internal/ridge"
 	"github.com/fmsql/fmsql/models/fm/internal/terms"
@@ -12,8 +11,8 @@ import (
 )
 
 const (
-	// A task takes about so many entries, which is worth waking a thread for.
-	taskEntries = 2048
+	// A task takes about so many entries, which is worth handing to another thread.
+	taskEntries = 1024
 	// KeyEntries is what solving one system costs, in entries.
 	KeyEntries = 50
 	// maxParts bounds the parts into which the rows of one feature are cut.
@@ -65,7 +64,7 @@ func (f feature) values(w *worker) []float32 {
 func (s *sweep) eachFeature(ctx context.Context, group *design.Group, work task) {
 	heavy := max(2*taskEntries, len(group.Rows)/8)
 	grain := max(1, taskEntries*len(group.Places)/(len(group.Rows)+KeyEntries*len(group.Places)))
-	parallel.For(s.Threads, len(group.Places), grain, func(thread, low, high int) {
+	s.team.For(len(group.Places), grain, func(thread, low, high int) {
 		for i := low; i < high && ctx.Err() == nil; i++ {
 			if group.Count(i) <= heavy {
 				work(s.workers[thread:thread+1], featureOf(group, i))
@@ -87,7 +86,7 @@ func (s *sweep) inParts(crew []*worker, f feature, work step) {
 	}
 	share := (int(f.high-f.low) + len(crew) - 1) / len(crew)
 	whole := f
-	parallel.For(s.Threads, int(f.high-f.low), share, func(_, low, high int) {
+	s.team.For(int(f.high-f.low), share, func(_, low, high int) {
 		part := whole
 		part.low, part.high = whole.low+int32(low), whole.low+int32(high)
 		inChunks(crew[low/share], part, work)
@@ -104,12 +103,6 @@ func inChunks(w *worker, f feature, work step) {
 // moveGroup moves each feature to where the rows that collect gathers, and its prior, put it.
 func (s *sweep) moveGroup(ctx context.Context, g int, collect step, moved task) {
 	group, prior := s.Matrix.Groups[g], s.priors[s.head].ofGroup[g]
-	// The systems leave out the precision of the noise, so the prior's is divided by it.
-	for _, w := range s.workers {
-		for d, precision := range prior.precision {
-			w.prior.Precision[d] = precision / s.precision
-		}
-	}
 	jitter := s.jitter() / float32(math.Sqrt(float64(s.precision)))
 	s.eachFeature(ctx, group, func(crew []*worker, f feature) {
 		for _, w := range crew {
@@ -121,6 +114,9 @@ func (s *sweep) moveGroup(ctx context.Context, g int, collect step, moved task) 
 			w.Merge(other.System)
 		}
 		prior.meanOf(f.index, w.prior.Mean)
+		// The systems leave out the precision of the noise, so the prior's is divided by it.
+		clear(w.prior.Precision)
+		simd.Axpy(1/s.precision, prior.precision, w.prior.Precision)
 		stream.Normals(w.noise, jitter)
 		s.terms.Get(f.place, w.value)
 		w.Move(w.value, w.prior, s.Keep, w.noise)

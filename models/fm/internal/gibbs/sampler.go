@@ -62,7 +62,8 @@ type Chain struct {
 	priors  []*priors
 	layout  layout
 	workers []*worker
-	sweeps  int
+	// crew is how many threads the rows can keep busy.
+	crew, sweeps int
 }
 
 // layout holds the training rows in a way that suits them.
@@ -73,13 +74,14 @@ type layout interface {
 
 // New starts a chain at small random factors. weights are those of the rows, with mean 1, or nil.
 func New(config Config, weights []float32) *Chain {
-	c := &Chain{Config: config}
+	const threadEntries = 32 * taskEntries
+	c := &Chain{Config: config, crew: min(config.Threads, 1+config.Matrix.Entries()/threadEntries)}
 	if normal, isNormal := c.Likelihood.(*likelihood.Normal); isNormal && c.Matrix.Paired() && c.Shape.Triples == 0 {
 		c.layout = newPairs(&config, normal, weights)
 	} else {
 		c.layout = newTable(&config, weights)
 	}
-	for range max(c.Threads, maxParts) {
+	for range max(c.crew, maxParts) {
 		c.workers = append(c.workers, newWorker(c.Shape))
 	}
 	counts := c.Matrix.Counts()
@@ -97,7 +99,10 @@ func (c *Chain) Sweep(ctx context.Context, pace Pace) error {
 		if pace.Regularization > 0 {
 			priors.fix(pace.Regularization)
 		}
-		c.layout.move(ctx, s)
+		parallel.Together(c.crew, func(team *parallel.Team) {
+			s.team = team
+			c.layout.move(ctx, s)
+		})
 		c.Noise = 1 / s.precision
 		parallel.For(c.Threads, len(priors.all), 1, func(_, i, _ int) {
 			stream := s.seed.At(-2).At(i).Stream()
@@ -117,6 +122,7 @@ type sweep struct {
 	// precision is that of the noise in a row of weight 1.
 	precision float32
 	seed      chance.Seed
+	team      *parallel.Team
 }
 
 func (s *sweep) setPrecision(drawn float32) { s.precision = 1 / max(1/drawn, s.LeastNoise) }

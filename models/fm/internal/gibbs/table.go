@@ -46,7 +46,7 @@ func (t *table) move(ctx context.Context, over *sweep) {
 		s.refresh(ctx)
 	}
 	s.setPrecision(s.Likelihood.Restate(t.heads, likelihood.Step{
-		Sweep: s.sweeps, Head: s.head, Weights: t.weights, Random: s.Random, Seed: s.seed.At(-1), Threads: s.Threads,
+		Sweep: s.sweeps, Head: s.head, Weights: t.weights, Random: s.Random, Seed: s.seed.At(-1), Team: s.team,
 	}))
 	s.moveBias()
 	for g := range s.Matrix.Groups {

@@ -19,9 +19,9 @@ type Step struct {
 	// Weights are those of the rows, with mean 1, or nil. A row of weight 0 is held out.
 	Weights []float32
 	// Random draws what is uncertain; otherwise it takes the expected value.
-	Random  bool
-	Seed    chance.Seed
-	Threads int
+	Random bool
+	Seed   chance.Seed
+	Team   *parallel.Team
 }
 
 // Likelihood is a kind of target.
@@ -45,9 +45,9 @@ func (s *Step) weight(row int) float32 {
 
 // sum adds up what work returns for ranges of rows, in an order that does not depend on the threads.
 func (s *Step) sum(rows int, work func(low, high int, stream *chance.Stream) float64) (total float64) {
-	const grain = 4096
+	const grain = 1024
 	parts := make([]float64, (rows+grain-1)/grain)
-	parallel.For(s.Threads, rows, grain, func(_, low, high int) {
+	s.Team.For(rows, grain, func(_, low, high int) {
 		stream := s.Seed.At(low).Stream()
 		parts[low/grain] = work(low, high, &stream)
 	})

@@ -3,7 +3,6 @@ package likelihood
 import (
 	"math"
 
-	"github.com/fmsql/fmsql/internal/parallel"
 	"github.com/fmsql/fmsql/models/fm/internal/chance"
 )
 
@@ -61,7 +60,7 @@ func (n *Normal) Restate(heads [][]Row, step Step) float32 {
 			return squares
 		}), step.Seed)
 	case NoiseIsDue(step.Sweep):
-		parallel.For(step.Threads, len(n.owners), 1, func(_, side, _ int) {
+		step.Team.For(len(n.owners), 1, func(_, side, _ int) {
 			for i, owner := range n.owners[side] {
 				n.Tallies[owner].Rows++
 				n.Tallies[owner].Squares += rows[i].square()
