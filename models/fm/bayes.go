@@ -2,7 +2,6 @@ package fm
 
 import (
 	"context"
-	"math"
 
 	"github.com/fmsql/fmsql/models/fm/internal/gibbs"
 	"github.com/fmsql/fmsql/models/fm/internal/terms"
@@ -10,6 +9,8 @@ import (
 )
 
 const (
+	// manyFeatures hold each other in place from one sweep to the next, where a few would move freely.
+	manyFeatures = 200
 	// overshoot makes successive samples err on opposite sides, so that their mean settles sooner.
 	overshoot = -0.8
 	// settlingSweeps are taken before the priors are learned from the factors.
@@ -20,7 +21,11 @@ const (
 func (t *training) sample(ctx context.Context) ([]*terms.Terms, error) {
 	sweeps := t.Int("iterations", t.defaultSweeps())
 	discarded := min(sweeps-1, settlingSweeps+sweeps/10)
-	if err := t.floorNoise(ctx); err != nil {
+	pilot := t.floorNoise
+	if t.normal == nil {
+		pilot = t.chooseStart
+	}
+	if err := pilot(ctx); err != nil {
 		return nil, err
 	}
 	chain, watch := t.newChain(), t.newWatch()
@@ -51,26 +56,6 @@ func (t *training) sample(ctx context.Context) ([]*terms.Terms, error) {
 		}
 	}
 	return heads, ctx.Err()
-}
-
-// floorNoise guards sparse rows. There, factors that few rows pin down can pass for the noise itself wherever that
-// is not normal, as when most ratings are the top one, and then predict worse than none (Grünwald and van Ommen
-// 2017). So the sparser the rows, the less the noise may fall below that of a machine without factors.
-func (t *training) floorNoise(ctx context.Context) error {
-	const sweeps, share, halving = 16, 0.9, 25
-	sparsity := share / (1 + math.Pow(t.support()/halving, 2))
-	if t.normal == nil || t.Shape.Size() == 0 || sparsity < 0.1 {
-		return nil
-	}
-	linear := gibbs.Config{Matrix: t.Matrix, Likelihood: t.normal, Guess: t.Guess, Seed: t.Config.Seed, Threads: t.Config.Threads}
-	chain := gibbs.New(linear, t.weights)
-	for range sweeps {
-		if err := chain.Sweep(ctx, gibbs.Pace{Random: true, Learn: true}); err != nil {
-			return err
-		}
-	}
-	t.LeastNoise = float32(sparsity) * chain.Noise
-	return nil
 }
 
 // newChain lets users and items be known by their company and by their own noise.

@@ -52,12 +52,14 @@ func (t *training) support() float64 {
 // features start small, as the rows could not talk them down.
 func (t *training) guess() gibbs.Guess {
 	variance, caution := 0.5/max(2, t.Matrix.Mass()), 1+40/t.support()
-	guess, first := gibbs.Guess{Linear: variance, Factor: variance / 10, SideShare: 1 / caution}, variance
+	guess := gibbs.Guess{
+		Linear: variance, Factor: variance / 10,
+		FirstLinear: variance / 2, FirstFactor: variance / caution, SideShare: 1 / caution,
+	}
 	if t.normal == nil {
 		// Log odds spread further than standardised numbers do, and a chain widens them more slowly than it narrows.
-		guess.Linear, first = 5*variance, 100*variance
+		guess.Linear, guess.FirstLinear = 5*variance, 25*variance
 	}
-	guess.FirstLinear, guess.FirstFactor = first/2, first/caution
 	return guess
 }
 

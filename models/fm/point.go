@@ -4,9 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 
-	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/models/fm/internal/gibbs"
 	"github.com/fmsql/fmsql/models/fm/internal/sgd"
 	"github.com/fmsql/fmsql/models/fm/internal/terms"
@@ -84,16 +82,8 @@ func (t *training) fitPoint(passes int, fit pointFit) (heads []*terms.Terms, err
 
 // chooseRegularization holds some rows out, and walks from a first guess for as long as their loss falls.
 func (t *training) chooseRegularization(passes int, fit pointFit) (float64, error) {
-	const stride, farthest, mostHeld = 2, 8, 20_000
-	weights, held, stream := slices.Clone(t.weights), []int(nil), t.Config.Seed.At(math.MinInt32).Stream()
-	if weights == nil {
-		weights = slices.Repeat([]float32{1}, t.Matrix.Rows)
-	}
-	for row := range weights {
-		if stream.Uint64()%uint64(max(5, len(weights)/mostHeld)) == 0 {
-			weights[row], held = 0, append(held, row)
-		}
-	}
+	const stride, farthest = 2, 8
+	weights, held := t.holdOut(20_000)
 	best, least := 16.0, math.Inf(1)
 	improves := func(regularization float64) (bool, error) {
 		var heads []*terms.Terms
@@ -119,16 +109,4 @@ func (t *training) chooseRegularization(passes int, fit pointFit) (float64, erro
 		}
 	}
 	return rounded(best), err
-}
-
-// loss is the mean over some training rows.
-func (t *training) loss(heads []*terms.Terms, rows []int) (loss float64) {
-	var vector features.Vector
-	sum, scores := terms.NewSum(heads[0].Shape), make([]float32, len(heads))
-	for _, row := range rows {
-		t.row(row, &vector)
-		sum.ScoreHeads(scores, heads, vector.Places, vector.Values)
-		loss += t.Likelihood.Loss(row, scores)
-	}
-	return loss / float64(len(rows))
 }

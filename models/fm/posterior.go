@@ -30,8 +30,7 @@ func (t *training) newPosterior(samples int) *posterior {
 		Counts: t.Matrix.Counts(), Factors: t.Shape.Pairs, Samples: p.wanted, Window: 1, Threads: t.Config.Threads,
 		Rank: min(simd.Padded(2*t.Shape.Pairs+simd.Block), t.Shape.Pairs*p.wanted, t.Matrix.Features),
 	}
-	// Many features hold each other in place from one sweep to the next; a few turn freely.
-	const manyFeatures, window = 200, 4
+	const window = 4
 	if t.Matrix.Features >= manyFeatures && t.Shape.Triples == 0 {
 		plan.Window = min(window, 1+samples/16)
 	}

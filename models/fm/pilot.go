@@ -1,0 +1,106 @@
+package fm
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/fm/internal/gibbs"
+	"github.com/fmsql/fmsql/models/fm/internal/terms"
+)
+
+// floorNoise guards sparse numbers. There, factors that few rows pin down can pass for the noise itself wherever
+// that is not normal, as when most ratings are the top one, and then predict worse than none (Grünwald and van
+// Ommen 2017). So the sparser the rows, the less the noise may fall below that of a machine without factors.
+func (t *training) floorNoise(ctx context.Context) error {
+	const sweeps, mostShare, leastShare, halvingSupport = 16, 0.9, 0.1, 25
+	share := mostShare / (1 + math.Pow(t.support()/halvingSupport, 2))
+	if t.Shape.Size() == 0 || share < leastShare {
+		return nil
+	}
+	linear := t.Config
+	linear.Shape, linear.Sides = terms.Shape{}, nil
+	chain := gibbs.New(linear, t.weights)
+	for range sweeps {
+		if err := chain.Sweep(ctx, gibbs.Pace{Random: true, Learn: true}); err != nil {
+			return err
+		}
+	}
+	t.LeastNoise = float32(share) * chain.Noise
+	return nil
+}
+
+// chooseStart tries faint pairs and strong ones on held-out rows. Among classes with many features a chain takes
+// too long to get from one to the other, and both are common: words mostly add up, while clicks hang on pairs.
+func (t *training) chooseStart(ctx context.Context) error {
+	const stronger = 60
+	if t.Shape.Size() == 0 || t.Matrix.Features < manyFeatures {
+		return nil
+	}
+	strong := t.Config
+	strong.Guess.FirstFactor *= stronger
+	faintLoss, err := t.pilotLoss(ctx, t.Config)
+	if err != nil {
+		return err
+	}
+	strongLoss, err := t.pilotLoss(ctx, strong)
+	if strongLoss < faintLoss {
+		t.Config = strong
+	}
+	return err
+}
+
+// pilotLoss is the held-out log loss of a short chain.
+func (t *training) pilotLoss(ctx context.Context, config gibbs.Config) (loss float64, err error) {
+	const sweeps, discarded = 10, 3
+	weights, held := t.holdOut(2000)
+	chain, likelihoods := gibbs.New(config, weights), make([]float64, len(held))
+	for sweep := range sweeps {
+		if err := chain.Sweep(ctx, t.pace(sweep, discarded)); err != nil {
+			return 0, err
+		}
+		if t.Progress("choosing a start", sweep+1, sweeps); sweep >= discarded {
+			for i, loss := range t.losses(chain.Heads, held) {
+				likelihoods[i] += math.Exp(-loss)
+			}
+		}
+	}
+	for _, likelihood := range likelihoods {
+		loss -= math.Log(likelihood)
+	}
+	return loss, nil
+}
+
+// holdOut picks a fifth of the rows, or about so many, and returns weights that leave them out.
+func (t *training) holdOut(most int) (weights []float32, held []int) {
+	weights, stream := slices.Clone(t.weights), t.Config.Seed.At(math.MinInt32).Stream()
+	if weights == nil {
+		weights = slices.Repeat([]float32{1}, t.Matrix.Rows)
+	}
+	for row := range weights {
+		if stream.Uint64()%uint64(max(5, len(weights)/most)) == 0 {
+			weights[row], held = 0, append(held, row)
+		}
+	}
+	return weights, held
+}
+
+// losses has that of each of some training rows.
+func (t *training) losses(heads []*terms.Terms, rows []int) []float64 {
+	var vector features.Vector
+	sum, scores, losses := terms.NewSum(heads[0].Shape), make([]float32, len(heads)), make([]float64, len(rows))
+	for i, row := range rows {
+		t.row(row, &vector)
+		sum.ScoreHeads(scores, heads, vector.Places, vector.Values)
+		losses[i] = t.Likelihood.Loss(row, scores)
+	}
+	return losses
+}
+
+func (t *training) loss(heads []*terms.Terms, rows []int) (mean float64) {
+	for _, loss := range t.losses(heads, rows) {
+		mean += loss / float64(len(rows))
+	}
+	return mean
+}
