@@ -154,7 +154,8 @@ func TestFaultsAreNamed(t *testing.T) {
 		"commas in a column": {text: "price\n1,5\n2,5\n", want: "--separator"},
 		"years":              {text: "n,2020,2021\nx,5,7\n", want: "pass --header or --no-header"},
 		"day or month": {text: "d\n01/01/2024\n01/02/2024\n",
-			want: `line 3: column d: "01/02/2024" is ambiguous; pass --date-order dmy to read it as 2024-02-01, or --date-order mdy`},
+			want: `line 3: column d: "01/02/2024" is ambiguous; ` +
+				`pass --date-order dmy to read it as 2024-02-01, or --date-order mdy`},
 		"point or thousands": {text: "a;b\n1;1.234\n", want: "--decimal point to read it as 1.234"},
 		"comma or thousands": {text: "a\tb\n1\t1,234\n", want: "--decimal comma to read it as 1.234"},
 		"Latin-1": {text: "a,b\n1,caf\xe9\n",

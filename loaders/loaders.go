@@ -42,7 +42,7 @@ type Options struct {
 	Progress func(Progress)
 }
 
-// Progress tells how far one step of a load has come, in bytes. Total is 0 where it is unknown.
+// Progress tells how far one step of a load has come. Total is 0 where it is unknown.
 type Progress struct {
 	Step        string
 	Done, Total int64

@@ -56,8 +56,9 @@ func TestCSVEdition(t *testing.T) {
 		"gzip":      csvEdition().without("tags.csv").with("TAGS.CSV.gz", gzipped(t, csvEdition()["tags.csv"])).write(t),
 		"subfolder": csvEdition().without("tags.csv").with("ml/tags.csv", csvEdition()["tags.csv"]).write(t),
 		"no zeros":  csvEdition().with("links.csv", replace(csvEdition()["links.csv"], "0114709", "114709")).write(t),
-		"German":    ratings("Export\r\n\r\nRating;Movie ID;User ID;Date\r\n4,5;1;7;09.09.2001 01:46:40\r\n3;2;9;09.09.2001 01:47:40\r\n"),
-		"UTF-16":    ratings(utf16("7\t1\t4.5\t1000000000000\r\n\r\n9\t2\t3\t1000000060000\r\n")),
+		"German": ratings("Export\r\n\r\nRating;Movie ID;User ID;Date\r\n" +
+			"4,5;1;7;09.09.2001 01:46:40\r\n3;2;9;09.09.2001 01:47:40\r\n"),
+		"UTF-16": ratings(utf16("7\t1\t4.5\t1000000000000\r\n\r\n9\t2\t3\t1000000060000\r\n")),
 	} {
 		if got := loadedMovieLens(t, path).dump(); got != db.dump() {
 			t.Errorf("%s gives\n%s\nwant\n%s", name, got, db.dump())
@@ -136,7 +137,7 @@ func TestMovieLensFaults(t *testing.T) {
 		"ratings.csv: it holds no ratings":                          ratings(header),
 		`u.data, line 1: column user_id: "x" is not a whole`:        folder{"u.data": "x\t1\t4\t5\n1\t1\t4\t5\n"}.write(t),
 		`u.data, line 1: column user_id: "w" is not a whole`:        folder{"u.data": "w\tx\ty\t1\n1\t1\t4\t5\n"}.write(t),
-		"u.data, line 1: expected 4 fields, found 1":                folder{"u.data": "garbage\n1\t1\t4\t5\n1\t2\t4\t5\n"}.write(t),
+		"u.data, line 1: expected 4 fields, found 1":                folder{"u.data": "x\n1\t1\t4\t5\n"}.write(t),
 		"line 3: another row has the same movies.movie_id": csvEdition().with("movies.csv",
 			"movieId,title\n1,A\n1,B\n").write(t),
 		"found no ratings":               csvEdition().without("ratings.csv").write(t),

@@ -76,8 +76,8 @@ func (l *Load) Create(tables []Table, views []View, fill func() error) error {
 		return err
 	}
 	for _, table := range tables {
-		for _, columns := range table.Indexes {
-			l.Notify("indexing "+table.Name, 0, 0)
+		for i, columns := range table.Indexes {
+			l.Notify("indexing "+table.Name, int64(i+1), int64(len(table.Indexes)+1))
 			if err := context.Cause(l.ctx); err != nil {
 				return err
 			}
