@@ -56,7 +56,8 @@ func recommendingCases() []surveyCase {
 			query: `SELECT total(score) FROM (SELECT item_id FROM clicks LIMIT 10 OFFSET 1000),
 				ml_similar('m:catalogue', 'item_id', item_id, 10)`,
 			baseline: inSQL("co-occurrence in SQL", `SELECT count(*) FROM (SELECT a.item_id, b.item_id, count(*)
-				FROM clicks AS a JOIN clicks AS b USING (user_id) WHERE a.item_id BETWEEN 1000 AND 1009 GROUP BY 1, 2)`),
+				FROM clicks AS a JOIN clicks AS b USING (user_id)
+				WHERE a.item_id BETWEEN 1000 AND 1009 GROUP BY 1, 2)`),
 		},
 	}
 }
