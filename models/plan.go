@@ -178,8 +178,8 @@ func (p *plan) assignRoles(Request) error {
 		p.note(assigned.Note)
 	}
 	if !useful {
-		return fmt.Errorf("the source has no input to learn from: each other column is ignored, empty, or a key that " +
-			`never repeats (list numbers under "numeric" to use them as measures)`)
+		return errors.New("the source has no input to learn from: each other column is ignored, empty, or a key that " +
+			`never repeats; pass free text through ml_terms, and list ids that are measures under "numeric"`)
 	}
 	return p.checkTFIDF()
 }

@@ -28,7 +28,8 @@ func weightedRows(table *features.Table, column *features.Column) (rows []int32,
 		case math.IsNaN(weight):
 			weight = 1
 		case weight < 0 || weight > maxWeight:
-			return nil, nil, column.ErrorAt(int32(row), fmt.Errorf("the weight %g is not from 0 to %g", weight, maxWeight))
+			cause := fmt.Errorf("the weight %g is not from 0 to %g; leave such rows out with WHERE", weight, maxWeight)
+			return nil, nil, column.ErrorAt(int32(row), cause)
 		}
 		weights[row] = float32(weight)
 	}

@@ -18,6 +18,12 @@ type term struct {
 	weight float32
 }
 
+// isProse reports whether a cell is several words, rather than a key or JSON.
+func isProse(v value.Value) bool {
+	text := strings.TrimSpace(v.Text())
+	return v.Kind == value.Text && text != "" && text[0] != '[' && text[0] != '{' && strings.Contains(text, " ")
+}
+
 // appendTerms reads a JSON array or object. Any other value is a set of one.
 func appendTerms(dst []term, v value.Value, number func(value.Value) int32) ([]term, error) {
 	text := strings.TrimSpace(v.Text())

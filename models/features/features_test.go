@@ -145,7 +145,7 @@ func TestScoringEncodesAsTrainingDid(t *testing.T) {
 	if allocations := testing.AllocsPerRun(10, func() { _ = schema.Encode(row, encoded) }); allocations > 0 {
 		t.Errorf("encoding allocates %v times", allocations)
 	}
-	for _, bad := range []string{`["a"`, `[["a"]]`, `{"a":1e99}`, strings.Repeat("[", 1<<20)} {
+	for _, bad := range []string{`["a"`, `[["a"]]`, `{"a":1e99}`, "a b", strings.Repeat("[", 1<<20)} {
 		if schema.Encode([]value.Value{cell(bad)}, encoded) == nil {
 			t.Errorf("%.20s was accepted", bad)
 		}

@@ -28,6 +28,9 @@ func Assign(census Census, rows []int32, hint Hint) (Assignment, error) {
 	case role == Key && hint != Identity && !repeats(census.column, rows):
 		assigned.Role = Unused
 		assigned.Note = fmt.Sprintf("column %q never repeats a value, so it is not used", census.column.Name)
+		if isProse(census.column.At(rows[0])) {
+			assigned.Note += "; to use its words, pass it through ml_terms"
+		}
 	}
 	return assigned, err
 }

@@ -62,7 +62,9 @@ func (in *Input) Encode(v value.Value, dst *Cell) (err error) {
 	case Measure:
 		dst.Number, err = ReadMeasure(v, in.Lenient)
 	case Set, Bag:
-		if dst.scratch, err = appendTerms(dst.scratch[:0], v, in.Keys.Find); err == nil {
+		if in.Role == Bag && isProse(v) && in.Keys.Find(v) == Unknown {
+			err = fmt.Errorf("%s is not a JSON object; pass free text through ml_terms", v.Quoted())
+		} else if dst.scratch, err = appendTerms(dst.scratch[:0], v, in.Keys.Find); err == nil {
 			dst.Terms, dst.Weights = splitTerms(dst.Terms[:0], dst.Weights[:0], mergeTerms(dst.scratch, in.Role))
 		}
 	}
