@@ -5,8 +5,8 @@ import "fmt"
 func init() {
 	register(suite{
 		name: "lssvm", title: "LS-SVM", order: 60,
-		credit: "Pima diabetes, Spambase, Adult (as LIBSVM's a9a) and Wisconsin breast cancer, from the UCI repository; " +
-			"synth, by Ripley; reviewers labelled as spammers, from the Amazon set of SDLib.",
+		credit: "Pima diabetes, Spambase, Adult (as LIBSVM's a9a) and Wisconsin breast cancer, from the UCI " +
+			"repository; synth, by Ripley; reviewers labelled as spammers, from the Amazon set of SDLib.",
 		prepare: func(b *bench) {
 			for _, c := range kernelContests() {
 				c.database(b)

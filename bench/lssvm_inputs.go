@@ -23,7 +23,8 @@ func ripleySynth(b *bench) string {
 func spambase(b *bench) string {
 	return b.input("spambase-split.db", func(path string) {
 		b.fmsql("load", "table", path, b.data("tabular/spambase.csv"), "--name", "whole")
-		b.fmsql(path, "ALTER TABLE whole ADD label; UPDATE whole SET label = type = 'spam'; ALTER TABLE whole DROP type")
+		b.fmsql(path, `ALTER TABLE whole ADD label; UPDATE whole SET label = type = 'spam';
+			ALTER TABLE whole DROP type`)
 		holdOut(b, path, "*", "rowid % 5 = 0")
 	})
 }
@@ -38,7 +39,8 @@ func reviewers(b *bench, name, further string) string {
 		b.fmsql("load", "table", path, b.data("spam/reviews.csv"))
 		b.fmsql("load", "table", path, b.data("spam/labels.csv"))
 		b.fmsql(path, `CREATE TABLE whole AS SELECT user_id, is_spammer AS label,
-			json_group_array(product_id) AS products`+further+` FROM labels JOIN reviews USING (user_id) GROUP BY user_id`)
+			json_group_array(product_id) AS products`+further+`
+			FROM labels JOIN reviews USING (user_id) GROUP BY user_id`)
 		holdOut(b, path, "*", "user_id % 5 = 0")
 	})
 }
@@ -63,7 +65,7 @@ func generatedMeasures(b *bench) string {
 		b.fmsql(path, fmt.Sprintf(`CREATE TABLE whole AS
 			WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < %d),
 			inputs AS MATERIALIZED (SELECT %s FROM n)
-			SELECT *, sin(6 * x0 * x1) + 4 * (x2 - 0.5) * (x3 - 0.5) + x4 * cos(5 * x5) + ml_random(99, x0) > 0.75 AS label
-			FROM inputs`, generatedRows(b), strings.Join(inputs, ", ")))
+			SELECT *, sin(6 * x0 * x1) + 4 * (x2 - 0.5) * (x3 - 0.5) + x4 * cos(5 * x5) + ml_random(99, x0) > 0.75
+			AS label FROM inputs`, generatedRows(b), strings.Join(inputs, ", ")))
 	})
 }

@@ -36,7 +36,8 @@ func repeatPruningExperiment(b *bench) {
 				}
 			}
 			percent := func(method string) string { return fmt.Sprintf("%.1f%%", accuracy[method]) }
-			b.row(header, "`"+set.name+"`", strconv.Itoa(rows), percent("standard"), percent("weighted"), percent("pruned"),
+			b.row(header, "`"+set.name+"`", strconv.Itoa(rows),
+				percent("standard"), percent("weighted"), percent("pruned"),
 				fmt.Sprintf("%+.1f", accuracy["pruned"]-accuracy["standard"]), fmt.Sprintf("%.0f%%", kept))
 		}
 		check(db.Close())

@@ -24,7 +24,8 @@ func measureExactSolve(b *bench) {
 		check(db.Close())
 		ridge := peerIf(importable("sklearn"), "KernelRidge").measured(func() float64 {
 			return fastest(2, func() float64 {
-				r := decode[kernelResult](b.python(b.threads, "kernels.py", "ridge", database, fmt.Sprint(sigma), fmt.Sprint(gamma)))
+				r := decode[kernelResult](b.python(b.threads, "kernels.py", "ridge", database,
+					fmt.Sprint(sigma), fmt.Sprint(gamma)))
 				// KernelRidge has no bias, so the two differ a little.
 				if agreement := stat.Correlation(predictions, r.Scores, nil); !(agreement > 0.995) {
 					failf("compare with KernelRidge: the predictions correlate by only %.4f", agreement)
@@ -41,7 +42,8 @@ func measureExactSolve(b *bench) {
 func measureMillionRows(b *bench) {
 	b.heading("A million rows")
 	b.paragraph(fmt.Sprintf("Generated rows of %d measures and two classes, with default options.", generatedInputs))
-	cost := b.fmsql(b.temp("million.db"), "ATTACH "+quote(generatedMeasures(b))+" AS generated; "+trainLSSVM("whole", "{}"))
+	attach := "ATTACH " + quote(generatedMeasures(b)) + " AS generated; "
+	cost := b.fmsql(b.temp("million.db"), attach+trainLSSVM("whole", "{}"))
 	b.report(figure{work: "Training", unit: seconds, ours: cost.seconds, target: reach(120)})
 	b.report(figure{work: "Peak memory", unit: memory, ours: cost.peak, target: reach(2e9)})
 }

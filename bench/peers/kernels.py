@@ -1,4 +1,4 @@
-"""Fits a kernel method to the table train, and prints its scores for the table test. Usage: METHOD DATABASE [SETTING...]"""
+"""Fits a method to the table train, and prints its scores for the table test. Usage: METHOD DATABASE [SETTING...]"""
 
 import json
 import os

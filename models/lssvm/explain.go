@@ -91,7 +91,8 @@ func (s *scorer) inputReasons(inputs []value.Value, output int) (reasons []model
 			verb = "="
 		}
 		for k, place := range s.point.Places[first:end] {
-			add(place, s.point.Values[first+k], 0, fmt.Sprintf("%s %s %s", in.Name, verb, in.Keys.Key(place-int32(low))))
+			key := in.Keys.Key(place - int32(low))
+			add(place, s.point.Values[first+k], 0, fmt.Sprintf("%s %s %s", in.Name, verb, key))
 		}
 	}
 	return heaviest(reasons, shownInputs, func(r models.Reason) float64 { return r.Weight })

@@ -96,7 +96,8 @@ func marshal(t testing.TB, model models.Model) []byte {
 // prepare returns a trainer with its standardised space.
 func prepare(t testing.TB, table *features.Table, options string) (*trainer, *Space) {
 	t.Helper()
-	problem := must(t, func() (*models.Problem, error) { return models.Prepare(t.Context(), request(t, table, options)) })
+	r := request(t, table, options)
+	problem := must(t, func() (*models.Problem, error) { return models.Prepare(t.Context(), r) })
 	trainer := must(t, func() (*trainer, error) { return newTrainer(t.Context(), problem) })
 	tfidf, _ := trainer.textColumns()
 	return trainer, trainer.newShapes(tfidf).standardised()
@@ -104,7 +105,8 @@ func prepare(t testing.TB, table *features.Table, options string) (*trainer, *Sp
 
 func metric(t testing.TB, model *Model, table *features.Table, name string) float64 {
 	t.Helper()
-	for _, m := range must(t, func() ([]models.Metric, error) { return models.Evaluate(t.Context(), model, table, "") }) {
+	metrics := must(t, func() ([]models.Metric, error) { return models.Evaluate(t.Context(), model, table, "") })
+	for _, m := range metrics {
 		if m.Name == name {
 			return m.Value
 		}
@@ -149,9 +151,9 @@ func plainKernel(k Kernel, width int, x, z features.Vector) float64 {
 // plainOutput is a fit's output for a training row.
 func plainOutput(t *trainer, space *Space, f *fit, output int, row int32) float64 {
 	x, support := space.points(t.Data, []int32{row}).At(0), space.points(t.Data, f.support)
-	sum := f.biases[output]
+	sum, kernel := f.biases[output], t.kernel.withSigma(f.sigma)
 	for j := range f.support {
-		sum += f.coefficients[output][j] * plainKernel(t.kernel.withSigma(f.sigma), space.Scaling.Width, x, support.At(j))
+		sum += f.coefficients[output][j] * plainKernel(kernel, space.Scaling.Width, x, support.At(j))
 	}
 	return sum
 }

@@ -26,9 +26,8 @@ type linearSystem struct {
 }
 
 func (t *trainer) newLinear(space *Space) *linearSystem {
-	l := &linearSystem{trainer: t, points: space.points(t.Data, t.order), weights: t.weights(t.order), width: space.Scaling.Width}
-	l.variances = l.points.variances(l.width)
-	return l
+	points, width := space.points(t.Data, t.order), space.Scaling.Width
+	return &linearSystem{t, points, t.weights(t.order), points.variances(width), width}
 }
 
 // solve judges a setting on the last rows, with a fit to the others.

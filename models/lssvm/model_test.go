@@ -24,7 +24,8 @@ func TestScoringAllocatesNothing(t *testing.T) {
 
 func TestEitherLabelMayBePositive(t *testing.T) {
 	table, inputs := taggers(1, 200, 100), tagger(`{"casino":2, "w2":1}`)
-	spam, clean := predict(t, train(t, table, `{}`), inputs...), predict(t, train(t, table, `{"positive":0}`), inputs...)
+	spam := predict(t, train(t, table, `{}`), inputs...)
+	clean := predict(t, train(t, table, `{"positive":0}`), inputs...)
 	if spam.Score < 0.5 || spam.Prediction != value.Int(1) || clean.Prediction != value.Int(1) {
 		t.Errorf("the results are %v and %v", spam, clean)
 	}
@@ -57,7 +58,8 @@ func TestAnInputsWeightIsWhatItsAbsenceWouldChange(t *testing.T) {
 			without := slices.Clone(inputs)
 			without[input] = value.Value{}
 			reason := reasons[slices.IndexFunc(reasons, func(r models.Reason) bool { return r.Text == text })]
-			wantNear(t, kind+": "+text, reason.Weight, predict(t, model, inputs...).Score-predict(t, model, without...).Score, 1e-4)
+			wantNear(t, kind+": "+text, reason.Weight,
+				predict(t, model, inputs...).Score-predict(t, model, without...).Score, 1e-4)
 		}
 	}
 }

@@ -94,7 +94,8 @@ func TestEvidenceGradientMatchesFiniteDifferences(t *testing.T) {
 		at := func(place int, stretch, gamma float64) evidence {
 			moved := space.clone()
 			moved.Stretches[place] *= float32(math.Exp(stretch))
-			return must(t, func() (evidence, error) { return r.evidence(moved, setting{s.sigma, s.gamma * math.Exp(gamma)}) })
+			turned := setting{s.sigma, s.gamma * math.Exp(gamma)}
+			return must(t, func() (evidence, error) { return r.evidence(moved, turned) })
 		}
 		here := at(0, 0, 0)
 		want := (at(0, 0, step).cost - at(0, 0, -step).cost) / (2 * step)
@@ -112,7 +113,8 @@ func TestCalibrationRecoversAKnownLink(t *testing.T) {
 	for step := range 2000 {
 		f := float64(step)/500 - 2
 		p := 1 / (1 + math.Exp(-slope*f-offset))
-		c.outputs[0], c.truths, c.weights = append(c.outputs[0], f, f), append(c.truths, 0, 1), append(c.weights, p, 1-p)
+		c.outputs[0] = append(c.outputs[0], f, f)
+		c.truths, c.weights = append(c.truths, 0, 1), append(c.weights, p, 1-p)
 	}
 	l, _ := c.fit()
 	wantNear(t, "the slope", l.slope, slope, 0.03)

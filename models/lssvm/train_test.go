@@ -32,7 +32,8 @@ func TestEveryKernelAndMethodSeparatesRings(t *testing.T) {
 			`{"landmarks":80}`, `{"landmarks":80, "method":"weighted"}`,
 		} {
 			model, test := train(t, rings(1, 240, classes), options), rings(2, 1000, classes)
-			if accuracy, loss := metric(t, model, test, "accuracy"), metric(t, model, test, "logloss"); accuracy < 0.9 || loss > 0.3 {
+			accuracy, loss := metric(t, model, test, "accuracy"), metric(t, model, test, "logloss")
+			if accuracy < 0.9 || loss > 0.3 {
 				t.Errorf("%d classes, %s: accuracy %g, log loss %g", classes, options, accuracy, loss)
 			}
 		}
@@ -130,11 +131,13 @@ func TestAwkwardTablesGiveFiniteScores(t *testing.T) {
 		rows int
 		row  maker
 	}{
-		"repeats":       {60, func(_ *rand.Rand, i int) []value.Value { return numbers(float64(i%2), 5, float64(i%2)) }},
-		"contradictory": {60, func(_ *rand.Rand, i int) []value.Value { return numbers(3, 5, float64(i%2)) }},
-		"one in 100":    {100, func(r *rand.Rand, i int) []value.Value { return numbers(r.Float64(), 1, float64(i/99)) }},
-		"three rows":    {3, func(_ *rand.Rand, i int) []value.Value { return numbers(float64(i), 1, float64(i/2)) }},
-		"two rows":      {2, func(_ *rand.Rand, i int) []value.Value { return numbers(float64(i), 1, float64(i)) }},
+		"repeats":   {60, func(_ *rand.Rand, i int) []value.Value { return numbers(float64(i%2), 5, float64(i%2)) }},
+		"conflicts": {60, func(_ *rand.Rand, i int) []value.Value { return numbers(3, 5, float64(i%2)) }},
+		"1 in 100": {100, func(r *rand.Rand, i int) []value.Value {
+			return numbers(r.Float64(), 1, float64(i/99))
+		}},
+		"three rows": {3, func(_ *rand.Rand, i int) []value.Value { return numbers(float64(i), 1, float64(i/2)) }},
+		"two rows":   {2, func(_ *rand.Rand, i int) []value.Value { return numbers(float64(i), 1, float64(i)) }},
 		"extremes": {40, func(r *rand.Rand, i int) []value.Value {
 			return numbers((2*r.Float64()-1)*math.MaxFloat64, r.Float64()*1e-300, 1e16*float64(i))
 		}},
@@ -176,7 +179,8 @@ func TestProbabilitiesOfARareClassAreCalibrated(t *testing.T) {
 	table := generate(1, rows, "a y", func(r *rand.Rand, i int) []value.Value {
 		return append(numbers(r.Float64()), value.Bool(i%50 == 0))
 	})
-	wantNear(t, "the probability", predict(t, train(t, table, `{"landmarks":20}`), value.Float(0.5)).Score, share, 0.006)
+	model := train(t, table, `{"landmarks":20}`)
+	wantNear(t, "the probability", predict(t, model, value.Float(0.5)).Score, share, 0.006)
 }
 
 func TestSettingsThatExhaustMemoryAreRefused(t *testing.T) {
@@ -184,7 +188,8 @@ func TestSettingsThatExhaustMemoryAreRefused(t *testing.T) {
 	for options, want := range map[string]string{
 		`{"landmarks":"none"}`: "70000 rows needs 9.8 GB", `{"landmarks":30000}`: "30000 landmarks needs 12.2 GB",
 	} {
-		if _, err := models.Train(t.Context(), request(t, table, options)); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := models.Train(t.Context(), request(t, table, options))
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gave %v, want %q", options, err, want)
 		}
 	}

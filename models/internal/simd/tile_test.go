@@ -8,7 +8,8 @@ import (
 
 func BenchmarkSubtractOuter(b *testing.B) {
 	const tiles = 4
-	c, x, y := make([]float32, simd.TileArea), normalVector(1, tiles*simd.TileArea), normalVector(2, tiles*simd.TileArea)
+	c := make([]float32, simd.TileArea)
+	x, y := normalVector(1, tiles*simd.TileArea), normalVector(2, tiles*simd.TileArea)
 	for b.Loop() {
 		simd.SubtractOuter(c, x, y)
 	}

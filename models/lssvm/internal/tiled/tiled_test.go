@@ -75,7 +75,8 @@ func agreesWithGonum[T simd.Float](t *testing.T, n int, tolerance float64) {
 	last := (n + 1) / 2
 	diagonal, diagonalErr := c.InverseDiagonal(t.Context(), last)
 	quadratics, err := c.Quadratics(t.Context(), rows)
-	err = errors.Join(err, diagonalErr, c.Solve(t.Context(), units), c.SubtractInverse(t.Context(), negated, New[T](n, n)))
+	err = errors.Join(err, diagonalErr, c.Solve(t.Context(), units),
+		c.SubtractInverse(t.Context(), negated, New[T](n, n)))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -67,7 +67,8 @@ func Generate(group string, kernels ...Kernel) {
 
 // checkedArgumentBytes reads the size of a kernel's arguments, and refuses an AVX2 form that needs AVX-512.
 func checkedArgumentBytes(assembly, name string) (bytes int) {
-	form := regexp.MustCompile(`(?s)TEXT ·` + name + `AVX2\(SB\), [^\n]*-(\d+)\n(.*?)\nTEXT `).FindStringSubmatch(assembly)
+	function := regexp.MustCompile(`(?s)TEXT ·` + name + `AVX2\(SB\), [^\n]*-(\d+)\n(.*?)\nTEXT `)
+	form := function.FindStringSubmatch(assembly)
 	if found := regexp.MustCompile(`.*(\b([XY](1[6-9]|[23]\d)|[ZK]\d+)\b|\.BCST).*`).FindString(form[2]); found != "" {
 		log.Fatalf("generate %s: its AVX2 form needs AVX-512: %s", name, found)
 	}
