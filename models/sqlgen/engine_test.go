@@ -73,10 +73,10 @@ func (k *key) UnmarshalJSON(data []byte) error {
 
 func keyOf(cell value.Value) key { return key{features.Canonical(cell.Clone())} }
 
-// Equal holds numbers to the tolerance, which is relative beyond 1.
+// Equal holds numbers to the tolerance, which grows with them beyond 100, as a float32 has only seven digits.
 func (k key) Equal(other key) bool {
 	if k.IsNumber() && other.IsNumber() && (k.Kind == value.Real || other.Kind == value.Real) {
-		return math.Abs(k.Float()-other.Float()) <= tolerance*max(1, math.Abs(k.Float()))
+		return math.Abs(k.Float()-other.Float()) <= tolerance*max(1, math.Abs(k.Float())/100)
 	}
 	return k == other
 }
