@@ -25,7 +25,11 @@ type tally struct {
 	places map[string]int
 }
 
-func newTally(size int) *tally { return &tally{places: make(map[string]int, min(size, 1<<10))} }
+// newTally makes room for a guess at the number of terms, which a long text overstates.
+func newTally(terms int) *tally {
+	terms = min(terms, 1<<10)
+	return &tally{counts: make([]Count, 0, terms), places: make(map[string]int, terms)}
+}
 
 func (t *tally) add(term string, times int) {
 	if place, ok := t.places[term]; ok {
@@ -40,7 +44,7 @@ func (t *tally) add(term string, times int) {
 // neighbouring characters, which needs no dictionary and finds most of its words.
 func Words(text string) []Count {
 	// Folding is the costly step, so it is done once for each spelling.
-	spellings := newTally(len(text) / 32)
+	spellings := newTally(len(text) / 6)
 	eachRun(text, func(run string) { spellings.add(run, 1) })
 	words := newTally(len(spellings.counts))
 	for _, spelling := range spellings.counts {
@@ -53,7 +57,7 @@ func Words(text string) []Count {
 
 // Pieces counts what lies between the separators, whatever its case. Tags such as "c++" or "new york" stay whole.
 func Pieces(text, separator string) []Count {
-	spellings := newTally(len(text) / 64)
+	spellings := newTally(len(text) / 16)
 	for piece := range strings.SplitSeq(text, separator) {
 		spellings.add(piece, 1)
 	}
