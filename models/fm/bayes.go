@@ -20,6 +20,9 @@ const (
 // sample returns the mean of the Bayesian machine's posterior (Freudenthaler et al. 2011).
 func (t *training) sample(ctx context.Context) ([]*terms.Terms, error) {
 	sweeps := t.Int("iterations", t.defaultSweeps())
+	if t.Given("regularization").Kind == value.Null {
+		t.Record("regularization", value.String("learned"))
+	}
 	discarded := min(sweeps-1, settlingSweeps+sweeps/10)
 	pilot := t.floorNoise
 	if t.normal == nil {

@@ -21,7 +21,9 @@ func (t *training) chooseShape(solver string) error {
 		return fmt.Errorf(`option "learning_rate" is for {"solver":"sgd"}, and the solver is %q`, solver)
 	}
 	t.Shape = terms.Shape{Pairs: t.Int("factors", t.defaultFactors())}
-	if t.Int("degree", 2) == 3 {
+	if degree := t.Int("degree", 2); degree == 3 && len(t.Matrix.Groups) < degree {
+		t.Notef("no row has three inputs, so degree 3 adds nothing")
+	} else if degree == 3 {
 		t.Shape.Triples = (t.Shape.Pairs + 1) / 2
 	}
 	t.Guess = t.guess()

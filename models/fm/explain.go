@@ -69,7 +69,9 @@ func totalWeight(reasons []models.Reason) (total float64) {
 
 // strongest orders reasons by size, and joins the weakest into one that makes up the total.
 func strongest(reasons []models.Reason, total float64, rest string) []models.Reason {
-	slices.SortStableFunc(reasons, func(a, b models.Reason) int { return cmp.Compare(math.Abs(b.Weight), math.Abs(a.Weight)) })
+	slices.SortStableFunc(reasons, func(a, b models.Reason) int {
+		return cmp.Compare(math.Abs(b.Weight), math.Abs(a.Weight))
+	})
 	if len(reasons) <= namedParts {
 		return reasons
 	}

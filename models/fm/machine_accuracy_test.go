@@ -41,7 +41,8 @@ func biasesError(base, test visits) (rmse float64) {
 		biases[side] = sums
 	}
 	for _, v := range test {
-		rmse += math.Pow(mean+biases[0][v.item]+biases[1][v.user]-v.amount, 2) / float64(len(test))
+		miss := mean + biases[0][v.item] + biases[1][v.user] - v.amount
+		rmse += miss * miss / float64(len(test))
 	}
 	return math.Sqrt(rmse)
 }
@@ -60,7 +61,8 @@ func (w ratingWorld) draw() (all visits, traits [2][][3]float64) {
 		}
 	}
 	for range w.rows {
-		user, item := int(math.Pow(random.Float64(), 1.5)*float64(w.users)), int(math.Pow(random.Float64(), 2)*float64(w.items))
+		user := int(math.Pow(random.Float64(), 1.5) * float64(w.users))
+		item := int(math.Pow(random.Float64(), 2) * float64(w.items))
 		u, i := traits[0][user], traits[1][item]
 		signal := 0.4*(u[0]+i[0]) + 0.3*(u[1]*i[1]+u[2]*i[2])
 		all = append(all, visit{user: user, item: item, amount: w.rating(signal, 0.7*random.NormFloat64())})
@@ -123,8 +125,11 @@ func TestSideFeaturesImproveRatingsOrDoNoHarm(t *testing.T) {
 	}
 	plainKnown, plainCold := errors(nil)
 	trueKnown, trueCold := errors(func(traits [3]float64) [3]float64 { return traits })
-	junkKnown, junkCold := errors(func([3]float64) [3]float64 { return [3]float64{random.Float64(), random.Float64(), random.Float64()} })
-	t.Logf("known users %.4f, %.4f, %.4f; new users %.4f, %.4f, %.4f", plainKnown, trueKnown, junkKnown, plainCold, trueCold, junkCold)
+	junkKnown, junkCold := errors(func([3]float64) [3]float64 {
+		return [3]float64{random.Float64(), random.Float64(), random.Float64()}
+	})
+	t.Logf("known users %.4f, %.4f, %.4f; new users %.4f, %.4f, %.4f",
+		plainKnown, trueKnown, junkKnown, plainCold, trueCold, junkCold)
 	if !(trueKnown < 0.98*plainKnown && trueCold < 0.9*plainCold) {
 		t.Error("telling features do not help")
 	}

@@ -41,7 +41,8 @@ func TestEverySolverLearnsPairsInEveryRole(t *testing.T) {
 func TestDegree3LearnsWhatPairsCannot(t *testing.T) {
 	product := func(random *rand.Rand) []value.Value {
 		a, b, c := random.NormFloat64(), random.NormFloat64(), random.NormFloat64()
-		return []value.Value{value.Float(a), value.Float(b), value.Float(c), value.Float(a*b*c + a*b + 0.1*random.NormFloat64())}
+		y := a*b*c + a*b + 0.1*random.NormFloat64()
+		return []value.Value{value.Float(a), value.Float(b), value.Float(c), value.Float(y)}
 	}
 	train, test := generated(1, 600, product, "a", "b", "c"), generated(2, 600, product, "a", "b", "c")
 	if got := measured(t, trainTable(t, train, ""), test, "rmse").Value; got < 0.8 {
@@ -81,7 +82,8 @@ func TestWeightsDecideBetweenRowsThatDisagree(t *testing.T) {
 	for _, solver := range solvers {
 		for _, task := range []string{"regression", "classification"} {
 			mean := 0.0
-			model := trainTable(t, table, fmt.Sprintf(`{"solver":%q,"task":%q,"weight":"w","iterations":40}`, solver, task))
+			options := fmt.Sprintf(`{"solver":%q,"task":%q,"weight":"w","iterations":40}`, solver, task)
+			model := trainTable(t, table, options)
 			eachResult(t, model, table, func(_ []value.Value, result models.Result) { mean += result.Score / 1000 })
 			if !(math.Abs(mean-0.8) < 0.08) {
 				t.Errorf("%s, %s: the mean answer is %v, want 0.8", solver, task, mean)
@@ -136,8 +138,8 @@ func TestReasonsAddUpToTheScore(t *testing.T) {
 		for tag := range 20 {
 			many = append(many, fmt.Sprintf(`"u%d"`, tag))
 		}
-		test.Append(value.String("new"), value.Value{}, value.Value{}, value.Int(7), value.String("["+strings.Join(many, ",")+"]"),
-			value.Value{}, value.Value{})
+		test.Append(value.String("new"), value.Value{}, value.Value{}, value.Int(7),
+			value.String("["+strings.Join(many, ",")+"]"), value.Value{}, value.Value{})
 		eachResult(t, model, test, func(row []value.Value, result models.Result) {
 			reasons, err := model.(models.Explainer).Explain(row[:len(row)-1], nil)
 			total := 0.0
@@ -196,7 +198,8 @@ func TestBadSettingsAreErrorsThatSaySo(t *testing.T) {
 			`{"solver":"sgd","learning_rate":1e9}`: "diverged",
 			`{"learning_rate":0.1}`:                `is for {"solver":"sgd"}`,
 		} {
-			if _, err := models.Train(t.Context(), tableRequest(t, table, options)); err == nil || !strings.Contains(err.Error(), want) {
+			_, err := models.Train(t.Context(), tableRequest(t, table, options))
+			if err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("%s: got %v, want %q", options, err, want)
 			}
 		}
@@ -241,5 +244,23 @@ func TestKeysThatActAlikeAreSimilar(t *testing.T) {
 	}
 	if alike, opposite := likeness[find("t2")], likeness[find("t1")]; !(alike > 0.4 && opposite < -0.4) {
 		t.Errorf("a tag with the same effect has likeness %v, and one with the opposite %v", alike, opposite)
+	}
+}
+
+func TestFaintPairsAreNotOverfittedAmongWords(t *testing.T) {
+	document := func(random *rand.Rand) []value.Value {
+		var words []string
+		tone := 0
+		for range 20 {
+			word := int(math.Pow(1500, random.Float64()))
+			words, tone = append(words, fmt.Sprint(word)), tone+word%3-1
+		}
+		return []value.Value{value.String("[" + strings.Join(words, ",") + "]"), value.Bool(tone > 0)}
+	}
+	train, test := generated(1, 1000, document, "words"), generated(2, 2000, document, "words")
+	pairs := measured(t, trainTable(t, train, `{"iterations":60}`), test, "logloss").Value
+	linear := measured(t, trainTable(t, train, `{"iterations":60,"factors":0}`), test, "logloss").Value
+	if !(pairs < 1.05*linear) {
+		t.Errorf("the log loss is %v with pairs, and %v without", pairs, linear)
 	}
 }

@@ -27,8 +27,9 @@ func shop(seed uint64, rows int, target func(random *rand.Rand, signal float64) 
 	return generated(seed, rows, func(random *rand.Rand) []value.Value {
 		colour, price, tag, amount := random.IntN(4), random.NormFloat64(), random.IntN(6), 1+random.IntN(3)
 		row := []value.Value{
-			value.String(fmt.Sprint("colour", colour)), value.Float(5e6 + 1e6*price), value.Int(1_700_000_000 + random.Int64N(1e7)),
-			value.Int(7), value.String(fmt.Sprintf(`["t%d","u%d"]`, tag, random.IntN(20))), value.String(fmt.Sprintf(`{"w":%d}`, amount)),
+			value.String(fmt.Sprint("colour", colour)), value.Float(5e6 + 1e6*price),
+			value.Int(1_700_000_000 + random.Int64N(1e7)), value.Int(7),
+			value.String(fmt.Sprintf(`["t%d","u%d"]`, tag, random.IntN(20))), value.String(fmt.Sprintf(`{"w":%d}`, amount)),
 		}
 		if random.IntN(20) == 0 {
 			row[1], price = value.Value{}, 0
@@ -88,7 +89,7 @@ func measured(t testing.TB, model models.Model, test *features.Table, name strin
 }
 
 // eachResult scores every row of a table whose first columns are the inputs.
-func eachResult(t testing.TB, model models.Model, table *features.Table, see func(row []value.Value, result models.Result)) {
+func eachResult(t testing.TB, model models.Model, table *features.Table, see func([]value.Value, models.Result)) {
 	t.Helper()
 	scorer := model.NewScorer()
 	for _, number := range table.AllRows() {
@@ -97,7 +98,8 @@ func eachResult(t testing.TB, model models.Model, table *features.Table, see fun
 			row = append(row, column.At(number))
 		}
 		var result models.Result
-		if err := scorer.Score(row[:len(model.Describe().Inputs)], models.WantPrediction|models.WantScore, &result); err != nil {
+		err := scorer.Score(row[:len(model.Describe().Inputs)], models.WantPrediction|models.WantScore, &result)
+		if err != nil {
 			t.Fatal(err)
 		}
 		see(row, result)

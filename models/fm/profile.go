@@ -24,7 +24,8 @@ type profile struct {
 // newProfile returns a profile without terms, and its features for some keys.
 func newProfile(problem *models.Problem, side *features.Side, keys []int32) (*profile, *design.Matrix) {
 	p := &profile{scaling: fitScaling(problem, side.Schema, side.Data), edges: make([][]float64, len(side.Schema))}
-	data, banded := side.Data.Select(keys), &features.Scaling{Columns: slices.Clone(p.scaling.Columns), Width: p.scaling.Width}
+	data := side.Data.Select(keys)
+	banded := &features.Scaling{Columns: slices.Clone(p.scaling.Columns), Width: p.scaling.Width}
 	for input := range side.Schema {
 		numbers := data.Columns[input].Numbers
 		if p.edges[input] = bandEdges(numbers); p.edges[input] == nil {

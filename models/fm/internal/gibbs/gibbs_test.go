@@ -21,9 +21,9 @@ func randomRows(random *rand.Rand, rows, inputs int) (*design.Matrix, []features
 	data, scaling := &features.Data{Rows: rows}, &features.Scaling{Width: inputs * keys}
 	for input := range inputs {
 		column := features.Encoded{}
-		scale := features.ColumnScaling{Role: features.Key, Offset: int32(input * keys), TermFactors: []float32{1, 1, 1, 1, 1}}
+		scale := features.ColumnScaling{Role: features.Key, Offset: int32(input * keys)}
 		if input >= 2 {
-			scale.Role, column.Starts = features.Bag, []int64{0}
+			scale.Role, scale.TermFactors, column.Starts = features.Bag, []float32{1, 1, 1, 1, 1}, []int64{0}
 		}
 		for range rows {
 			if input < 2 {
@@ -65,7 +65,9 @@ func TestSweepsReachAStationaryPoint(t *testing.T) {
 		"classes": {softmax, terms.Shape{Pairs: 2}, 3},
 	} {
 		matrix, vectors := randomRows(random, rows, c.inputs)
-		chain := New(Config{Matrix: matrix, Likelihood: c.Likelihood, Shape: c.Shape, Deviation: 0.5, Guess: someGuess, Threads: 1}, weights)
+		chain := New(Config{
+			Matrix: matrix, Likelihood: c.Likelihood, Shape: c.Shape, Deviation: 0.5, Guess: someGuess, Threads: 1,
+		}, weights)
 		for range 400 {
 			if err := chain.Sweep(t.Context(), Pace{Regularization: regularization}); err != nil {
 				t.Fatal(err)

@@ -89,7 +89,8 @@ func (s *System) solve(b []float32) {
 	j, width := 0, s.width
 	for ; j+4 <= len(b); j += 4 {
 		known, x, inverse := b[:j], (*[4]float32)(b[j:]), (*[4]float32)(s.pivots[j:])
-		l0, l1, l2, l3 := s.sums[j*width:][:j], s.sums[(j+1)*width:][:j+1], s.sums[(j+2)*width:][:j+2], s.sums[(j+3)*width:][:j+3]
+		l0, l1 := s.sums[j*width:][:j], s.sums[(j+1)*width:][:j+1]
+		l2, l3 := s.sums[(j+2)*width:][:j+2], s.sums[(j+3)*width:][:j+3]
 		x0, x1, x2, x3 := x[0], x[1], x[2], x[3]
 		for i, solved := range known {
 			x0, x1, x2, x3 = x0-l0[i]*solved, x1-l1[i]*solved, x2-l2[i]*solved, x3-l3[i]*solved

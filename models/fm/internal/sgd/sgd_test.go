@@ -25,7 +25,7 @@ func TestAStepFollowsTheFiniteDifferences(t *testing.T) {
 		var before, after []*terms.Terms
 		for head := range c.Starts() {
 			before = append(before, terms.Random(counts, shape, 0.4, chance.Seed(head)))
-			after = append(after, before[head].Clone())
+			after = append(after, terms.Random(counts, shape, 0.4, chance.Seed(head)))
 		}
 		descent := Descent{Heads: after, Likelihood: c.Likelihood, Counts: counts, Rate: rate, Regularization: regularization}
 		descent.step(0, row, 1)

@@ -3,7 +3,6 @@ package terms
 
 import (
 	"math"
-	"slices"
 
 	"github.com/fmsql/fmsql/models/codec"
 	"github.com/fmsql/fmsql/models/fm/internal/chance"
@@ -45,11 +44,6 @@ func Random(counts []int32, shape Shape, deviation float32, seed chance.Seed) *T
 		}
 	}
 	return t
-}
-
-// Clone returns a copy that may be changed.
-func (t *Terms) Clone() *Terms {
-	return &Terms{Shape: t.Shape, Bias: t.Bias, Linear: slices.Clone(t.Linear), Vectors: slices.Clone(t.Vectors)}
 }
 
 // Vector is a feature's padded vector.

@@ -25,9 +25,11 @@ func TestSumMatchesThePlainSums(t *testing.T) {
 				}
 			}
 		}
-		third, got := model.Clone(), make([]float32, 2)
-		third.Multiply(1.0 / 3)
-		NewSum(shape).ScoreHeads(got, []*Terms{model, third}, places, values)
+		got := make([]float32, 2)
+		for i := range got {
+			NewSum(shape).ScoreHeads(got[i:], []*Terms{model}, places, values)
+			model.Multiply(1.0 / 3)
+		}
 		if !(math.Abs(float64(got[0])-want) < 1e-4 && math.Abs(float64(got[1])-want/3) < 1e-4) {
 			t.Errorf("%v: the score and its third are %v, want %v", shape, got, want)
 		}
