@@ -31,7 +31,16 @@ type Target struct {
 }
 
 // Clamp keeps a rating within the scale that was seen.
-func (t *Target) Clamp(rating float64) float64 { return min(max(rating, t.Low), t.High) }
+func (t *Target) Clamp(rating float64) float64 {
+	// Branches are predicted, where min and max would lengthen every row's chain of dependent steps.
+	switch {
+	case rating < t.Low:
+		return t.Low
+	case rating > t.High:
+		return t.High
+	}
+	return rating
+}
 
 // Liked is where the top quarter of the scale begins: 4 of 1 to 5.
 func (t *Target) Liked() float64 { return t.High - (t.High-t.Low)/4 }

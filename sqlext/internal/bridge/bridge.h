@@ -5,6 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "sqlite.h"
 
@@ -53,8 +54,33 @@ typedef struct {
   sqlite3_value *arguments[FMSQL_MAX_ARGUMENTS];
 } fmsql_cursor;
 
+// This runs for every argument of every row, so it is inlined.
+static inline void fmsql_read_cell(sqlite3_value *value, fmsql_cell *cell) {
+  *cell = (fmsql_cell){0};
+  switch (sqlite3_value_type(value)) {
+  case SQLITE_INTEGER:
+    cell->kind = FMSQL_INTEGER;
+    cell->bits = (uint64_t)sqlite3_value_int64(value);
+    return;
+  case SQLITE_FLOAT: {
+    double real = sqlite3_value_double(value);
+    cell->kind = FMSQL_REAL;
+    memcpy(&cell->bits, &real, sizeof real);
+    return;
+  }
+  case SQLITE_TEXT:
+    cell->kind = FMSQL_TEXT;
+    cell->text = (uintptr_t)sqlite3_value_text(value);
+    break;
+  case SQLITE_BLOB:
+    cell->kind = FMSQL_BLOB;
+    cell->text = (uintptr_t)sqlite3_value_blob(value);
+    break;
+  }
+  if (cell->text) cell->size = (size_t)sqlite3_value_bytes(value);
+}
+
 // cells.c
-void fmsql_read_cell(sqlite3_value *, fmsql_cell *);
 void fmsql_set_result(sqlite3_context *, const fmsql_cell *, const char *text, sqlite3_destructor_type);
 int fmsql_rows_reserve(fmsql_rows *, size_t cells, size_t text);
 void fmsql_rows_free(fmsql_rows *);

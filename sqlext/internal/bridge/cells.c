@@ -3,31 +3,6 @@
 
 #include "bridge.h"
 
-void fmsql_read_cell(sqlite3_value *value, fmsql_cell *cell) {
-  *cell = (fmsql_cell){0};
-  switch (sqlite3_value_type(value)) {
-  case SQLITE_INTEGER:
-    cell->kind = FMSQL_INTEGER;
-    cell->bits = (uint64_t)sqlite3_value_int64(value);
-    return;
-  case SQLITE_FLOAT: {
-    double real = sqlite3_value_double(value);
-    cell->kind = FMSQL_REAL;
-    memcpy(&cell->bits, &real, sizeof real);
-    return;
-  }
-  case SQLITE_TEXT:
-    cell->kind = FMSQL_TEXT;
-    cell->text = (uintptr_t)sqlite3_value_text(value);
-    break;
-  case SQLITE_BLOB:
-    cell->kind = FMSQL_BLOB;
-    cell->text = (uintptr_t)sqlite3_value_blob(value);
-    break;
-  }
-  if (cell->text) cell->size = (size_t)sqlite3_value_bytes(value);
-}
-
 void fmsql_set_result(sqlite3_context *context, const fmsql_cell *cell, const char *text, sqlite3_destructor_type done) {
   double real;
   switch (cell->kind) {

@@ -3,38 +3,36 @@ package bridge
 // #include "bridge.h"
 import "C"
 
-import (
-	"sync"
-	"sync/atomic"
-)
+import "sync"
 
-// handles numbers the Go values that C holds. Unlike runtime/cgo's, a look-up is one load, which matters once a row.
+const handlesPerPage = 1 << 12
+
+// handles numbers the Go values that C holds. Unlike runtime/cgo's, a look-up takes no lock and no hash, which
+// matters once a row. A page never moves, and is made before any of its handles is handed out.
 var handles struct {
-	slots atomic.Pointer[[]*any]
+	pages [handlesPerPage]*[handlesPerPage]any
 	mutex sync.Mutex
+	last  C.uintptr_t // handles count from 1, so that 0 is none
 	free  []C.uintptr_t
 }
 
-func newHandle(held any) C.uintptr_t {
+func newHandle(held any) (handle C.uintptr_t) {
 	handles.mutex.Lock()
 	defer handles.mutex.Unlock()
-	if len(handles.free) == 0 {
-		var slots []*any
-		if old := handles.slots.Load(); old != nil {
-			slots = *old
-		}
-		slots = append(slots, new(any))
-		handles.slots.Store(&slots)
-		handles.free = append(handles.free, C.uintptr_t(len(slots)))
+	if n := len(handles.free); n > 0 {
+		handle, handles.free = handles.free[n-1], handles.free[:n-1]
+	} else {
+		handles.last++
+		handle = handles.last
 	}
-	handle := handles.free[len(handles.free)-1]
-	handles.free = handles.free[:len(handles.free)-1]
+	if page := &handles.pages[handle/handlesPerPage]; *page == nil {
+		*page = new([handlesPerPage]any)
+	}
 	*slot(handle) = held
 	return handle
 }
 
-// slot is where a handle's value is. Handles count from 1, so that 0 is none.
-func slot(handle C.uintptr_t) *any { return (*handles.slots.Load())[handle-1] }
+func slot(handle C.uintptr_t) *any { return &handles.pages[handle/handlesPerPage][handle%handlesPerPage] }
 
 //export fmsqlRelease
 func fmsqlRelease(handle C.uintptr_t) {
