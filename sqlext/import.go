@@ -30,6 +30,8 @@ func readModel(data value.Value) (models.Model, error) {
 		return models.Unmarshal(stored)
 	}
 	switch text := strings.TrimSpace(strings.TrimPrefix(data.Text(), "\uFEFF")); {
+	case data.Kind == value.Null:
+		return nil, errors.New("the data is NULL, which is also what readfile gives for a file that is not there")
 	case strings.HasPrefix(text, "{"):
 		return models.UnmarshalJSON([]byte(text))
 	case fm.IsLibFM(text):

@@ -60,5 +60,6 @@ func TestImportReadsWhatExportWrites(t *testing.T) {
 	db.fails("SELECT ml_import('m', ml_export('fm', 'sql'))", "a script to run")
 	db.fails("SELECT ml_import('m', 'model.fmsql')", `"model.fmsql" is in none of the formats`)
 	db.fails("SELECT ml_import('m', 'FUNCTION_BLOCK f oops')", "line 1, column 22")
+	db.fails("SELECT ml_import('m', NULL)", "the data is NULL")
 	db.fails("SELECT ml_export('fm', 'spark')", "fmsql export --to spark")
 }
