@@ -45,7 +45,7 @@ func (t *training) fitSides(ctx context.Context, m *machine) {
 			s.stiffness[d] = float32(noise) / (spread + leastSpread)
 		}
 		if m.sides = append(m.sides, s); p != nil {
-			p.terms = gibbs.Regress(ctx, head, places, t.Sides[input], t.Config.Seed.At(-1).At(input))
+			p.terms = gibbs.Regress(ctx, head, t.Matrix.Groups[input], t.Sides[input], t.Config.Seed.At(-1).At(input))
 			m.placeUnrated(input, t.keysOf(input))
 		}
 	}

@@ -136,21 +136,16 @@ func (t *training) record(loss float64) {
 }
 
 // centre moves the average key of each one-hot group to zero, without changing any training row's score. An
-// unknown key, which adds nothing, then stands for the average one. Rare keys count most, as new keys are like them.
+// unknown key, which adds nothing, then stands for the average one.
 func (t *training) centre(head *terms.Terms) {
 	counts := t.Matrix.Counts()
 	for _, group := range t.Matrix.Groups {
 		if !t.Matrix.OneHot(group) {
 			continue
 		}
-		var total, linear float32
-		mean := make([]float32, head.Pairs)
-		for i := range group.Places {
-			total += 1 / float32(group.Count(i)+2)
-		}
-		inside := make([]bool, len(counts))
-		for i, place := range group.Places {
-			share := 1 / float32(group.Count(i)+2) / total
+		linear, mean, inside := float32(0), make([]float32, head.Pairs), make([]bool, len(counts))
+		for i, share := range group.NewcomerShares() {
+			place := group.Places[i]
 			linear, inside[place] = linear+share*head.Linear[place], true
 			simd.Axpy(share, head.Vector(place)[:head.Pairs], mean)
 		}

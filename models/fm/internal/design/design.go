@@ -31,12 +31,16 @@ type Group struct {
 // Count is the number of rows that have feature i.
 func (g *Group) Count(i int) int { return int(g.Starts[i+1] - g.Starts[i]) }
 
-// Value is that of one entry.
-func (g *Group) Value(entry int32) float32 {
-	if g.Values == nil {
-		return 1
+// NewcomerShares weigh the features for an average that stands for a new one. Rare ones are the most like it.
+func (g *Group) NewcomerShares() []float32 {
+	shares, total := make([]float32, len(g.Places)), 0.0
+	for i := range shares {
+		total += 1 / float64(g.Count(i)+2)
 	}
-	return g.Values[entry]
+	for i := range shares {
+		shares[i] = float32(1 / float64(g.Count(i)+2) / total)
+	}
+	return shares
 }
 
 // New arranges encoded rows.

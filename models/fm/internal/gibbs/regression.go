@@ -101,13 +101,14 @@ func (r *regression) update(ctx context.Context, s *sweep, keys *prior, stream *
 	}
 }
 
-// Regress predicts the terms at some places from a matrix with a row for each. The result has a feature for each of
-// the matrix's, to be multiplied by its value, and a last one to be added as it is.
-func Regress(ctx context.Context, t *terms.Terms, places []int32, m *design.Matrix, seed chance.Seed) *terms.Terms {
+// Regress predicts the terms of a group's keys from a matrix with a row for each. The result has a feature for each
+// of the matrix's, to be multiplied by its value, and a last one to be added as it is, which makes the average
+// newcomer zero.
+func Regress(ctx context.Context, t *terms.Terms, group *design.Group, m *design.Matrix, seed chance.Seed) *terms.Terms {
 	const learning, settling = 24, 12
 	guess := Guess{Linear: 0.02, Factor: 0.002, FirstLinear: 0.02, FirstFactor: 0.02, SideShare: 0.1}
 	keys := newPrior(t.Shape, guess, 1)
-	keys.places, keys.centred, keys.side = places, true, newRegression(m, t.Shape, guess)
+	keys.places, keys.centred, keys.side = group.Places, true, newRegression(m, t.Shape, guess)
 	s, stream := &sweep{terms: t}, seed.Stream()
 	for pass := range learning + settling {
 		s.Random, s.Learn = pass < learning, pass < learning
@@ -117,6 +118,10 @@ func Regress(ctx context.Context, t *terms.Terms, places []int32, m *design.Matr
 	for place := range m.Features {
 		result.Set(int32(place), keys.side.weights[place*keys.side.width:])
 	}
-	result.Set(int32(m.Features), keys.mean)
+	constant := make([]float32, keys.side.width)
+	for i, share := range group.NewcomerShares() {
+		simd.Axpy(-share, keys.side.fittedOf(i), constant)
+	}
+	result.Set(int32(m.Features), constant)
 	return result
 }
