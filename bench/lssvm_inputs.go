@@ -46,7 +46,7 @@ func reviewers(b *bench, name, further string) string {
 }
 
 func breastCancer(b *bench) string {
-	return b.input("bc.db", func(path string) {
+	return b.input("breast-cancer-libsvm.db", func(path string) {
 		b.fmsql("load", "table", path, b.data("tabular/breast-cancer"), "--name", "whole")
 	})
 }

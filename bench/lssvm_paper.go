@@ -18,7 +18,7 @@ func repeatPruningExperiment(b *bench) {
 		{"bc", breastCancer(b), "SELECT * FROM whole"},
 		{"synth", ripleySynth(b), "SELECT * FROM train UNION ALL SELECT * FROM test"},
 	} {
-		db := connect(":memory:")
+		db := connect(b.temp("experiment.db"))
 		db.exec("ATTACH " + quote(set.database) + " AS source; CREATE TABLE pool AS " + set.rows)
 		for _, rows := range sized(b, []int{300, 150, 60, 30}, []int{30}) {
 			accuracy, kept := map[string]float64{}, 0.0

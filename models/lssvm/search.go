@@ -65,8 +65,8 @@ func (t *trainer) descend(system solver, best *fit, w walk) *fit {
 // cost is the loss, raised a little for each doubling of a large γ. On a small sample the loss often stays flat as γ
 // grows without end, while more rows would be fitted to their noise.
 func (f *fit) cost() float64 {
-	const perDoubling = 0.004
-	return f.loss * (1 + perDoubling*max(math.Log2(f.gamma/usualGamma), 0))
+	const large, perDoubling = 64, 0.004
+	return f.loss * (1 + perDoubling*max(math.Log2(f.gamma/large), 0))
 }
 
 func (s setting) near(other setting) bool {

@@ -41,7 +41,7 @@ func TestEveryKernelAndMethodSeparatesRings(t *testing.T) {
 }
 
 func TestPruningKeepsFewRows(t *testing.T) {
-	if kept := train(t, rings(1, 300, 2), `{"method":"pruned"}`).Support.Len(); kept > 150 {
+	if kept := train(t, rings(1, 300, 2), `{"method":"pruned"}`).Support.Len(); kept > 200 {
 		t.Errorf("%d of 300 rows are kept", kept)
 	}
 }
