@@ -1,6 +1,7 @@
 package models
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math"
 	"slices"
@@ -34,6 +35,8 @@ type Rated struct {
 	// Value is the mean rating or, for bare interactions, the summed weight.
 	Value float32
 }
+
+func byItem(a, b Rated) int { return cmp.Compare(a.Item, b.Item) }
 
 func (c *Catalog) pack(pairs *Pairs) {
 	var places []byte

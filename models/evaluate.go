@@ -46,7 +46,8 @@ func Evaluate(ctx context.Context, model Model, table *features.Table, options s
 	if d.Catalog != nil {
 		readers = e.query.filterReaders(d)
 		readers["k"] = readSetting(Setting{Min: 1, Max: 1e6, Whole: true}, func(v value.Value) { e.k = int(v.Int()) })
-		readers["liked"] = readSetting(Setting{Min: -maxTarget, Max: maxTarget}, func(v value.Value) { e.liked = v.Float() })
+		readers["liked"] = readSetting(Setting{Min: -maxTarget, Max: maxTarget},
+			func(v value.Value) { e.liked = v.Float() })
 	}
 	if err := readers.read(options); err != nil {
 		return nil, err

@@ -109,7 +109,7 @@ func (t *topTest) scoreUser(list *Recommendations, user int32, places []int32) (
 	var relevant []int32
 	for i, place := range places {
 		item := t.items[place]
-		_, seen := slices.BinarySearchFunc(history, item, func(r Rated, item int32) int { return cmp.Compare(r.Item, item) })
+		_, seen := slices.BinarySearchFunc(history, Rated{Item: item}, byItem)
 		if seen {
 			score.seenPairs++
 		}

@@ -219,7 +219,7 @@ func (p *plan) recommenderInputs(others []*features.Column) (inputs []*features.
 	}
 	for _, column := range others {
 		if !slices.Contains(inputs, column) {
-			p.note(fmt.Sprintf(`column %q is not used: it is not the user, the item, the weight or a "context"`, column.Name))
+			p.note(fmt.Sprintf(`column %q is not used: it is no user, item, weight or "context"`, column.Name))
 		}
 	}
 	return inputs, nil

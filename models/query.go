@@ -123,7 +123,7 @@ func readHistory(d *Description, given gjson.Result) ([]Rated, error) {
 			history = append(history, Rated{item, d.historyValue(number)})
 		}
 	}
-	slices.SortStableFunc(history, func(a, b Rated) int { return cmp.Compare(a.Item, b.Item) })
+	slices.SortStableFunc(history, byItem)
 	return joinHistory(history, d.Task), nil
 }
 

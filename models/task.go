@@ -47,7 +47,8 @@ func (p *plan) checkTarget() (numeric bool, err error) {
 	}
 	census := p.census[p.target]
 	if err := census.StrayText(); err != nil && p.options.task == "" && p.options.hint(p.target) != features.Categorical {
-		return false, fmt.Errorf(`%w; leave those rows out, or pass {"task":"classification"} to make every value a label`, err)
+		return false, fmt.Errorf(`%w; leave those rows out, `+
+			`or pass {"task":"classification"} to make every value a label`, err)
 	}
 	return census.Numbers == census.Values && p.options.hint(p.target) != features.Categorical, nil
 }
@@ -56,11 +57,13 @@ func (p *plan) checkTask() error {
 	o := p.options
 	switch {
 	case p.task.Recommends() && !o.family.Recommends:
-		return fmt.Errorf("%s models need a target to predict, and cannot do the task %q; fm_train can", o.family.Name, p.task)
+		return fmt.Errorf("%s models need a target to predict, and cannot do the task %q; fm_train can",
+			o.family.Name, p.task)
 	case p.target == nil && p.task != Ranking:
 		return fmt.Errorf("the task %q needs a target column", p.task)
 	case p.task != Classification && !o.positive.IsMissing():
-		return fmt.Errorf(`option "positive" is for classification, and the task is %q; pass {"task":"classification"}`, p.task)
+		return fmt.Errorf(`option "positive" is for classification, and the task is %q; pass {"task":"classification"}`,
+			p.task)
 	case p.task.Recommends() && (p.user == nil || p.item == nil):
 		return fmt.Errorf(`cannot tell who and what among the columns %q; name them, as in {"user":"…","item":"…"}`,
 			p.table.Names())

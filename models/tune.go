@@ -132,7 +132,8 @@ func (p *plan) validate(ctx context.Context, settings []Choice, splits []split, 
 		if err != nil {
 			return 0, err
 		}
-		mean += figures[slices.IndexFunc(figures, func(m Metric) bool { return m.Name == metric })].Value / float64(len(splits))
+		at := slices.IndexFunc(figures, func(m Metric) bool { return m.Name == metric })
+		mean += figures[at].Value / float64(len(splits))
 	}
 	if math.IsNaN(mean) {
 		return 0, fmt.Errorf("the validation rows give no %s", metric)

@@ -1,7 +1,6 @@
 package models
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"runtime"
@@ -138,7 +137,7 @@ func (a *additions) applyTo(old *Description) *Change {
 		for i, item := range newItems {
 			history = append(history, Rated{item, values[i]})
 		}
-		slices.SortStableFunc(history, func(a, b Rated) int { return cmp.Compare(a.Item, b.Item) })
+		slices.SortStableFunc(history, byItem)
 		return joinHistory(history, old.Task)
 	})
 	next.Catalog.pack(change.Pairs)

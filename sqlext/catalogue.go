@@ -12,6 +12,8 @@ var _ = table(Function{
 	Text: "Lists the models in every attached database. `inputs` is a JSON array in argument order, `options` and " +
 		"`summary` are JSON objects, and `trained_at` is in Unix seconds.",
 	Example: "SELECT name, family, task, inputs FROM ml_models WHERE name = 'taste';",
-}, bridge.Table{Access: bridge.Reads, NewCursor: bridge.Rows(func(call *bridge.Call, _ *bridge.Request) ([]value.Value, error) {
+}, bridge.Table{Access: bridge.Reads, NewCursor: bridge.Rows(listModels)})
+
+func listModels(call *bridge.Call, _ *bridge.Request) ([]value.Value, error) {
 	return store.List(call.Conn)
-})})
+}

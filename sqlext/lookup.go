@@ -31,7 +31,7 @@ type statement struct {
 type openModel struct {
 	models.Model
 	name        string
-	loaded      *store.Loaded
+	loaded      *store.Loaded // held, so that the cache can hand the same copy to others
 	description *models.Description
 	scorer      models.Scorer
 	row         []value.Value
@@ -61,7 +61,9 @@ func lookUp(call *bridge.Call, name value.Value) (*openModel, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &openModel{Model: loaded.Model, name: strings.Clone(name.Text()), loaded: loaded, description: loaded.Model.Describe()}
+	m := &openModel{
+		Model: loaded.Model, name: strings.Clone(name.Text()), loaded: loaded, description: loaded.Model.Describe(),
+	}
 	if s.last != nil {
 		if s.byName == nil {
 			s.byName = map[string]*openModel{s.last.name: s.last}

@@ -25,7 +25,8 @@ var _ = scalar(Function{
 	Text: "Scores one row, with the inputs of `ml_predict`. For a recommender it is the score that `ml_recommend` " +
 		"orders by; for two classes, the probability of the positive label; for more, that of the predicted one; " +
 		"otherwise the predicted number.",
-	Example: "SELECT title FROM movies\nORDER BY ml_score('taste', json_object('user_id', 1, 'movie_id', movie_id)) DESC LIMIT 3;",
+	Example: "SELECT title FROM movies\n" +
+		"ORDER BY ml_score('taste', json_object('user_id', 1, 'movie_id', movie_id)) DESC LIMIT 3;",
 }, bridge.Reads, func(call *bridge.Call, args []value.Value) (value.Value, error) {
 	result, err := scoreRow(call, args, models.WantScore)
 	if err != nil {

@@ -113,7 +113,8 @@ func withTableHint(conn *bridge.Conn, err error) error {
 			known = append(known, row[0].Clone().Text())
 			return nil
 		})
-	return errors.Join(fmt.Errorf("%w%s", err, suggest.Hint(strings.TrimPrefix(err.Error(), "no such table: "), known)), listing)
+	hint := suggest.Hint(strings.TrimPrefix(err.Error(), "no such table: "), known)
+	return errors.Join(fmt.Errorf("%w%s", err, hint), listing)
 }
 
 // nextBatch returns the cells of the next rows, or nil at the end.

@@ -81,11 +81,12 @@ func (s *service) addRating(ctx context.Context, user, movie, stars int) error {
 	if err != nil {
 		return err
 	}
+	source := fmt.Sprintf("SELECT * FROM ratings WHERE user_id = %d AND movie_id = %d", user, movie)
 	_, err = tx.ExecContext(ctx, `
 		DELETE FROM ratings WHERE user_id = ? AND movie_id = ?;
 		INSERT INTO ratings(user_id, movie_id, rating, rated_at) VALUES (?, ?, ?, unixepoch());
 		SELECT ml_update('taste', ?)`,
-		user, movie, user, movie, stars, fmt.Sprintf("SELECT * FROM ratings WHERE user_id = %d AND movie_id = %d", user, movie))
+		user, movie, user, movie, stars, source)
 	if err != nil {
 		return errors.Join(err, tx.Rollback())
 	}

@@ -198,7 +198,8 @@ func Partitions[T Number](starts []T, parts, total int) bool {
 func checkVersion(version int64) error {
 	switch {
 	case version > Version:
-		return fmt.Errorf("%w: it has format %d, and this version reads up to %d; upgrade fmsql", ErrNewer, version, Version)
+		return fmt.Errorf("%w: it has format %d, and this version reads up to %d; upgrade fmsql",
+			ErrNewer, version, Version)
 	case version < 1:
 		return fmt.Errorf("%w: it has no format version", ErrDamaged)
 	}

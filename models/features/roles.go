@@ -24,9 +24,10 @@ const (
 	Bag                 // a JSON object of keys with weights
 )
 
-func (r Role) String() string {
-	return [...]string{"unused", "key", "measure", "set", "weighted keys"}[r]
-}
+// The stored form holds these names.
+var roleNames = [...]string{"unused", "key", "measure", "set", "weighted keys"}
+
+func (r Role) String() string { return roleNames[r] }
 
 // Hint is what the user or the task says about a column.
 type Hint uint8

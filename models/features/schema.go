@@ -97,7 +97,7 @@ func (s *Schema) Code(c *codec.Coder, name string) {
 		c.Bool("lenient", &in.Lenient)
 		if c.Reading() {
 			in.Keys = &Dictionary{}
-			found := slices.IndexFunc([]Role{Unused, Key, Measure, Set, Bag}, func(r Role) bool { return r.String() == role })
+			found := slices.Index(roleNames[:], role)
 			c.Require(found >= 0 && len(*s) <= MaxInputs, "an input has an unknown role, or there are too many")
 			in.Role = Role(max(found, 0))
 		}

@@ -30,9 +30,11 @@ func (c *Conn) refuseSchemaCall(function string) error {
 		query := "SELECT name, sql FROM " + sqltext.Identifier(schema) + ".sqlite_master " +
 			"WHERE lower(type) NOT IN ('view', 'trigger') AND instr(lower(sql), ?)"
 		err := c.Query(query, []value.Value{value.String(function)}, func(row []value.Value) error {
-			call := regexp.MustCompile(`(?is)\(.*\b` + regexp.QuoteMeta(function) + `["'\]\x60]?([\s\v\x{feff}]|/\*.*\*/|--.*\n)*\(`)
+			const closingQuote, blanks = `["'\]\x60]?`, `([\s\v\x{feff}]|/\*.*\*/|--.*\n)*`
+			call := regexp.MustCompile(`(?is)\(.*\b` + regexp.QuoteMeta(function) + closingQuote + blanks + `\(`)
 			if call.MatchString(row[1].Text()) {
-				return fmt.Errorf("unsafe use: the definition of %s calls this function; drop that table first", row[0].Quoted())
+				return fmt.Errorf("unsafe use: the definition of %s calls this function; drop that table first",
+					row[0].Quoted())
 			}
 			return nil
 		})

@@ -32,7 +32,9 @@ func newHandle(held any) (handle C.uintptr_t) {
 	return handle
 }
 
-func slot(handle C.uintptr_t) *any { return &handles.pages[handle/handlesPerPage][handle%handlesPerPage] }
+func slot(handle C.uintptr_t) *any {
+	return &handles.pages[handle/handlesPerPage][handle%handlesPerPage]
+}
 
 //export fmsqlRelease
 func fmsqlRelease(handle C.uintptr_t) {

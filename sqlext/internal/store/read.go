@@ -108,7 +108,8 @@ func Locate(conn *bridge.Conn, name Name) (at Name, found bool, err error) {
 func Load(conn *bridge.Conn, name Name) (loaded *Loaded, at Name, err error) {
 	found, err := find(conn, name, func(e entry) (err error) {
 		at = e.Name
-		if loaded, err = shared.get(keyOf(conn, e), e.Model, func() ([]byte, error) { return readChunks(conn, e) }); err != nil {
+		read := func() ([]byte, error) { return readChunks(conn, e) }
+		if loaded, err = shared.get(keyOf(conn, e), e.Model, read); err != nil {
 			return fmt.Errorf("open model %q: %w", name, err)
 		}
 		return nil

@@ -70,7 +70,8 @@ func Write(conn *bridge.Conn, schema string, change func(*Writer) error) (err er
 
 // record is the statement that notes a migration as done.
 func (w *Writer) record(onConflict string, version int) string {
-	return fmt.Sprintf("INSERT OR %s INTO %s VALUES (%d)", onConflict, sqltext.Qualified(w.schema, "fmsql_migrations"), version)
+	table := sqltext.Qualified(w.schema, "fmsql_migrations")
+	return fmt.Sprintf("INSERT OR %s INTO %s VALUES (%d)", onConflict, table, version)
 }
 
 func (w *Writer) migrate(scripts []string) error {
