@@ -2,6 +2,7 @@ package fm
 
 import (
 	"context"
+	"runtime"
 
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/codec"
@@ -124,6 +125,11 @@ func trainRecommender(ctx context.Context, problem *models.Problem) (_ models.Mo
 	if problem.Task == models.Recommendation {
 		if r.machine, err = trainMachine(ctx, problem); err != nil {
 			return nil, err
+		}
+		// The collector would otherwise let the heap grow to twice what the machine needed, which is now garbage.
+		const manyRows = 5_000_000
+		if problem.Rows > manyRows {
+			runtime.GC()
 		}
 	}
 	var outcome choice.Outcome
