@@ -4,7 +4,6 @@ package sqlext
 
 import (
 	"context"
-	"crypto/rand"
 	"database/sql"
 	"database/sql/driver"
 	"errors"
@@ -34,9 +33,11 @@ func OpenDriver(own *sqlite3.SQLiteDriver, name string) (*sqlx.DB, error) {
 	}
 	c := &connector{driver: own, name: name}
 	if file, parameters, _ := strings.Cut(name, "?"); file == "" || file == ":memory:" || file == "file::memory:" {
-		c.name = "file:/fmsql-" + rand.Text() + "?vfs=memdb&" + parameters
-		var err error
-		if c.keeper, err = own.Open(c.name); err != nil {
+		uri, err := bridge.SharedMemory()
+		if c.name = uri + "&" + parameters; err == nil {
+			c.keeper, err = own.Open(c.name)
+		}
+		if err != nil {
 			return nil, fmt.Errorf("open %q: %w", name, err)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"path/filepath"
 	"runtime"
 	"sync/atomic"
 	"testing"
@@ -33,6 +34,20 @@ func TestMemoryPoolsShareOneDatabaseOfTheirOwn(t *testing.T) {
 	}
 	if err := other.Get(&likes, likesOwnKind); !errors.Is(err, sqlext.ErrNoModel) {
 		t.Errorf("the other pool gave %v", err)
+	}
+}
+
+func TestMemoryPoolsStillWriteFilesToDisk(t *testing.T) {
+	home := cinema(t)
+	for _, name := range []string{":memory:", ":memory:?_journal_mode=WAL", "file::memory:?cache=shared"} {
+		db, saved := pool(t, name), filepath.Join(t.TempDir(), "saved.db")
+		db.MustExec("ATTACH ? AS home; INSERT INTO home.users VALUES (NULL, 'new'); CREATE TABLE t AS SELECT 7", home.path)
+		db.MustExec("VACUUM; VACUUM INTO ?", saved)
+		openAt(t, saved).want("SELECT * FROM t", "7")
+	}
+	home.want("SELECT count(*) FROM users WHERE club = 'new'", "3")
+	if stray, _ := filepath.Glob("/fmsql-*"); len(stray) > 0 {
+		t.Errorf("a database in memory left %v", stray)
 	}
 }
 

@@ -91,6 +91,10 @@ extern const char fmsql_fork_message[];
 int fmsql_install(void);
 void fmsql_release(void *handle);
 
+// memory.c
+#define FMSQL_MEMORY "fmsql-shared-memory"
+int fmsql_register_memory(void);
+
 // scalar.c, table.c
 int fmsql_define_scalar(sqlite3 *, const char *name, int access, uintptr_t function);
 int fmsql_define_table(sqlite3 *, const char *name, fmsql_shape);

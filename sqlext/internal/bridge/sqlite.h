@@ -66,6 +66,19 @@ struct sqlite3_module {
   void *unused[12];
 };
 
+typedef struct sqlite3_file sqlite3_file;
+typedef struct sqlite3_vfs {
+  int iVersion, szOsFile, mxPathname;
+  struct sqlite3_vfs *pNext;
+  const char *zName;
+  void *pAppData;
+  int (*xOpen)(struct sqlite3_vfs *, const char *, sqlite3_file *, int, int *);
+  void *unused[15];
+} sqlite3_vfs;
+
+sqlite3_vfs *sqlite3_vfs_find(const char *);
+int sqlite3_vfs_register(sqlite3_vfs *, int);
+
 int sqlite3_libversion_number(void);
 const char *sqlite3_libversion(void);
 int sqlite3_auto_extension(void (*)(void));
