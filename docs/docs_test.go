@@ -1,0 +1,74 @@
+// Package docs_test runs the manual's examples.
+package docs_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+var (
+	example = regexp.MustCompile("(?ms)^```(sql|sh)\n(.*?)^```")
+	link    = regexp.MustCompile(`\]\(([^):#]+)(?:#[^)]*)?\)`)
+)
+
+func must(t *testing.T, command *exec.Cmd, what string) {
+	t.Helper()
+	if output, err := command.CombinedOutput(); err != nil {
+		t.Fatalf("%s\n%v\n%s", what, err, output)
+	}
+}
+
+func read(t *testing.T, path string) string {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(content)
+}
+
+func pages() []string {
+	paths, _ := filepath.Glob("*.md")
+	return append(paths, "../README.md")
+}
+
+// Each page runs in a folder of its own: its sh blocks in bash, and its sql blocks on the demo's database.
+func TestExamplesRun(t *testing.T) {
+	bin := t.TempDir()
+	t.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
+	must(t, exec.Command("go", "build", "-o", bin, "../cmd/fmsql"), "build")
+	must(t, exec.Command("fmsql", "demo", "--database", filepath.Join(bin, "demo.db")), "demo")
+	demo := read(t, filepath.Join(bin, "demo.db"))
+
+	for _, page := range pages() {
+		t.Run(filepath.Base(page), func(t *testing.T) {
+			dir := t.TempDir()
+			if err := os.WriteFile(filepath.Join(dir, "demo.db"), []byte(demo), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			for _, block := range example.FindAllStringSubmatch(read(t, page), -1) {
+				command := exec.Command("bash", "-euo", "pipefail", "-c", block[2])
+				if block[1] == "sql" {
+					command = exec.Command("fmsql", "-bail", "demo.db")
+					command.Stdin = strings.NewReader(block[2])
+				}
+				command.Dir = dir
+				must(t, command, block[2])
+			}
+		})
+	}
+}
+
+func TestLinksLeadSomewhere(t *testing.T) {
+	for _, page := range pages() {
+		for _, match := range link.FindAllStringSubmatch(read(t, page), -1) {
+			if _, err := os.Stat(filepath.Join(filepath.Dir(page), match[1])); err != nil {
+				t.Errorf("%s: %v", page, err)
+			}
+		}
+	}
+}

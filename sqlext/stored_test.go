@@ -1,0 +1,156 @@
+package sqlext_test
+
+import (
+	"encoding/binary"
+	"flag"
+	"fmt"
+	"hash/crc32"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/fmsql/fmsql/internal/sqltext"
+	"github.com/fmsql/fmsql/models/codec"
+	"github.com/fmsql/fmsql/value"
+)
+
+var makeFixture = flag.Bool("fixture", false, "store a model of each kind, as the fixture of this format version")
+
+// fixtureSQL makes a small model of each kind, and rows to score.
+const fixtureSQL = cinemaSQL + `
+DELETE FROM ratings WHERE user_id > 16 OR movie_id > 24; DELETE FROM users WHERE user_id > 17; DELETE FROM movies WHERE movie_id > 25;
+CREATE TABLE cases AS
+SELECT user_id, movie_id, club, year - 1950 AS age, json_array(year % 3, 'x' || (movie_id % 2)) AS kinds,
+	json_object('a', movie_id % 4, club, 2) AS counts, rating, iif(rating > 3, 'yes', 'no') AS liked, 'c' || (rating / 2) AS grade
+FROM ratings JOIN users USING (user_id) JOIN movies USING (movie_id);
+CREATE VIEW wide AS SELECT club, age, kinds, counts, rating, liked, grade FROM cases;
+SELECT fm_train('fm ratings', 'ratings', 'rating', '{"factors":4,"users":"users","items":"SELECT movie_id, year FROM movies"}');
+SELECT fm_train('fm context', 'cases', NULL, '{"factors":4,"user":"user_id","item":"movie_id","context":["kinds"]}');
+SELECT fm_train('fm classes', 'wide', 'grade', '{"factors":2,"ignore":["rating","liked"]}');
+SELECT fm_train('fm cubic', 'wide', 'rating', '{"factors":2,"degree":3,"ignore":["grade"]}');
+SELECT fuzzy_train('fuzzy tree', 'wide', 'liked', '{"ignore":["rating"]}');
+SELECT fuzzy_train('fuzzy ratings', 'ratings', 'rating', '{"users":"users","items":"SELECT movie_id, json_array(year % 3) AS genres FROM movies"}');
+SELECT fuzzy_define('fuzzy written', 'FUNCTION_BLOCK f VAR_INPUT age : REAL; END_VAR VAR_OUTPUT rating : REAL; END_VAR
+	FUZZIFY age TERM new := (0, 1) (20, 0); TERM old := gauss 25 6; END_FUZZIFY
+	DEFUZZIFY rating TERM low := (1, 1) (4, 0); TERM high := (2, 0) (5, 1); METHOD : COG; DEFAULT := 3; END_DEFUZZIFY
+	RULEBLOCK r AND : MIN; RULE 1 : IF age IS new THEN rating IS high; RULE 2 : IF age IS old AND age IS NOT new THEN rating IS low;
+	END_RULEBLOCK END_FUNCTION_BLOCK');
+SELECT lssvm_train('lssvm classes', 'wide', 'liked', '{"ignore":["rating"],"tfidf":["counts"]}');
+SELECT lssvm_train('lssvm landmarks', 'wide', 'rating', '{"landmarks":16}');
+INSERT INTO cases(user_id, movie_id, club, age) VALUES (NULL, NULL, NULL, NULL), (17, 25, 'chess', 90), (99, 1, 'odd', 3);`
+
+const fixtureScores = `
+SELECT name, id, prediction, score FROM ml_models, ml_predict_rows(name, 'cases') UNION ALL
+SELECT name, -rank, prediction, score FROM ml_models, ml_recommend(name, 3, 5) WHERE task IN ('ranking', 'recommendation');`
+
+func fixtures(t testing.TB) (databases []*database) {
+	paths, _ := filepath.Glob("testdata/format*.sqlite")
+	if len(paths) != codec.Version {
+		t.Fatalf("found the fixtures %v for format %d; run go test -run TestStoredModels -fixture", paths, codec.Version)
+	}
+	for _, path := range paths {
+		content, err := os.ReadFile(path)
+		copied := filepath.Join(t.TempDir(), "fixture.db")
+		if err != nil || os.WriteFile(copied, content, 0o600) != nil {
+			t.Fatal(err)
+		}
+		databases = append(databases, openAt(t, copied))
+	}
+	return databases
+}
+
+func TestStoredModelsScoreAsTheyDid(t *testing.T) {
+	if *makeFixture {
+		db := open(t)
+		db.exec(fixtureSQL + "CREATE TABLE scored AS " + fixtureScores)
+		db.exec("VACUUM INTO " + sqltext.Literal(fmt.Sprintf("testdata/format%d.sqlite", codec.Version)))
+	}
+	for _, db := range fixtures(t) {
+		db.exec("CREATE TEMP TABLE now AS " + fixtureScores)
+		db.want("SELECT DISTINCT family FROM ml_models ORDER BY 1", "fm", "fuzzy", "lssvm")
+		db.same(`SELECT count(*) FROM scored AS s JOIN now AS n USING (name, id) WHERE abs(s.score - n.score) < 1e-4
+			AND iif(typeof(s.prediction) = 'real', abs(s.prediction - n.prediction) < 1e-4, s.prediction = n.prediction)`,
+			"SELECT count(*) FROM scored")
+		db.exec("SELECT ml_update('fm ratings', 'SELECT 1 AS user_id, 2 AS movie_id, 3 AS rating')")
+	}
+}
+
+func storedForms(db *database) (forms [][]byte) {
+	for _, form := range db.rows("SELECT ml_export(name, 'fmsql') FROM ml_models") {
+		forms = append(forms, []byte(form))
+	}
+	return forms
+}
+
+// useCrafted gives a stored form a true checksum and, if it then opens, runs every verb. Errors are fine; panics are not.
+func (db *database) useCrafted(form []byte) (opened bool) {
+	if form = slices.Clone(form); len(form) >= 24 {
+		binary.LittleEndian.PutUint64(form[16:], uint64(len(form)))
+		binary.LittleEndian.PutUint32(form[12:], crc32.Checksum(form[16:], crc32.MakeTable(crc32.Castagnoli)))
+	}
+	for i, sql := range []string{
+		"SELECT ml_import('crafted', ?)",
+		"SELECT * FROM ml_evaluate('crafted', 'SELECT * FROM cases WHERE rowid % 16 = 0')",
+		"SELECT * FROM ml_predict_rows('crafted', 'SELECT * FROM cases ORDER BY rowid DESC LIMIT 8')",
+		"SELECT * FROM ml_recommend('crafted', 3)",
+		`SELECT * FROM ml_recommend('crafted', NULL, 3, '{"history":[1,2]}')`,
+		`SELECT * FROM ml_recommend('crafted', NULL, 3, '{"profile":["odd"]}')`,
+		"SELECT s.* FROM ml_models, json_each(inputs), ml_similar(name, json_each.value, 1) AS s WHERE name = 'crafted' LIMIT 40",
+		"SELECT e.* FROM ml_models, ml_explain(name, (SELECT json_group_array(1) FROM json_each(inputs))) AS e WHERE name = 'crafted'",
+		"SELECT * FROM fuzzy_rules('crafted')",
+		"SELECT ml_export('crafted', 'json')", "SELECT ml_export('crafted', 'sql')", "SELECT ml_export('crafted', 'libfm')",
+		"SELECT ml_export('crafted', 'fcl')", "SELECT ml_export('crafted', 'dot')",
+		"SELECT ml_update('crafted', 'SELECT 99 AS user_id, 99 AS movie_id, 3 AS rating UNION SELECT 1, 1, 5')",
+	} {
+		err := db.Exec(sql, value.Bytes(string(form)))
+		if err != nil && strings.Contains(err.Error(), "internal error") {
+			db.t.Errorf("%s: %v", sql, err)
+		}
+		if err != nil && i == 0 {
+			return false
+		}
+	}
+	return true
+}
+
+var craftings = flag.Int("craftings", 60, "how many altered forms of each model to try")
+
+func TestCraftedModelsNeverPanic(t *testing.T) {
+	db, random := fixtures(t)[0], rand.New(rand.NewPCG(1, 2))
+	db.exec("BEGIN")
+	defer db.exec("ROLLBACK")
+	outcomes := map[bool]int{}
+	for _, form := range storedForms(db) {
+		// Sizes, indices and flags are the small words.
+		var small []int
+		for at := 24; at < len(form); at += 4 {
+			if binary.LittleEndian.Uint32(form[at:]) < 1000 {
+				small = append(small, at)
+			}
+		}
+		for range *craftings {
+			crafted, at := slices.Clone(form), small[random.IntN(len(small))]
+			old := binary.LittleEndian.Uint32(form[at:])
+			words := []uint32{0, 1, old + 1, old - 1, 1 << 20, 1<<32 - 1, 0x7ff80000}
+			word := words[random.IntN(len(words))]
+			binary.LittleEndian.PutUint32(crafted[at:], word)
+			if outcomes[db.useCrafted(crafted)]++; t.Failed() {
+				t.Fatalf("with %#x for %#x at byte %d of %d", word, old, at, len(form))
+			}
+		}
+	}
+	if outcomes[true] == 0 || outcomes[false] == 0 {
+		t.Errorf("opened and refused: %v", outcomes)
+	}
+}
+
+func FuzzStoredForm(f *testing.F) {
+	db := fixtures(f)[0]
+	for _, form := range storedForms(db) {
+		f.Add(form)
+	}
+	f.Fuzz(func(t *testing.T, form []byte) { (&database{Conn: db.Conn, t: t}).useCrafted(form) })
+}
