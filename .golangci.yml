@@ -41,6 +41,9 @@ linters:
             - { pkg: github.com/peterh/liner, desc: only the command may use it }
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # These return a value so that a verb's file can call them in a declaration.
+      - { linters: [unparam], path: ^sqlext/, text: "^(table|trainer) - result 0" }
 
 formatters:
   enable: [gofmt]

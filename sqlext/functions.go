@@ -74,8 +74,6 @@ func scalar(f Function, access bridge.Access, call scalarCall) Function {
 }
 
 // table defines a table-valued function. Its name, columns and arguments come from f.
-//
-//nolint:unparam // the result lets a verb's file call it in a declaration
 func table(f Function, t bridge.Table) Function {
 	definitions = append(definitions, definition{f, func() bridge.Function {
 		t.Name, t.Columns, t.Usage = f.Name(), f.Columns, f.Signature

@@ -72,9 +72,9 @@ func (db *database) one(sql string, args ...value.Value) string {
 	return rows[0]
 }
 
-func (db *database) number(sql string, args ...value.Value) float64 {
+func (db *database) number(sql string) float64 {
 	db.t.Helper()
-	number, err := strconv.ParseFloat(db.one(sql, args...), 64)
+	number, err := strconv.ParseFloat(db.one(sql), 64)
 	if err != nil {
 		db.t.Fatalf("%s\n%v", sql, err)
 	}
