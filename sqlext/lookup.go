@@ -64,6 +64,7 @@ func lookUp(call *bridge.Call, name value.Value) (*openModel, error) {
 	m := &openModel{
 		Model: loaded.Model, name: strings.Clone(name.Text()), loaded: loaded, description: loaded.Model.Describe(),
 	}
+	m.row = make([]value.Value, len(m.description.Inputs))
 	if s.last != nil {
 		if s.byName == nil {
 			s.byName = map[string]*openModel{s.last.name: s.last}
@@ -76,26 +77,8 @@ func lookUp(call *bridge.Call, name value.Value) (*openModel, error) {
 
 // inputs gives one value for each of the model's inputs, from arguments by position or one object by name.
 func (m *openModel) inputs(args []value.Value) ([]value.Value, error) {
-	if len(args) == len(m.description.Inputs) {
-		return args, nil
-	}
-	if m.row == nil {
-		m.row = make([]value.Value, len(m.description.Inputs))
-	}
 	inputs, err := m.description.Arrange(args, m.row)
 	return inputs, m.wrap(err)
-}
-
-// score leaves the answer for the arguments in m.result.
-func (m *openModel) score(args []value.Value, want models.Want) error {
-	inputs, err := m.inputs(args)
-	if err != nil {
-		return err
-	}
-	if m.scorer == nil {
-		m.scorer = m.NewScorer()
-	}
-	return m.wrap(m.scorer.Score(inputs, want, &m.result))
 }
 
 // namer names the model's items by their titles.

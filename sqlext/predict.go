@@ -40,5 +40,17 @@ func scoreRow(call *bridge.Call, args []value.Value, want models.Want) (*models.
 	if err != nil {
 		return nil, err
 	}
-	return &m.result, m.score(args[1:], want)
+	inputs := args[1:]
+	if len(inputs) != len(m.row) {
+		if inputs, err = m.inputs(inputs); err != nil {
+			return nil, err
+		}
+	}
+	if m.scorer == nil {
+		m.scorer = m.NewScorer()
+	}
+	if err := m.scorer.Score(inputs, want, &m.result); err != nil {
+		return nil, m.wrap(err)
+	}
+	return &m.result, nil
 }

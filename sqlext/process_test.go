@@ -2,21 +2,25 @@ package sqlext_test
 
 import (
 	"bufio"
+	"context"
 	"fmt"
 	"io"
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
 
+	"github.com/fmsql/fmsql/loaders"
+	"github.com/fmsql/fmsql/loaders/table"
 	"github.com/fmsql/fmsql/sqlext/direct"
 )
 
-// TestMain lets the test binary be a second process, which runs a statement for each line of its input.
+// TestMain lets the test binary be a second process, which takes a step for each line of its input.
 func TestMain(m *testing.M) {
 	path := os.Getenv("FMSQL_TEST_WORKER")
 	if path == "" {
@@ -24,13 +28,23 @@ func TestMain(m *testing.M) {
 	}
 	conn, err := direct.Open(path, direct.ReadWrite)
 	for lines := bufio.NewScanner(os.Stdin); err == nil && lines.Scan(); {
-		if err = conn.Exec(lines.Text()); err == nil {
+		if err = takeStep(conn, lines.Text()); err == nil {
 			fmt.Println("done")
 		}
 	}
 	if err != nil {
 		fmt.Println(err)
 	}
+}
+
+// takeStep loads a CSV file in place of the table "loaded", or runs SQL.
+func takeStep(conn *direct.Conn, step string) error {
+	if !strings.HasSuffix(step, ".csv") {
+		return conn.Exec(step)
+	}
+	options := table.Options{Name: "loaded", Options: loaders.Options{Existing: loaders.Replace}}
+	_, err := table.Load(context.Background(), conn, step, options)
+	return err
 }
 
 type worker struct {
@@ -148,34 +162,48 @@ func TestConnectionsShareOneCopy(t *testing.T) {
 	}
 }
 
-func TestKilledWritersLeaveTheOldModelOrTheNew(t *testing.T) {
+func TestKilledWritersLeaveTheOldStateOrTheNew(t *testing.T) {
 	const kills = 200
 	random := rand.New(rand.NewPCG(1, 2))
 	db := cinema(t)
 	// Long keys make a model of two chunks, so that much of the time goes to writing.
 	db.exec("CREATE VIEW padded AS SELECT user_id, hex(zeroblob(5000)) || movie_id AS movie_id, rating FROM ratings")
-	const state = "SELECT ml_random(0, ml_export('taste', 'fmsql'))"
-	steps := []string{`SELECT fm_train('taste', 'padded', 'rating', '{"iterations":2,"factors":2}')`, newRating("taste", 1000)}
-	whole := map[string]bool{}
-	start := time.Now()
-	for _, step := range steps {
-		db.exec(step)
-		whole[db.one(state)] = true
+	file := func(row string) string {
+		path := filepath.Join(t.TempDir(), "rows.csv")
+		if err := os.WriteFile(path, []byte("a,b\n"+strings.Repeat(row, 10_000)), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		return path
 	}
-	span, seen := time.Since(start), map[string]bool{}
+	steps := []string{
+		file("1,2\n"), `SELECT fm_train('taste', 'padded', 'rating', '{"iterations":2,"factors":2}')`,
+		file("3,4\n"), newRating("taste", 1000),
+	}
+	const state = "SELECT ml_random(0, ml_export('taste', 'fmsql')) UNION ALL SELECT count(*) || ' ' || sum(a) FROM loaded"
+	whole := map[string]bool{}
+	for _, step := range steps {
+		if err := takeStep(db.Conn, step); err != nil {
+			t.Fatal(err)
+		}
+		for _, part := range db.rows(state) {
+			whole[part] = true
+		}
+	}
 	for kill := range kills {
 		db.exec("PRAGMA journal_mode = " + []string{"DELETE", "WAL"}[2*kill/kills])
 		w := startWorker(t, db.path)
-		w.run(t, "SELECT count(*) FROM ratings")
-		fmt.Fprintln(w.input, strings.Repeat(strings.Join(steps, ";")+";", 20))
-		time.Sleep(time.Duration(random.Int64N(int64(min(2*span, 100*time.Millisecond)))))
+		w.run(t, "PRAGMA cache_size = 10") // so that unfinished writes reach the file
+		for step := kill % 2; step < 40; step++ {
+			fmt.Fprintln(w.input, steps[step%len(steps)])
+		}
+		time.Sleep(time.Duration(random.Int64N(int64(80 * time.Millisecond))))
 		w.kill()
-		got := db.one(state)
-		if seen[got] = true; !whole[got] {
-			t.Fatalf("kill %d left a model that was never made", kill)
+		for _, part := range db.rows(state) {
+			if !whole[part] {
+				t.Fatalf("kill %d left %s, which no step made", kill, part)
+			}
 		}
 		db.want("PRAGMA integrity_check", "ok")
 		db.want("SELECT count(DISTINCT digest) FROM fmsql_chunks", "1")
 	}
-	t.Logf("the kills left %d different states", len(seen))
 }

@@ -72,7 +72,7 @@ func (m *machine) NewScorer() models.Scorer {
 // isPair reports whether the machine makes a number of two keys.
 func (m *machine) isPair() bool {
 	return m.Task != models.Classification && len(m.Inputs) == 2 &&
-		m.Inputs[0].Role == features.Key && m.Inputs[1].Role == features.Key
+		m.Inputs[0].Role == features.Key && m.Inputs[1].Role == features.Key && m.heads[0].Triples == 0
 }
 
 type pairScorer struct{ *machine }
@@ -92,7 +92,8 @@ func (m *machine) ratePair(first, second int32) float64 {
 	if second != features.Unknown {
 		score += t.Linear[place]
 		if first != features.Unknown {
-			score += simd.Dot(t.Vector(first)[:t.Pairs], t.Vector(place))
+			// Two inputs have no triples, and whole vectors with their padding need no masked tail.
+			score += simd.Dot(t.Vector(first), t.Vector(place))
 		}
 	}
 	return m.number(score)

@@ -69,7 +69,11 @@ func (f *boundScalar) run(frame *C.fmsql_frame) (result value.Value, err error) 
 	if frame.memo != 0 {
 		return f.Call((*slot(frame.memo)).(*Call), args)
 	}
-	// A Call is kept for the statement only once it holds a memo.
+	return f.runWithoutMemo(frame, args)
+}
+
+// runWithoutMemo keeps a Call for the statement only once it holds a memo.
+func (f *boundScalar) runWithoutMemo(frame *C.fmsql_frame, args []value.Value) (value.Value, error) {
 	call := &f.conn.calls[f.conn.depth-1]
 	call.Conn = f.conn
 	defer func() {

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// largestRead bounds the cells of a batch, to stay in the processor's cache.
-	largestRead = 4096
+	// largestRead bounds the cells of a batch: few enough for the cache, and enough to be worth waking a thread for.
+	largestRead = 16384
 	// slowBatch is how long a batch may take before the next is made smaller, so that slow rows still stream.
 	slowBatch = 20 * time.Millisecond
 )
