@@ -40,6 +40,22 @@ func weightedRows(table *features.Table, column *features.Column) (rows []int32,
 	return rows, weights, nil
 }
 
+// WithMeanOne scales row weights so that they average 1. Nil, which stands for equal weights, stays nil.
+func WithMeanOne(weights []float32) []float32 {
+	if weights == nil {
+		return nil
+	}
+	total := 0.0
+	for _, weight := range weights {
+		total += float64(weight)
+	}
+	scaled := make([]float32, len(weights))
+	for row, weight := range weights {
+		scaled[row] = float32(float64(weight) / total * float64(len(weights)))
+	}
+	return scaled
+}
+
 // rowsWith keeps, in place, the rows that have a value in each of the columns that are not nil.
 func rowsWith(rows []int32, columns ...*features.Column) ([]int32, error) {
 	for _, column := range columns {

@@ -1,6 +1,7 @@
 package sqlext_test
 
 import (
+	"context"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -64,8 +65,27 @@ func ExampleRegister() {
 }
 
 func ExampleOnProgress() {
-	sqlext.OnProgress(func(p sqlext.Progress) { log.Printf("%s: %s, %d of %d", p.Model, p.Stage, p.Done, p.Total) })
+	db, err := sqlext.Open(":memory:")
+	if err != nil {
+		log.Panic(err)
+	}
+	defer db.Close()
+
+	// This app gives up as soon as it hears that the training is a long one.
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	sqlext.OnProgress(func(p sqlext.Progress) {
+		if p.Model == "slow" && p.Total > 10_000 {
+			cancel()
+		}
+	})
 	defer sqlext.OnProgress(nil)
+
+	_, err = db.ExecContext(ctx, `SELECT fm_train('slow',
+		'WITH n(x) AS (SELECT 1 UNION ALL SELECT x + 1 FROM n LIMIT 5000) SELECT x, x * x AS y FROM n', 'y',
+		'{"iterations":100000}')`)
+	fmt.Println(err)
+	// Output: context canceled
 }
 
 func ExampleReference() {

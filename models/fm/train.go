@@ -67,7 +67,7 @@ func trainMachine(ctx context.Context, problem *models.Problem) (*machine, error
 }
 
 func newTraining(problem *models.Problem) *training {
-	t := &training{Problem: problem, weights: withMeanOne(problem.Weights)}
+	t := &training{Problem: problem, weights: models.WithMeanOne(problem.Weights)}
 	t.cells = make([]features.Cell, len(t.Inputs))
 	t.scaling = fitScaling(problem, problem.Inputs, problem.Data)
 	t.Config = gibbs.Config{
@@ -95,21 +95,6 @@ func fitScaling(problem *models.Problem, schema features.Schema, data *features.
 		wanted, _ := problem.TFIDF(schema[input].Name)
 		return wanted
 	})
-}
-
-func withMeanOne(weights []float32) []float32 {
-	if weights == nil {
-		return nil
-	}
-	total := 0.0
-	for _, weight := range weights {
-		total += float64(weight)
-	}
-	scaled := make([]float32, len(weights))
-	for row, weight := range weights {
-		scaled[row] = float32(float64(weight) / total * float64(len(weights)))
-	}
-	return scaled
 }
 
 // keysOf lists the users or the items that have rows.

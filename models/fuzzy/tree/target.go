@@ -3,6 +3,7 @@ package tree
 import (
 	"slices"
 
+	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/features"
 	"gonum.org/v1/gonum/stat"
 )
@@ -26,7 +27,7 @@ type targetRow struct {
 
 func newTarget(sample *Sample, split Split) *target {
 	t := &target{split: split, width: sample.Labels, rows: make([]targetRow, sample.Data.Rows), scale: 1}
-	t.weights = relative(sample.Weights)
+	t.weights = models.WithMeanOne(sample.Weights)
 	var classes []border
 	if sample.Classes == nil {
 		if t.centre, t.scale = stat.PopMeanStdDev(sample.Numbers, nil); !(t.scale > 0) {
@@ -61,21 +62,6 @@ func newTarget(sample *Sample, split Split) *target {
 }
 
 func (t *target) standard(number float64) float64 { return (number - t.centre) / t.scale }
-
-func relative(weights []float32) []float32 {
-	if weights == nil {
-		return nil
-	}
-	var sum float64
-	for _, weight := range weights {
-		sum += float64(weight)
-	}
-	scaled := make([]float32, len(weights))
-	for i, weight := range weights {
-		scaled[i] = float32(float64(weight) / sum * float64(len(weights)))
-	}
-	return scaled
-}
 
 // fuzzyClasses divides a numeric target into low, medium and high.
 func fuzzyClasses(numbers []float64) []border {
