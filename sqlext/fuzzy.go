@@ -57,10 +57,7 @@ var _ = scalar(Function{
 	if err != nil {
 		return value.Value{}, err
 	}
-	if m.scorer == nil {
-		m.scorer = m.NewScorer()
-	}
-	inference, can := m.scorer.(*fuzzy.Inference)
+	inference, can := m.ownScorer().(*fuzzy.Inference)
 	if !can {
 		return value.Value{}, m.wrap(models.Unsupported(m.Model, "is not one rule base; use ml_predict"))
 	}

@@ -81,6 +81,14 @@ func (m *openModel) inputs(args []value.Value) ([]value.Value, error) {
 	return inputs, m.wrap(err)
 }
 
+// ownScorer is the statement's scorer, made when it is first needed.
+func (m *openModel) ownScorer() models.Scorer {
+	if m.scorer == nil {
+		m.scorer = m.NewScorer()
+	}
+	return m.scorer
+}
+
 // namer names the model's items by their titles.
 func (m *openModel) namer(conn *bridge.Conn) models.Namer {
 	if m.titles == nil {

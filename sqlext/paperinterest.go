@@ -29,10 +29,7 @@ func interestWeight(call *bridge.Call, args []value.Value) (value.Value, error) 
 	if err != nil {
 		return value.Value{}, err
 	}
-	if m.scorer == nil {
-		m.scorer = m.NewScorer()
-	}
-	scorer, can := m.scorer.(*recommender.Scorer)
+	scorer, can := m.ownScorer().(*recommender.Scorer)
 	if !can {
 		const reason = "has no demographic rules; run fuzzy_train on ratings"
 		return value.Value{}, m.wrap(models.Unsupported(m.Model, reason))

@@ -46,10 +46,7 @@ func scoreRow(call *bridge.Call, args []value.Value, want models.Want) (*models.
 			return nil, err
 		}
 	}
-	if m.scorer == nil {
-		m.scorer = m.NewScorer()
-	}
-	if err := m.scorer.Score(inputs, want, &m.result); err != nil {
+	if err := m.ownScorer().Score(inputs, want, &m.result); err != nil {
 		return nil, m.wrap(err)
 	}
 	return &m.result, nil

@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/fmsql/fmsql/internal/ascii"
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 )
@@ -72,18 +73,10 @@ func Pieces(text, separator string) []Count {
 
 // fold makes one spelling of Straße and STRASSE, of composed and decomposed accents, and of full-width letters.
 func fold(text string) string {
-	if isASCII(text) {
+	if ascii.Only(text) {
 		return strings.ToLower(text)
 	}
 	return norm.NFKC.String(cases.Fold().String(norm.NFKC.String(strings.ToValidUTF8(text, ""))))
-}
-
-func isASCII(text string) bool {
-	var all byte
-	for i := range len(text) {
-		all |= text[i]
-	}
-	return all < utf8.RuneSelf
 }
 
 // eachRun visits the runs of letters, digits and marks.

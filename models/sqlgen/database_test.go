@@ -48,7 +48,7 @@ func (db *database) store(table string, rows *probe) {
 		names = append(names, sqltext.Identifier(c.name))
 	}
 	db.text(fmt.Sprintf("CREATE TABLE %s (%s)", table, strings.Join(names, ", ")))
-	if err := db.InsertRows(table, rows.names(), slices.Concat(rows.rows...)); err != nil {
+	if err := db.InsertRowsIn("", table, rows.names(), slices.Concat(rows.rows...)); err != nil {
 		db.t.Fatal(err)
 	}
 }

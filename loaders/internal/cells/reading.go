@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/fmsql/fmsql/internal/ascii"
 	"github.com/fmsql/fmsql/loaders/internal/records"
 	"github.com/fmsql/fmsql/value"
 )
@@ -121,7 +122,7 @@ func (r *Reading) readFilled(cell string) (value.Value, bool) {
 		m, ok := serialDate(days.Float())
 		return r.moment(m, cell), isNumber && ok
 	default:
-		if r.as == Bytes || isASCII(cell) {
+		if r.as == Bytes || ascii.Only(cell) {
 			return value.String(cell), true
 		}
 		return value.String(norm.NFC.String(cell)), utf8.ValidString(cell)
@@ -149,14 +150,6 @@ func (r *Reading) moment(m moment, cell string) value.Value {
 	default:
 		return value.String(m.iso())
 	}
-}
-
-func isASCII(cell string) bool {
-	var all byte
-	for i := range len(cell) {
-		all |= cell[i]
-	}
-	return all < utf8.RuneSelf
 }
 
 // IsMissing reports whether a cell is empty, or is a sign that programs and people write for a missing number.

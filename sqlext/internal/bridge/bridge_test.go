@@ -72,7 +72,7 @@ func TestInsertRows(t *testing.T) {
 	for _, rows := range []int{0, 3, 192, 1005} {
 		want := slices.Repeat(cells, rows/3)
 		query(t, conn, `DELETE FROM "a ""b"`)
-		if err := conn.InsertRows(`a "b`, []string{"x", "y z", "w"}, want); err != nil {
+		if err := conn.InsertRowsIn("", `a "b`, []string{"x", "y z", "w"}, want); err != nil {
 			t.Fatal(err)
 		}
 		if got := query(t, conn, `SELECT * FROM "a ""b"`); !slices.Equal(got, want) {

@@ -92,12 +92,7 @@ func (c *Conn) Query(sql string, args []value.Value, each func(row []value.Value
 	return nil
 }
 
-// InsertRows adds rows, whose cells come row after row. The table is found as in SQL: temp, main, then attached.
-func (c *Conn) InsertRows(table string, columns []string, cells []value.Value) error {
-	return c.InsertRowsIn("", table, columns, cells)
-}
-
-// InsertRowsIn is InsertRows for a table of one attached database.
+// InsertRowsIn adds rows, whose cells come row after row. With the schema "", the table is found as in SQL.
 func (c *Conn) InsertRowsIn(schema, table string, columns []string, cells []value.Value) error {
 	// A statement of many rows opens its cursors once for them all.
 	const cellsPerStatement = 192
