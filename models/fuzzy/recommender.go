@@ -56,7 +56,7 @@ func (m *Recommender) Update(ctx context.Context, change *models.Change) (models
 }
 
 // grow returns the whole tree for a user and an item, with the items named, and its rules.
-func (m *Recommender) grow(inputs []value.Value, name models.Namer) (*recommender.Taste, *recommender.Grown, []Rule) {
+func (m *Recommender) grow(inputs []value.Value, name models.Namer) (*recommender.Grown, []Rule) {
 	user, item := m.Pair(inputs)
 	taste := m.NewTaste()
 	taste.Visit(&models.Visitor{User: user})
@@ -72,7 +72,7 @@ func (m *Recommender) grow(inputs []value.Value, name models.Namer) (*recommende
 				grown.ConditionText(&path.If), grown.Output.Name, m.Target.Clamp(path.Leaf.Outcome[0]))
 		}
 	}
-	return taste, grown, list
+	return grown, list
 }
 
 // Rules implements Model.
@@ -80,16 +80,16 @@ func (m *Recommender) Rules(inputs []value.Value, name models.Namer) ([]Rule, er
 	if inputs == nil {
 		return listRules(&m.Interests.Tree), nil
 	}
-	_, _, list := m.grow(inputs, name)
+	_, list := m.grow(inputs, name)
 	return list, nil
 }
 
 // Explain implements models.Explainer: the rules that fired, each pointing to the last item that it tests, and then
 // the user's weight q for each of the item's genres, with the demographic rule that counts most in it.
 func (m *Recommender) Explain(inputs []value.Value, name models.Namer) (reasons []models.Reason, err error) {
-	taste, grown, list := m.grow(inputs, name)
+	grown, list := m.grow(inputs, name)
 	paths := grown.Paths()
-	for i, strength := range grown.Fire().Strengths() {
+	for i, strength := range grown.Strengths() {
 		reason := models.Reason{Kind: "rule", Text: list[i].Text, Weight: strength}
 		paths[i].If.EachTest(func(test *rules.Condition) {
 			reason.Item = m.Catalog.Items.Key(grown.Items[test.Variable.Index])
@@ -102,7 +102,7 @@ func (m *Recommender) Explain(inputs []value.Value, name models.Namer) (reasons 
 	user, item := m.Pair(inputs)
 	weigher, interests := m.NewWeigher(), m.Interests.Tree.Paths()
 	weigher.Choose(user, nil)
-	for _, genre := range taste.GenresOf(item) {
+	for _, genre := range m.GenresOf(item) {
 		if weight := weigher.Weight(genre); genre != features.Unknown && m.Catalog.UserSide.Has(user) {
 			strongest := slices.Index(weigher.Strengths(), slices.Max(weigher.Strengths()))
 			reasons = append(reasons,

@@ -108,15 +108,22 @@ func TestRecommenderFollowsTaste(t *testing.T) {
 	}
 }
 
-func TestGrowingOnlyTheBranchesTakenChangesNothing(t *testing.T) {
+// A lone prediction compares only its item's raters, and grows only the branches taken. A ranking finds all co-raters.
+func TestShortCutsChangeNoPrediction(t *testing.T) {
 	base := readShared(t, "\t", "movielens/ml-100k/u1.base")
 	for _, options := range recommenderForms {
-		taste := trainOnMovieLens(t, base[:20000], options).(*fuzzy.Recommender).NewTaste()
+		model := trainOnMovieLens(t, base[:20000], options).(*fuzzy.Recommender)
+		thorough, quick := model.NewTaste(), model.NewTaste()
 		for user := range int32(4) {
-			taste.Visit(&models.Visitor{User: user})
-			for item := range int32(15) {
-				if whole, part := taste.Grow(item, true).Rating(), taste.Prediction(item); !near(whole, part, 1e-12) {
-					t.Fatalf("%s: the whole tree gives %v, and its part %v", options, whole, part)
+			visitor := &models.Visitor{User: user}
+			thorough.Visit(visitor)
+			thorough.Score(0)
+			for item := int32(0); item < 1200; item += 80 {
+				if item%3 == 0 {
+					quick.Visit(visitor)
+				}
+				if want, got := thorough.Grow(item, true).Rating(), quick.Prediction(item); got != want {
+					t.Fatalf("%s: the whole tree gives %v, and its part %v", options, want, got)
 				}
 			}
 		}

@@ -22,7 +22,7 @@ const (
 // grower grows the default form's trees, and keeps its scratch space from one to the next.
 type grower struct {
 	*Taste
-	follow     func(attribute, term int) bool
+	whole      bool // or else only what the prediction needs
 	used       []int
 	rows, kept []row
 	likenesses []float32
@@ -41,45 +41,50 @@ func (s sums) shift() float32 { return s.contrast / (s.size + branchRestraint) }
 
 // growCentred grows a tree on how far ratings lie from what was expected. Most co-raters have not rated a given
 // attribute, so they follow every branch a little, and a branch's rating leans toward its parent's.
-func (t *Taste) growCentred(grown *tree.Tree, rows []row, expected float64, own int, follow func(int, int) bool) {
+func (t *Taste) growCentred(grown *tree.Tree, rows []row, expected float64, own int) {
 	g := &t.grower
-	g.Taste, g.follow, g.used = t, follow, append(g.used[:0], own)
+	g.used = append(g.used[:0], own)
 	var size, sum float32
 	for i, r := range rows {
 		size, sum = size+r.degree, sum+r.degree*t.opinions[r.level]
 		rows[i].degree += anyRater
 	}
 	grown.And = rules.Product
-	grown.Root = tree.Node{Outcome: []float64{expected + float64(sum/(size+rootRestraint))}}
-	g.grow(&grown.Root, rows, true)
+	grown.Root = tree.Node{Input: tree.Leaf, Outcome: []float64{expected + float64(sum/(size+rootRestraint))}}
+	g.grow(&grown.Root, rows)
 }
 
-func (g *grower) grow(node *tree.Node, rows []row, followed bool) {
+func (g *grower) grow(node *tree.Node, rows []row) {
 	var size, sum float32
-	var classes [3]float32
+	var low, middle, high float32
 	for _, r := range rows {
+		degrees := &g.degrees[r.level]
 		size, sum = size+r.degree, sum+r.degree*g.opinions[r.level]
-		for class, degree := range &g.degrees[r.level] {
-			classes[class] += r.degree * degree
-		}
+		low, middle, high = low+r.degree*degrees[disliked], middle+r.degree*degrees[neutral], high+r.degree*degrees[liked]
 	}
-	node.Input, node.Support = tree.Leaf, float64(size)
-	node.Confidence = float64(slices.Max(classes[:]) / max(classes[0]+classes[1]+classes[2], 1e-30))
+	node.Support = float64(size)
+	node.Confidence = float64(max(low, middle, high) / max(low+middle+high, 1e-30))
 	depth := len(g.used) - 1
-	if !followed || depth >= g.MaxDepth || size == 0 || node.Support < g.Gamma || node.Confidence >= g.Beta {
+	if depth >= g.MaxDepth || size == 0 || node.Support < g.Gamma || node.Confidence >= g.Beta {
 		return
 	}
 	if node.Input = g.choose(rows, sum/size); node.Input == tree.Leaf {
 		return
 	}
-	lookUp(rows, node.Input)
+	// A prediction needs only the ratings of the deepest leaves, and not their rows.
+	deeper := g.whole || depth+1 < g.MaxDepth
+	if deeper {
+		g.lookUp(rows, node.Input)
+	}
 	shift := float64(g.sums[node.Input].shift())
 	g.used, node.Children = append(g.used, node.Input), make([]tree.Node, 3)
 	for term := range node.Children {
-		child := &node.Children[term]
-		child.Terms, child.Outcome = []int32{int32(term)}, []float64{node.Outcome[0] + float64(term-neutral)*shift}
-		g.tables[depth] = g.branch(g.tables[depth][:0], rows, term)
-		g.grow(child, g.tables[depth], g.follow(node.Input, term))
+		child, rating := &node.Children[term], node.Outcome[0]+float64(term-neutral)*shift
+		*child = tree.Node{Input: tree.Leaf, Terms: []int32{int32(term)}, Outcome: []float64{rating}}
+		if deeper && g.follows(node.Input, term) {
+			g.tables[depth] = g.branch(g.tables[depth][:0], rows, term)
+			g.grow(child, g.tables[depth])
+		}
 	}
 	g.used = g.used[:depth+1]
 }
@@ -88,10 +93,11 @@ func (g *grower) grow(node *tree.Node, rows []row, followed bool) {
 // entropy of a number comes to. Only items that are liked together count: the other way round is mostly chance.
 func (g *grower) choose(rows []row, mean float32) int {
 	g.sums = append(g.sums[:0], make([]sums, len(g.attributes))...)
+	all, shared, sides := g.sums, g.coRaters.shared, &g.sides
 	for _, r := range rows {
 		miss := r.degree * (g.opinions[r.level] - mean)
-		for _, o := range r.shared {
-			s, own := &g.sums[o.attribute], &g.sides[o.level]
+		for _, o := range shared[r.start:r.end] {
+			s, own := &all[o.attribute], &sides[o.level]
 			s.size, s.contrast = s.size+r.degree*own.size, s.contrast+miss*own.contrast
 		}
 	}
@@ -109,9 +115,9 @@ func (g *grower) choose(rows []row, mean float32) int {
 }
 
 // lookUp notes each row's opinion of an attribute.
-func lookUp(rows []row, attribute int) {
+func (g *grower) lookUp(rows []row, attribute int) {
 	for i := range rows {
-		shared, low := rows[i].shared, 0
+		shared, low := g.coRaters.shared[rows[i].start:rows[i].end], 0
 		for size := len(shared); size > 1; size -= size / 2 {
 			if int(shared[low+size/2].attribute) <= attribute {
 				low += size / 2

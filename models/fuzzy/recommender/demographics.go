@@ -81,13 +81,13 @@ func (n *Interests) finish(root tree.Node) {
 // NaN. Where items have no genres, there is one, Unknown, for them all.
 func (m *Model) likings(pairs *models.Pairs) (genres []int32, means [][]float64) {
 	n, catalog, liked := &m.Interests, m.Catalog, m.ratingTerms()[liked]
-	ofItems := n.genresOfItems(catalog)
+	ofItems := make([][]int32, catalog.Items.Len())
+	for item := range ofItems {
+		ofItems[item] = m.GenresOf(int32(item))
+	}
 	genres, _ = tree.Frequent(slices.Concat(ofItems...), n.Genres().Len(), mostGenres)
 	if slices.Sort(genres); len(genres) == 0 {
 		genres = []int32{features.Unknown}
-		for item := range ofItems {
-			ofItems[item] = genres
-		}
 	}
 	means = make([][]float64, len(genres))
 	sums, counts := make([]float64, n.Genres().Len()+1), make([]float64, n.Genres().Len()+1)

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/fmsql/fmsql/models/features"
-	"github.com/fmsql/fmsql/models/fuzzy/engine"
 	"github.com/fmsql/fmsql/models/fuzzy/rules"
 	"github.com/fmsql/fmsql/models/fuzzy/tree"
 	"github.com/fmsql/fmsql/models/topk"
@@ -32,25 +31,23 @@ type Grown struct {
 
 // row is someone who rated the item that a tree is for, with their membership in a node.
 type row struct {
-	shared []opinion
-	level  uint8
-	tested uint8 // their level for the attribute that the node tests
-	degree float32
+	start, end int32 // of their shared opinions
+	level      uint8
+	tested     uint8 // their level for the attribute that the node tests
+	degree     float32
 }
 
 // Grow is the paper's fifth step. Unless the whole tree is asked for, branches that the visitor does not take at
 // all end at once, which changes no prediction.
 func (t *Taste) Grow(item int32, whole bool) *Grown {
 	g := &Grown{taste: t, item: item}
-	follow := func(attribute, term int) bool {
-		return whole || t.terms[term].Membership(t.attributes[attribute].opinion) > 0
-	}
+	t.grower.Taste, t.grower.whole = t, whole
 	// The item itself is no attribute, if the visitor has rated it.
 	own := slices.IndexFunc(t.attributes, func(a attribute) bool { return a.item == item })
 	if t.Paper {
-		t.growByID3(&g.Tree, t.rowsFor(item), own, follow)
+		t.growByID3(&g.Tree, t.rowsFor(item), own)
 	} else {
-		t.growCentred(&g.Tree, t.rowsFor(item), t.expected(item), own, follow)
+		t.growCentred(&g.Tree, t.rowsFor(item), t.expected(item), own)
 	}
 	g.nameInputs(&g.Root)
 	return g
@@ -65,10 +62,15 @@ func (t *Taste) rowsFor(item int32) []row {
 	if t.Paper {
 		most = mostRowsOfPaper
 	}
-	raters, levels := t.of(item)
+	raters, levels := t.byItem.of(item)
+	t.coRaters.find(raters)
 	for i, rater := range raters {
-		if c := &t.coRaters[rater]; c.end > c.start {
-			rows = append(rows, row{shared: t.shared[c.start:c.end], level: levels[i], degree: t.likeness(c)})
+		if c := &t.coRaters.users[rater]; c.end > c.start {
+			r := row{start: c.start, end: c.end, level: levels[i], degree: float32(c.end - c.start)}
+			if !t.Paper {
+				r.degree = c.likeness()
+			}
+			rows = append(rows, r)
 		}
 	}
 	if t.grower.rows = rows; len(rows) <= most {
@@ -87,16 +89,9 @@ func (t *Taste) rowsFor(item int32) []row {
 	return kept
 }
 
-// likeness is how far a co-rater belongs to the people who are like the visitor: by the correlation of their
-// opinions, trusted as far as they share items.
-func (t *Taste) likeness(c *coRater) float32 {
-	shared := float32(c.end - c.start)
-	if t.Paper {
-		return shared
-	}
-	correlation := c.agreement / float32(math.Sqrt(float64(c.spread)*float64(c.ownSpread))+1e-30)
-	const least, stranger, halfTrusted = 0.002, 0.02, 25
-	return least + max(0, stranger+correlation*shared/(shared+halfTrusted))
+// follows reports whether a branch is worth growing.
+func (g *grower) follows(attribute, term int) bool {
+	return g.whole || g.terms[term].Membership(g.attributes[attribute].opinion) > 0
 }
 
 // nameInputs renumbers the attributes that the tree tests as its inputs.
@@ -114,21 +109,36 @@ func (g *Grown) nameInputs(node *tree.Node) {
 	}
 }
 
-// Fire is the paper's sixth step: it runs the visitor's own ratings through the tree's rules.
-func (g *Grown) Fire() *engine.Run {
-	base := g.Rules()
-	base.Outputs[0].Method = rules.Centroid
-	run := engine.Compile(base).NewRun()
-	for input, opinion := range g.opinions {
-		run.Set(input, opinion)
+// fire is the paper's sixth step: it runs the visitor's own ratings down the tree, and visits every leaf in order.
+func (g *Grown) fire(node *tree.Node, strength float64, visit func(leaf *tree.Node, strength float64)) {
+	if node.Input == tree.Leaf {
+		visit(node, strength)
 	}
-	run.Fire()
-	return run
+	for term := range node.Children {
+		degree := g.taste.terms[term].Membership(g.opinions[node.Input])
+		g.fire(&node.Children[term], g.And.Apply(strength, degree), visit)
+	}
 }
 
-// Rating is the prediction.
+// Strengths holds the strength of each rule.
+func (g *Grown) Strengths() (strengths []float64) {
+	g.fire(&g.Root, 1, func(_ *tree.Node, strength float64) { strengths = append(strengths, strength) })
+	return strengths
+}
+
+// Rating is the prediction: the mean of the leaves' ratings, or of the ratings that their classes stand for.
 func (g *Grown) Rating() float64 {
-	rating := g.Fire().Number(0)
+	var sum, total float64
+	g.fire(&g.Root, 1, func(leaf *tree.Node, strength float64) {
+		if !g.Classifies() {
+			sum, total = sum+strength*leaf.Outcome[0], total+strength
+		}
+		for class := range g.Output.Terms {
+			weight := strength * leaf.Outcome[class]
+			sum, total = sum+weight*g.Output.Terms[class].Params[0], total+weight
+		}
+	})
+	rating := sum / total
 	if math.IsNaN(rating) { // nobody shares an item with the visitor and rated this one
 		rating = g.taste.expected(g.item)
 	}

@@ -1,48 +1,70 @@
 package recommender
 
-import (
-	"github.com/fmsql/fmsql/models"
-)
+import "github.com/fmsql/fmsql/models"
 
-// index holds the ratings both ways round. It is made on first use.
+// index holds the opinions both ways round. It is made on first use.
 type index struct {
 	*scale
-	byUser *models.Pairs
-	// Item i has the opinions[starts[i]:starts[i+1]], by ascending user.
+	byUser, byItem lists
+}
+
+// lists gives each user their items, or each item its users, ascending, and the level of the opinion of each.
+type lists struct {
 	starts []int32
-	raters []int32
+	keys   []int32
 	levels []uint8
-	genres [][]int32 // of each item
+}
+
+func (l *lists) of(owner int32) (keys []int32, levels []uint8) {
+	low, high := l.starts[owner], l.starts[owner+1]
+	return l.keys[low:high], l.levels[low:high]
+}
+
+func (l *lists) length(owner int32) int { return int(l.starts[owner+1] - l.starts[owner]) }
+
+func (l *lists) transposed(keys int) lists {
+	// Each start is kept one place on, and has moved to its list's end once that is filled.
+	t := lists{make([]int32, keys+2), make([]int32, len(l.keys)), make([]uint8, len(l.keys))}
+	for _, key := range l.keys {
+		t.starts[key+2]++
+	}
+	for key := range keys {
+		t.starts[key+2] += t.starts[key+1]
+	}
+	for owner := range int32(len(l.starts) - 1) {
+		keys, levels := l.of(owner)
+		for i, key := range keys {
+			place := t.starts[key+1]
+			t.keys[place], t.levels[place], t.starts[key+1] = owner, levels[i], place+1
+		}
+	}
+	t.starts = t.starts[:keys+1]
+	return t
 }
 
 func (m *Model) indexes() *index {
 	m.indexed.Do(func() {
-		x := &index{scale: m.newScale(), byUser: m.Catalog.Unpack(), genres: m.Interests.genresOfItems(m.Catalog)}
-		byItem := x.byUser.Transposed(m.Catalog.Items.Len())
-		x.starts, x.raters, x.levels = byItem.Starts, byItem.Items, make([]uint8, len(byItem.Items))
-		usual := make([]float64, m.Catalog.Users.Len())
-		for user := range usual {
-			usual[user] = m.usualRating(x.byUser.Of(int32(user)))
-		}
-		for item := range int32(len(m.itemBias)) {
-			for i := x.starts[item]; i < x.starts[item+1]; i++ {
-				x.levels[i] = x.level(m.opinion(byItem.Values[i], usual[x.raters[i]], item))
+		scale, users := m.newScale(), m.Catalog.Users.Len()
+		room := max(0, min(m.Rows, 1<<26)) // only a guess, since a crafted model may overstate it
+		byUser := lists{make([]int32, 1, users+1), make([]int32, 0, room), make([]uint8, 0, room)}
+		var history []models.Rated
+		for user := range int32(users) {
+			history = m.Catalog.AppendHistory(history[:0], user)
+			keys, levels, usual := byUser.keys, byUser.levels, m.usualRating(history)
+			for _, rated := range history {
+				keys, levels = append(keys, rated.Item), append(levels, scale.level(m.opinion(rated, usual)))
 			}
+			byUser = lists{append(byUser.starts, int32(len(keys))), keys, levels}
 		}
-		m.index = x
+		m.index = &index{scale, byUser, byUser.transposed(m.Catalog.Items.Len())}
 	})
 	return m.index
 }
 
 // opinion is what the trees make of a rating by someone who usually gives usual.
-func (m *Model) opinion(rating float32, usual float64, item int32) float64 {
+func (m *Model) opinion(rated models.Rated, usual float64) float64 {
 	if m.Paper {
-		return float64(rating)
+		return float64(rated.Value)
 	}
-	return float64(rating) - usual - float64(m.itemBias[item])
-}
-
-func (x *index) of(item int32) (raters []int32, levels []uint8) {
-	low, high := x.starts[item], x.starts[item+1]
-	return x.raters[low:high], x.levels[low:high]
+	return float64(rated.Value) - usual - float64(m.itemBias[rated.Item])
 }

@@ -82,21 +82,22 @@ func (n *Interests) code(c *codec.Coder, catalog *models.Catalog) {
 // Genres numbers the genres. It is empty if the items have none.
 func (n *Interests) Genres() *features.Dictionary { return n.schema[len(n.schema)-1].Keys }
 
-func (n *Interests) genresOfItems(catalog *models.Catalog) [][]int32 {
-	genres := make([][]int32, catalog.Items.Len())
-	if n.column == noGenres {
-		return genres
-	}
-	column := &catalog.ItemSide.Data.Columns[n.column]
-	for item := range genres {
-		if column.Keys == nil {
-			genres[item], _ = column.Collection(item)
-		} else if column.Keys[item] != features.Unknown {
-			genres[item] = column.Keys[item : item+1]
+// GenresOf lists an item's genres, or Unknown if it has none or is Unknown itself. The list must not be changed.
+func (m *Model) GenresOf(item int32) (genres []int32) {
+	if m.Interests.column != noGenres && item != features.Unknown {
+		if column := &m.Catalog.ItemSide.Data.Columns[m.Interests.column]; column.Keys != nil {
+			genres = column.Keys[item : item+1]
+		} else {
+			genres, _ = column.Collection(int(item))
 		}
+	}
+	if len(genres) == 0 {
+		return unknownGenre[:]
 	}
 	return genres
 }
+
+var unknownGenre = [1]int32{features.Unknown}
 
 // Weigher gives people's weights q, on one goroutine.
 type Weigher struct {

@@ -61,13 +61,18 @@ const (
 func (m *Model) fitBiases(ctx context.Context, pairs *models.Pairs) error {
 	m.itemBias = make([]float32, m.Catalog.Items.Len())
 	sums := make([]float64, len(m.itemBias))
+	var history []models.Rated
 	for pass := 0; pass < 8 && ctx.Err() == nil; pass++ {
 		clear(sums)
 		for user := range int32(m.Catalog.Users.Len()) {
 			items, ratings := pairs.Of(user)
-			usual := m.usualRating(items, ratings)
+			history = slices.Grow(history[:0], len(items))[:len(items)]
 			for i, item := range items {
-				sums[item] += float64(ratings[i]) - usual
+				history[i] = models.Rated{Item: item, Value: ratings[i]}
+			}
+			usual := m.usualRating(history)
+			for _, rated := range history {
+				sums[rated.Item] += float64(rated.Value) - usual
 			}
 		}
 		for item, sum := range sums {
@@ -78,12 +83,12 @@ func (m *Model) fitBiases(ctx context.Context, pairs *models.Pairs) error {
 }
 
 // usualRating is what someone with these ratings gives an average item.
-func (m *Model) usualRating(items []int32, ratings []float32) float64 {
+func (m *Model) usualRating(history []models.Rated) float64 {
 	sum := 0.0
-	for i, item := range items {
-		sum += float64(ratings[i]-m.itemBias[item]) - m.Target.Mean
+	for _, rated := range history {
+		sum += float64(rated.Value-m.itemBias[rated.Item]) - m.Target.Mean
 	}
-	return m.Target.Mean + sum/float64(len(items)+userRestraint)
+	return m.Target.Mean + sum/float64(len(history)+userRestraint)
 }
 
 // Code implements models.Model.

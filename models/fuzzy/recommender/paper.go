@@ -2,7 +2,6 @@ package recommender
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"github.com/fmsql/fmsql/models/fuzzy/rules"
@@ -33,7 +32,7 @@ func (c *opinionColumn) Degrees(row int32, dst []float64) bool {
 }
 
 // growByID3 grows the tree as the paper says. Its classes stand for the ratings at which they become full.
-func (t *Taste) growByID3(grown *tree.Tree, rows []row, own int, follow func(attribute, term int) bool) {
+func (t *Taste) growByID3(grown *tree.Tree, rows []row, own int) {
 	count := len(t.attributes)
 	table := slices.Grow(t.grower.table[:0], (count+1)*len(rows))[:(count+1)*len(rows)]
 	for i := range table {
@@ -41,13 +40,13 @@ func (t *Taste) growByID3(grown *tree.Tree, rows []row, own int, follow func(att
 	}
 	for i, r := range rows {
 		table[count*len(rows)+i] = r.level
-		for _, o := range r.shared {
+		for _, o := range t.coRaters.shared[r.start:r.end] {
 			table[int(o.attribute)*len(rows)+i] = o.level
 		}
 	}
 	t.grower.table = table
 	columns := make([]opinionColumn, count+1)
-	id3 := tree.ID3{Limits: t.Limits, Classes: &columns[count], Follow: follow,
+	id3 := tree.ID3{Limits: t.Limits, Classes: &columns[count], Follow: t.grower.follows,
 		Inputs: make([]tree.Column, count), Priority: make([]float64, count)}
 	for i := range columns {
 		if columns[i] = (opinionColumn{table[i*len(rows):][:len(rows)], &t.degrees}); i < count {
@@ -63,5 +62,4 @@ func (t *Taste) growByID3(grown *tree.Tree, rows []row, own int, follow func(att
 	for i, rating := range [3]float64{low + (high-low)/8, (low + high) / 2, high - (high-low)/8} {
 		grown.Output.Terms = append(grown.Output.Terms, rules.Singleton(t.terms[i].Name, rating))
 	}
-	grown.Output.Default = math.NaN()
 }

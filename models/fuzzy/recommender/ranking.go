@@ -35,7 +35,7 @@ func (t *Taste) rank() {
 	prospects, seen := make([]float32, items), topk.NewSet(items)
 	personal := len(t.history) == 0 && (t.profile != nil || t.Catalog.UserSide.Has(t.user))
 	for item := range int32(items) {
-		chart := (float64(t.Catalog.Popularity[item]) + 0.5) / float64(len(t.coRaters))
+		chart := (float64(t.Catalog.Popularity[item]) + 0.5) / float64(t.Catalog.Users.Len())
 		if personal {
 			chart *= (t.weightOf(item) + 0.01) * 2
 		}
@@ -56,11 +56,12 @@ func (t *Taste) rank() {
 
 // addCoRatersChoices shares 1 among the co-raters whose items are most like the visitor's, and adds it to their items.
 func (t *Taste) addCoRatersChoices(choice []float32) {
-	overlaps := make([]float32, len(t.coRaters))
-	for user, c := range t.coRaters {
-		if items, _ := t.byUser.Of(int32(user)); c.end > c.start {
+	overlaps := make([]float32, t.Catalog.Users.Len())
+	t.coRaters.findAll()
+	for user, c := range t.coRaters.users {
+		if c.end > c.start {
 			shared := float32(c.end - c.start)
-			squaredCosine := shared * shared / float32(len(items)*len(t.attributes))
+			squaredCosine := shared * shared / float32(t.byUser.length(int32(user))*len(t.attributes))
 			overlaps[user] = squaredCosine * squaredCosine
 		}
 	}
@@ -69,7 +70,7 @@ func (t *Taste) addCoRatersChoices(choice []float32) {
 		total += neighbour.Score
 	}
 	for _, neighbour := range nearest {
-		items, _ := t.byUser.Of(neighbour.Item)
+		items, _ := t.byUser.of(neighbour.Item)
 		for _, item := range items {
 			choice[item] += neighbour.Score / total
 		}
@@ -88,7 +89,7 @@ func (t *Taste) Score(item int32) float32 {
 	}
 	switch r := &t.ranking; {
 	case item == features.Unknown:
-		return float32(math.Log(0.001/float64(len(t.coRaters)))) + t.liking(t.Target.Low)
+		return float32(math.Log(0.001/float64(t.Catalog.Users.Len()))) + t.liking(t.Target.Low)
 	case len(t.history) == 0:
 		return r.choice[item]
 	case t.Paper && r.shortlist.Has(item):

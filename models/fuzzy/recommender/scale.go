@@ -72,7 +72,7 @@ func (m *Model) newScale() *scale {
 }
 
 func (s *scale) level(opinion float64) uint8 {
-	return uint8(max(0, min(levels, (opinion-s.low)/s.step+0.5)))
+	return uint8(max(0, min(levels, int((opinion-s.low)/s.step+0.5))))
 }
 
 // Opinions is the variable that the trees read ratings through.

@@ -24,13 +24,10 @@ type Taste struct {
 	weigher *Weigher
 	weights []float64 // q for each genre, after that of all genres; NaN until it is needed
 
-	// The paper's third and fourth steps: the people who rated the visitor's items, and what they thought of them.
 	attributes []attribute
-	coRaters   []coRater // for every user
-	shared     []opinion
-
-	ranking ranking
-	grower  grower
+	coRaters   coRaters
+	ranking    ranking
+	grower     grower
 }
 
 // attribute is one of the visitor's items.
@@ -38,18 +35,6 @@ type attribute struct {
 	item    int32
 	opinion float64
 	weight  float64 // q
-}
-
-// coRater has the opinions shared[start:end].
-type coRater struct {
-	start, end int32
-	// agreement is Σ theirs × the visitor's opinions; spread and ownSpread are the sums of the squares.
-	agreement, spread, ownSpread float32
-}
-
-type opinion struct {
-	attribute uint16
-	level     uint8
 }
 
 // Taste implements models.Recommender.
@@ -61,9 +46,12 @@ func (m *Model) Taste(visitor *models.Visitor) (models.Taste, error) {
 
 // NewTaste returns a Taste that waits for a visitor.
 func (m *Model) NewTaste() *Taste {
+	x := m.indexes()
 	return &Taste{
-		Model: m, index: m.indexes(), weigher: m.NewWeigher(),
-		weights: make([]float64, m.Interests.Genres().Len()+1), coRaters: make([]coRater, m.Catalog.Users.Len()),
+		Model: m, index: x, weigher: m.NewWeigher(), weights: make([]float64, m.Interests.Genres().Len()+1),
+		coRaters: coRaters{
+			index: x, users: make([]coRater, m.Catalog.Users.Len()), places: make([]uint16, m.Catalog.Items.Len()),
+		},
 	}
 }
 
@@ -75,18 +63,17 @@ func (t *Taste) Visit(visitor *models.Visitor) {
 		slices.SortStableFunc(t.history, func(a, b models.Rated) int { return cmp.Compare(a.Item, b.Item) })
 		t.history = slices.CompactFunc(t.history, func(a, b models.Rated) bool { return a.Item == b.Item })
 	}
-	items, ratings := make([]int32, len(t.history)), make([]float32, len(t.history))
 	for i, rated := range t.history {
-		items[i], ratings[i] = rated.Item, float32(t.Target.Clamp(float64(rated.Value)))
+		t.history[i].Value = float32(t.Target.Clamp(float64(rated.Value)))
 	}
-	t.usual = t.usualRating(items, ratings)
+	t.usual, t.attributes = t.usualRating(t.history), t.attributes[:0]
 	t.weigher.Choose(visitor.User, visitor.Profile)
 	for i := range t.weights {
 		t.weights[i] = math.NaN()
 	}
-	t.attributes = t.attributes[:0]
-	for i, item := range items {
-		t.attributes = append(t.attributes, attribute{item, t.opinion(ratings[i], t.usual, item), t.weightOf(item)})
+	for _, rated := range t.history {
+		t.attributes = append(t.attributes,
+			attribute{rated.Item, t.opinion(rated, t.usual), t.weightOf(rated.Item)})
 	}
 	if popularity := t.Catalog.Popularity; len(t.attributes) > mostAttributes {
 		slices.SortStableFunc(t.attributes, func(a, b attribute) int {
@@ -94,15 +81,7 @@ func (t *Taste) Visit(visitor *models.Visitor) {
 		})
 		t.attributes = t.attributes[:mostAttributes]
 	}
-	t.findCoRaters()
-}
-
-// GenresOf lists an item's genres, or Unknown if it has none.
-func (t *Taste) GenresOf(item int32) []int32 {
-	if item == features.Unknown || len(t.genres[item]) == 0 {
-		return []int32{features.Unknown}
-	}
-	return t.genres[item]
+	t.coRaters.turnTo(t.user, t.attributes)
 }
 
 // weightOf is the mean q of an item's genres.
@@ -115,35 +94,6 @@ func (t *Taste) weightOf(item int32) (weight float64) {
 		weight += t.weights[genre+1]
 	}
 	return weight / float64(len(genres))
-}
-
-func (t *Taste) findCoRaters() {
-	clear(t.coRaters)
-	for _, a := range t.attributes {
-		raters, _ := t.of(a.item)
-		for _, rater := range raters {
-			t.coRaters[rater].end++
-		}
-	}
-	total := int32(0)
-	for i := range t.coRaters {
-		c := &t.coRaters[i]
-		c.start, c.end, total = total, total, total+c.end
-	}
-	t.shared = slices.Grow(t.shared[:0], int(total))[:total]
-	for place, a := range t.attributes {
-		raters, levels := t.of(a.item)
-		own := float32(a.opinion)
-		for i, rater := range raters {
-			c, theirs := &t.coRaters[rater], t.opinions[levels[i]]
-			t.shared[c.end] = opinion{uint16(place), levels[i]}
-			c.end++
-			c.agreement, c.spread, c.ownSpread = c.agreement+own*theirs, c.spread+theirs*theirs, c.ownSpread+own*own
-		}
-	}
-	if t.user != features.Unknown {
-		t.coRaters[t.user] = coRater{}
-	}
 }
 
 // expected is the rating that the visitor's and the item's habits alone suggest.
