@@ -5,6 +5,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unsafe"
 )
 
 // Kind is a storage class.
@@ -45,6 +46,9 @@ func String(s string) Value { return Value{Kind: Text, data: s} }
 
 // Bytes returns a blob cell that holds the bytes of s.
 func Bytes(s string) Value { return Value{Kind: Blob, data: s} }
+
+// Share returns bytes as a string without copying them. They must not change afterwards.
+func Share(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
 
 // Bool returns 1 or 0.
 func Bool(b bool) Value {

@@ -105,16 +105,16 @@ func (w *binaryWriter) float(_ string, f *float64) error { return w.word(math.Fl
 func (w *binaryWriter) text(_ string, s *string) error   { return w.block([]byte(*s)) }
 func (w *binaryWriter) array(_ string, a array) error    { return w.block(a.bytes()) }
 
-// values writes each cell's kind, then its bits or its length, then all the text.
-func (w *binaryWriter) values(_ string, cells *[]value.Value) error {
-	kinds, words := make([]byte, len(*cells)), make([]uint64, len(*cells))
+// cells writes each cell's kind, then its bits or its length, then all the text.
+func (w *binaryWriter) cells(_ string, cells *Cells) error {
+	kinds, words := make([]byte, 0, cells.Len), make([]uint64, 0, cells.Len)
 	var text []byte
-	for i, cell := range *cells {
-		kinds[i], words[i] = byte(cell.Kind), cell.Bits()
+	for cell := range cells.All {
+		word := cell.Bits()
 		if !cell.IsNumber() {
-			words[i] = uint64(len(cell.Text()))
-			text = append(text, cell.Text()...)
+			word, text = uint64(len(cell.Text())), append(text, cell.Text()...)
 		}
+		kinds, words = append(kinds, byte(cell.Kind)), append(words, word)
 	}
 	return errors.Join(w.block(kinds), w.block(numbers[uint64]{&words}.bytes()), w.block(text))
 }
@@ -197,30 +197,42 @@ func (r *binaryReader) array(_ string, a array) error {
 	return err
 }
 
-func (r *binaryReader) values(name string, cells *[]value.Value) error {
+func (r *binaryReader) cells(name string, cells *Cells) error {
 	var (
 		kinds []value.Kind
 		words []uint64
-		text  string
+		text  []byte
 	)
 	if r.array(name, numbers[value.Kind]{&kinds}) != nil || r.array(name, numbers[uint64]{&words}) != nil ||
-		r.text(name, &text) != nil || len(kinds) != len(words) {
+		r.array(name, numbers[byte]{&text}) != nil || len(kinds) != len(words) {
 		return errShort
 	}
-	*cells = make([]value.Value, len(kinds))
+	left := uint64(len(text))
 	for i, kind := range kinds {
-		switch {
-		case kind == value.Null:
-		case kind == value.Integer:
-			(*cells)[i] = value.Int(int64(words[i]))
-		case kind == value.Real:
-			(*cells)[i] = value.Float(math.Float64frombits(words[i]))
-		case kind > value.Blob || words[i] > uint64(len(text)):
-			return errors.New("it holds a malformed cell")
-		default:
-			(*cells)[i], text = value.FromParts(kind, 0, text[:words[i]]), text[words[i]:]
+		if kind >= value.Text {
+			if kind > value.Blob || words[i] > left {
+				return errors.New("it holds a malformed cell")
+			}
+			left -= words[i]
 		}
 	}
+	*cells = Cells{len(kinds), func(yield func(value.Value) bool) {
+		rest := value.Share(text)
+		for i, kind := range kinds {
+			var cell value.Value
+			switch kind {
+			case value.Integer:
+				cell = value.Int(int64(words[i]))
+			case value.Real:
+				cell = value.Float(math.Float64frombits(words[i]))
+			case value.Text, value.Blob:
+				cell, rest = value.FromParts(kind, 0, rest[:words[i]]), rest[words[i]:]
+			}
+			if !yield(cell) {
+				return
+			}
+		}
+	}}
 	return nil
 }
 

@@ -5,6 +5,8 @@ package codec
 import (
 	"errors"
 	"fmt"
+	"iter"
+	"slices"
 
 	"github.com/fmsql/fmsql/value"
 )
@@ -37,7 +39,7 @@ type format interface {
 	float(name string, f *float64) error
 	text(name string, s *string) error
 	array(name string, a array) error
-	values(name string, v *[]value.Value) error
+	cells(name string, cells *Cells) error
 	object(name string, fields func()) error
 	// list calls element, which reports whether to go on, length times or as often as the stored list needs.
 	list(name string, length int, element func() bool) error
@@ -128,7 +130,31 @@ func (c *Coder) Texts(name string, field *[]string) {
 
 // Values codes a list of cells with their types.
 func (c *Coder) Values(name string, field *[]value.Value) {
-	c.field(name, func() error { return c.format.values(name, field) })
+	cells := cellsOf(*field)
+	if c.Cells(name, &cells); c.reading {
+		*field = slices.Collect(cells.All)
+	}
+}
+
+// Cells is a list of cells that is gone through in order, and so need not be held as a slice.
+type Cells struct {
+	Len int
+	All iter.Seq[value.Value]
+}
+
+func cellsOf(list []value.Value) Cells { return Cells{len(list), slices.Values(list)} }
+
+// CellsAt lists the cells that at gives for 0 to length-1.
+func CellsAt(length int, at func(int) value.Value) Cells {
+	return Cells{length, func(yield func(value.Value) bool) {
+		for i := 0; i < length && yield(at(i)); i++ {
+		}
+	}}
+}
+
+// Cells is Values for a long list that its owner keeps in another form.
+func (c *Coder) Cells(name string, field *Cells) {
+	c.field(name, func() error { return c.format.cells(name, field) })
 }
 
 // Numbers codes an array. One that was read points into the stored bytes, and must not be changed.

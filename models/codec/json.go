@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/fmsql/fmsql/internal/jsonvalue"
@@ -104,8 +105,8 @@ func (w *jsonWriter) text(name string, s *string) error {
 
 func (w *jsonWriter) array(name string, a array) error { return w.set(a.appendJSON(w.key(name))) }
 
-func (w *jsonWriter) values(name string, cells *[]value.Value) error {
-	return w.set(appendList(w.key(name), *cells, jsonvalue.Append))
+func (w *jsonWriter) cells(name string, cells *Cells) error {
+	return w.set(appendList(w.key(name), slices.Collect(cells.All), jsonvalue.Append))
 }
 
 func (w *jsonWriter) object(name string, fields func()) error {
@@ -149,8 +150,11 @@ func (r *jsonReader) text(name string, s *string) error {
 
 func (r *jsonReader) array(name string, a array) error { return a.parseJSON(r.fields[name]) }
 
-func (r *jsonReader) values(name string, cells *[]value.Value) error {
-	return parseList(r.fields[name], cells, jsonvalue.Cell)
+func (r *jsonReader) cells(name string, cells *Cells) error {
+	var list []value.Value
+	err := parseList(r.fields[name], &list, jsonvalue.Cell)
+	*cells = cellsOf(list)
+	return err
 }
 
 func (r *jsonReader) enter(object gjson.Result, fields func()) error {

@@ -1,8 +1,6 @@
 package features
 
 import (
-	"hash/maphash"
-	"math/bits"
 	"slices"
 
 	"github.com/fmsql/fmsql/models/codec"
@@ -14,56 +12,40 @@ const Unknown = -1
 
 // Dictionary numbers keys from 0. 1, 1.0 and '1' are one key, which keeps the type that it first came in.
 // The zero Dictionary is empty.
+//
+// Finding a key costs its cache misses, so there are three ways: none for the whole numbers that count up from the
+// first key, one for other small ones, and one or two for the rest.
 type Dictionary struct {
-	keys []value.Value
-	// small finds the small whole keys by their value, and slots all others by their hash. Both hold a key's number
-	// plus one. A Go map would cost a row one more cache miss, and take several times as long to build on opening.
+	keys packedCells
+	// The first counted keys are first, first+1 and so on.
+	first, counted uint64
+	// small has a key's number plus one, at the key's own value.
 	small  []int32
-	slots  []slot
-	hashed int
+	hashed hashTable
 	// expected is how many keys may come, which decides what is small.
 	expected int
 }
 
-type slot struct {
-	hash  uint32
-	entry int32
-}
-
-// hashSeed is random, so that no keys can be chosen to collide. It affects no result.
-var hashSeed = maphash.MakeSeed()
-
-func hashOf(canonical value.Value) uint32 {
-	if canonical.IsNumber() {
-		return uint32(maphash.Comparable(hashSeed, canonical.Bits()))
-	}
-	return uint32(maphash.String(hashSeed, canonical.Text()))
-}
-
 // Len is the number of keys.
-func (d *Dictionary) Len() int { return len(d.keys) }
+func (d *Dictionary) Len() int { return len(d.keys.kinds) }
 
 // Key returns a key as it was stored.
-func (d *Dictionary) Key(number int32) value.Value { return d.keys[number] }
+func (d *Dictionary) Key(number int32) value.Value { return d.keys.at(int(number)) }
 
 // Find returns a key's number, or Unknown.
 func (d *Dictionary) Find(key value.Value) int32 {
 	if key.Kind != value.Integer {
 		key = Canonical(key)
 	}
-	if key.Kind == value.Integer && key.Bits() < uint64(len(d.small)) && d.small[key.Bits()] > 0 {
-		return d.small[key.Bits()] - 1
-	}
-	if d.hashed == 0 {
-		return Unknown
-	}
-	hash, mask := hashOf(key), uint32(len(d.slots)-1)
-	for at := hash & mask; d.slots[at].entry > 0; at = (at + 1) & mask {
-		if s := d.slots[at]; s.hash == hash && (d.keys[s.entry-1] == key || Canonical(d.keys[s.entry-1]) == key) {
-			return s.entry - 1
+	if key.Kind == value.Integer {
+		if number := key.Bits() - d.first; number < d.counted {
+			return int32(number)
+		}
+		if key.Bits() < uint64(len(d.small)) && d.small[key.Bits()] > 0 {
+			return d.small[key.Bits()] - 1
 		}
 	}
-	return Unknown
+	return d.hashed.find(key, &d.keys)
 }
 
 // Add returns a key's number, giving it the next one if it is new. A missing key is Unknown.
@@ -71,56 +53,46 @@ func (d *Dictionary) Add(key value.Value) int32 {
 	if number := d.Find(key); number != Unknown || key.IsMissing() {
 		return number
 	}
-	d.keys = append(d.keys, key.Clone())
-	d.index(int32(len(d.keys) - 1))
-	return int32(len(d.keys) - 1)
+	return d.append(key)
 }
 
-func (d *Dictionary) index(number int32) {
-	key := Canonical(d.keys[number])
-	if key.Kind == value.Integer && key.Bits() < uint64(256+32*max(len(d.keys), d.expected)) {
+func (d *Dictionary) append(key value.Value) int32 {
+	number, word := d.Len(), d.keys.append(key)
+	if key.Kind != value.Integer {
+		key = Canonical(key)
+	}
+	if number == 0 {
+		d.first = key.Bits()
+	}
+	switch whole := key.Kind == value.Integer; {
+	case whole && uint64(number) == d.counted && key.Bits() == d.first+d.counted:
+		d.counted++
+	case whole && key.Bits() < uint64(256+32*max(number, d.expected)):
 		if missing := int(key.Bits()) + 1 - len(d.small); missing > 0 {
 			d.small = append(d.small, make([]int32, missing)...)
 		}
-		d.small[key.Bits()] = number + 1
-		return
+		d.small[key.Bits()] = int32(number + 1)
+	default:
+		d.hashed.add(key, word, int32(number), cap(d.keys.kinds)-number, &d.keys)
 	}
-	if d.hashed++; 2*d.hashed > len(d.slots) {
-		old, coming := d.slots, len(d.keys)-int(number)
-		d.slots = make([]slot, 2<<bits.Len(uint(d.hashed+coming)))
-		for _, s := range old {
-			if s.entry > 0 {
-				d.place(s)
-			}
-		}
-	}
-	d.place(slot{hashOf(key), number + 1})
+	return int32(number)
 }
 
-// place keeps one slot for a key that a crafted model repeats, so that building stays linear.
-func (d *Dictionary) place(s slot) {
-	mask := uint32(len(d.slots) - 1)
-	at := s.hash & mask
-	for ; d.slots[at].entry > 0; at = (at + 1) & mask {
-		if taken := d.slots[at]; taken.hash == s.hash && Canonical(d.keys[taken.entry-1]) == Canonical(d.keys[s.entry-1]) {
-			return
-		}
+// dictionaryOf numbers keys in the order given, even those that a crafted model repeats.
+func dictionaryOf(keys codec.Cells) Dictionary {
+	d := Dictionary{expected: keys.Len}
+	d.keys.kinds, d.keys.words = make([]value.Kind, 0, keys.Len), make([]uint64, 0, keys.Len)
+	for key := range keys.All {
+		d.append(key)
 	}
-	d.slots[at] = s
-}
-
-func (d *Dictionary) reset(keys []value.Value) {
-	*d = Dictionary{keys: keys}
-	for number := range keys {
-		d.index(int32(number))
-	}
+	return d
 }
 
 // Clone returns a dictionary that can grow on its own.
 func (d *Dictionary) Clone() *Dictionary {
-	clone := &Dictionary{}
-	clone.reset(slices.Clone(d.keys))
-	return clone
+	clone := *d
+	clone.keys, clone.small, clone.hashed.slots = d.keys.clipped(), slices.Clone(d.small), slices.Clone(d.hashed.slots)
+	return &clone
 }
 
 // Sort renumbers the keys in ascending order, numbers before text, and rewrites the given lists of key numbers.
@@ -129,16 +101,16 @@ func (d *Dictionary) Sort(lists ...[]int32) {
 		key    value.Value
 		number int32
 	}
-	entries := make([]entry, len(d.keys))
-	for number, key := range d.keys {
-		entries[number] = entry{Canonical(key), int32(number)}
+	entries := make([]entry, d.Len())
+	for number := range int32(len(entries)) {
+		entries[number] = entry{Canonical(d.Key(number)), number}
 	}
 	slices.SortFunc(entries, func(a, b entry) int { return compareKeys(a.key, b.key) })
-	keys, renumbered := make([]value.Value, len(entries)), make([]int32, len(entries))
+	renumbered := make([]int32, len(entries))
 	for place, e := range entries {
-		keys[place], renumbered[e.number] = d.keys[e.number], int32(place)
+		renumbered[e.number] = int32(place)
 	}
-	d.reset(keys)
+	*d = dictionaryOf(codec.CellsAt(len(entries), func(place int) value.Value { return d.Key(entries[place].number) }))
 	for _, list := range lists {
 		for i, number := range list {
 			if number != Unknown {
@@ -150,9 +122,10 @@ func (d *Dictionary) Sort(lists ...[]int32) {
 
 // Code stores or reads the keys under a name.
 func (d *Dictionary) Code(c *codec.Coder, name string) {
-	c.Values(name, &d.keys)
-	if c.Reading() && c.Require(!slices.ContainsFunc(d.keys, value.Value.IsMissing), "a key is missing") {
-		d.reset(d.keys)
+	keys := codec.CellsAt(d.Len(), d.keys.at)
+	if c.Cells(name, &keys); c.Reading() && c.OK() {
+		*d = dictionaryOf(keys)
+		c.Require(!d.keys.hasMissing(), "a key is missing")
 	}
 }
 

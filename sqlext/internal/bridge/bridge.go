@@ -68,7 +68,7 @@ type Call struct {
 }
 
 // Memo returns a value that lasts as long as the statement: the same one for all its scalar functions, and one for
-// each cursor of a table-valued function. In a trigger it lasts for one firing.
+// each place where it calls a table-valued function. In a trigger it lasts for one firing.
 func Memo[T any](call *Call) *T { return stored[T](&call.memo) }
 
 // Local returns a value that lasts as long as the connection.

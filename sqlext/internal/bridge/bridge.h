@@ -30,7 +30,7 @@ typedef struct {
 
 // One call of a scalar function. Go leaves text that fits in short_text, and other text in memory from malloc.
 typedef struct {
-  uintptr_t function, memo;
+  uintptr_t function, call; // handles; Go makes the second at a statement's first call
   fmsql_cell *arguments;
   int count, error;
   fmsql_cell result;

@@ -116,6 +116,23 @@ func TestMemoLastsForOneStatement(t *testing.T) {
 	}
 }
 
+func TestATablesMemoLastsThroughACorrelatedSubquery(t *testing.T) {
+	conn := connect(t, bridge.Table{
+		Name: "tick", Columns: []string{"ticks"}, Arguments: []string{"row"}, Access: bridge.Reads,
+		NewCursor: bridge.Rows(func(call *bridge.Call, _ *bridge.Request) ([]value.Value, error) {
+			ticks := bridge.Memo[int64](call)
+			*ticks++
+			return []value.Value{value.Int(*ticks)}, nil
+		}),
+	})
+	for range 2 {
+		got := query(t, conn, "SELECT (SELECT ticks FROM tick(column1)) FROM (VALUES (7), (8), (9))")
+		if !slices.Equal(got, []value.Value{value.Int(1), value.Int(2), value.Int(3)}) {
+			t.Errorf("got %v", got)
+		}
+	}
+}
+
 func TestRowsCostNoAllocation(t *testing.T) {
 	conn := connect(t, last)
 	const sql = "WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 10000) SELECT last(i, 'text') FROM n"

@@ -16,7 +16,6 @@ import (
 type Conn struct {
 	db    *C.sqlite3
 	depth int
-	calls [MaxNesting]Call
 	local any
 }
 

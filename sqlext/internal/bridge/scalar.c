@@ -4,7 +4,7 @@
 
 // Auxiliary data under a negative number is shared by all the calls of one statement; SQLite's JSON cache works so.
 // Were that to change, each call would merely look its model up again.
-enum { MEMO_SLOT = -0x666d73, FEW_ARGUMENTS = 32 };
+enum { CALL_SLOT = -0x666d73, FEW_ARGUMENTS = 32 };
 
 static void call(sqlite3_context *context, int count, sqlite3_value **values) {
   if (fmsql_forked) {
@@ -19,7 +19,7 @@ static void call(sqlite3_context *context, int count, sqlite3_value **values) {
     return;
   }
   for (int i = 0; i < count; i++) fmsql_read_cell(values[i], &frame.arguments[i]);
-  uintptr_t memo = frame.memo = (uintptr_t)sqlite3_get_auxdata(context, MEMO_SLOT);
+  uintptr_t kept = frame.call = (uintptr_t)sqlite3_get_auxdata(context, CALL_SLOT);
   frame.function = (uintptr_t)sqlite3_user_data(context);
   frame.count = count;
   frame.error = SQLITE_OK;
@@ -27,7 +27,7 @@ static void call(sqlite3_context *context, int count, sqlite3_value **values) {
   fmsqlCall(&frame);
 
   if (frame.arguments != few) free(frame.arguments);
-  if (frame.memo != memo) sqlite3_set_auxdata(context, MEMO_SLOT, (void *)frame.memo, fmsql_release);
+  if (frame.call != kept) sqlite3_set_auxdata(context, CALL_SLOT, (void *)frame.call, fmsql_release);
   char *long_text = (char *)frame.result.text, *text = long_text ? long_text : frame.short_text;
   if (frame.error == SQLITE_OK) {
     fmsql_set_result(context, &frame.result, text, long_text ? free : SQLITE_TRANSIENT);

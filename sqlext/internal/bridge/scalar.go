@@ -66,23 +66,10 @@ func (f *boundScalar) run(frame *C.fmsql_frame) (result value.Value, err error) 
 			return result, err
 		}
 	}
-	if frame.memo != 0 {
-		return f.Call((*slot(frame.memo)).(*Call), args)
+	if frame.call == 0 {
+		frame.call = newHandle(&Call{Conn: f.conn})
 	}
-	return f.runWithoutMemo(frame, args)
-}
-
-// runWithoutMemo keeps a Call for the statement only once it holds a memo.
-func (f *boundScalar) runWithoutMemo(frame *C.fmsql_frame, args []value.Value) (value.Value, error) {
-	call := &f.conn.calls[f.conn.depth-1]
-	call.Conn = f.conn
-	defer func() {
-		if call.memo != nil {
-			frame.memo = newHandle(&Call{Conn: f.conn, memo: call.memo})
-			call.memo = nil
-		}
-	}()
-	return f.Call(call, args)
+	return f.Call((*slot(frame.call)).(*Call), args)
 }
 
 func wrongCount(count int, usage string) error {

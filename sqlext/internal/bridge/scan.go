@@ -1,0 +1,110 @@
+package bridge
+
+// #include "bridge.h"
+import "C"
+
+import (
+	"errors"
+	"math/bits"
+
+	"github.com/fmsql/fmsql/value"
+)
+
+// Batches start small, so that a LIMIT wastes little, and grow, so that a long result crosses seldom.
+const (
+	firstBatch   = 10
+	largestBatch = 512
+)
+
+// scan is one open cursor.
+type scan struct {
+	table   *boundTable
+	cursor  Cursor
+	call    Call
+	request Request
+	row     []value.Value
+	batch   packed
+	size    int
+}
+
+//export fmsqlOpen
+func fmsqlOpen(function C.uintptr_t) C.uintptr_t {
+	table := (*slot(function)).(*boundTable)
+	table.opened = &scan{table: table, call: Call{Conn: table.conn}}
+	return newHandle(table.opened)
+}
+
+// In older SQLites a correlated subquery opens its next cursor and then closes the last, which hands on its work.
+//
+//export fmsqlClose
+func fmsqlClose(state C.uintptr_t) {
+	s := (*slot(state)).(*scan)
+	fmsqlRelease(state)
+	next := s.table.opened
+	s.table.opened = nil
+	switch {
+	case next != nil && next != s:
+		next.cursor, next.call.memo, next.row, next.batch = s.cursor, s.call.memo, s.row, s.batch
+	case s.cursor != nil:
+		s.cursor.Close()
+	}
+}
+
+//export fmsqlStart
+func fmsqlStart(cursor *C.fmsql_cursor, cells *C.fmsql_cell, plan, read, unreachable C.int) C.int {
+	s := (*slot(cursor.state)).(*scan)
+	values, given := view(cells, C.FMSQL_MAX_ARGUMENTS+1), uint(plan&(C.FMSQL_LOOKUP-1))
+	s.request = Request{
+		Args: append(s.request.Args[:0], values[:len(s.table.Arguments)]...), Given: bits.Len(given),
+		IsLookup: plan&C.FMSQL_LOOKUP != 0, Key: values[C.FMSQL_MAX_ARGUMENTS], read: uint(read),
+	}
+	s.size, s.table.opened = firstBatch, nil
+	return s.fill(cursor, func() error {
+		switch leading := bits.TrailingZeros(^given); {
+		case unreachable != 0:
+			return errors.New("an argument comes from a table that is joined after this function; put that table first")
+		case leading < s.table.MinArgs:
+			return wrongCount(leading, s.table.Usage)
+		case s.cursor == nil:
+			s.cursor, s.row = s.table.NewCursor(), make([]value.Value, len(s.table.Columns))
+		}
+		return s.cursor.Start(&s.call, &s.request)
+	})
+}
+
+//export fmsqlFill
+func fmsqlFill(cursor *C.fmsql_cursor) C.int {
+	s := (*slot(cursor.state)).(*scan)
+	s.size = min(2*s.size, largestBatch)
+	return s.fill(cursor, func() error { return nil })
+}
+
+// fill runs first, and then hands C the next batch of rows.
+func (s *scan) fill(cursor *C.fmsql_cursor, first func() error) C.int {
+	last, err := s.read(first)
+	if err != nil {
+		code, message := failure(s.table.Name, err)
+		C.fmsql_cursor_fail(cursor, cString(message))
+		return code
+	}
+	b := &s.batch
+	return C.fmsql_cursor_fill(cursor, b.cCells(), C.size_t(len(b.cells)), b.cText(), C.size_t(len(b.text)), cBool(last))
+}
+
+func (s *scan) read(first func() error) (last bool, err error) {
+	defer s.table.conn.leave(&err)
+	if err := s.table.conn.enter(); err != nil {
+		return false, err
+	}
+	if err := first(); err != nil {
+		return false, err
+	}
+	s.batch.reset()
+	for range s.size {
+		if found, err := s.cursor.Next(s.row); !found || err != nil {
+			return true, err
+		}
+		s.batch.add(s.row)
+	}
+	return false, nil
+}
