@@ -29,7 +29,7 @@ var _ = scalar(Function{
 	if format := strings.ToLower(args[1].String()); format == "sql" {
 		exported, err = exportSQL(call.Conn, m)
 	} else {
-		exported, err = export(m.Model, format)
+		exported, err = export(m.loaded, format)
 	}
 	if limit := call.Conn.LengthLimit(); len(exported.Text()) > limit {
 		err = fmt.Errorf("it takes %d bytes, and SQLite's limit for one value is %d", len(exported.Text()), limit)
@@ -37,14 +37,14 @@ var _ = scalar(Function{
 	return exported, m.wrap(err)
 })
 
-func export(model models.Model, format string) (value.Value, error) {
+func export(loaded *store.Loaded, format string) (value.Value, error) {
+	model := loaded.Model
 	switch format {
 	case "fmsql":
-		data, err := models.Marshal(model)
-		return value.Bytes(string(data)), err
+		return value.Bytes(value.Share(loaded.Stored)), nil
 	case "json":
 		data, err := models.MarshalJSON(model)
-		return value.String(string(data)), err
+		return value.String(value.Share(data)), err
 	}
 	formats := []string{"fmsql", "json", "sql"}
 	if exporter, can := model.(models.Exporter); can {

@@ -26,8 +26,8 @@ var _ = scalar(Function{
 
 // readModel tells the formats apart by their content, as a file may come as a text or as a blob.
 func readModel(data value.Value) (models.Model, error) {
-	if stored := []byte(data.Text()); codec.IsBinary(stored) {
-		return models.Unmarshal(stored)
+	if codec.IsBinary(data.Text()) {
+		return models.Unmarshal([]byte(data.Text()))
 	}
 	switch text := strings.TrimSpace(strings.TrimPrefix(data.Text(), "\uFEFF")); {
 	case data.Kind == value.Null:

@@ -50,6 +50,16 @@ func TestPredictRowsMatchesColumnsByName(t *testing.T) {
 	db.fails("SELECT * FROM ml_predict_rows('taste', 'ratings', 'nope')", `the id column: the source has no column "nope"`)
 }
 
+func TestPredictRowsFailsAtTheFirstBadRow(t *testing.T) {
+	db := cinema(t)
+	db.exec("SELECT fm_train('line', 'SELECT movie_id + 0.5 AS x, rating FROM ratings', 'rating', " + quickly + ")")
+	const rows = "WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT "
+	db.fails("SELECT total(score) FROM ml_predict_rows('line', '"+rows+"iif(i < 30000, i, ''no'') AS x FROM n')",
+		`row 30000: input "x": "no" is not a number`)
+	db.fails("SELECT total(score) FROM ml_predict_rows('line', '"+rows+"iif(i < 30000, i, json(''no'')) AS x FROM n')",
+		"read the source: malformed JSON")
+}
+
 func TestEvaluateAgreesWithPlainSQL(t *testing.T) {
 	db := cinema(t)
 	db.exec(`CREATE VIEW test AS SELECT * FROM ratings WHERE ml_random(5, user_id, movie_id) < 0.2;

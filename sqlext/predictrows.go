@@ -11,6 +11,7 @@ import (
 	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/sqlext/internal/bridge"
 	"github.com/fmsql/fmsql/value"
+	"golang.org/x/sys/cpu"
 )
 
 var _ = table(Function{
@@ -24,6 +25,7 @@ var _ = table(Function{
 
 const predictedColumns = 3
 
+// predictedRows has one batch scored on other threads, while this one gives out the last and reads the next.
 type predictedRows struct {
 	model   *openModel
 	source  *source
@@ -33,14 +35,24 @@ type predictedRows struct {
 	want    models.Want
 	workers []rowWorker
 
-	scored      int
-	cells, rest []value.Value
+	read          int
+	scoring, done scoredBatch
+	rest          []value.Value // of done
+	// failure ends the rows, once those before it have been given.
+	failure error
+}
+
+type scoredBatch struct {
+	cells []value.Value
+	// finish waits for the cells. It is nil if there are none to come.
+	finish func() error
 }
 
 type rowWorker struct {
 	scorer models.Scorer
 	inputs []value.Value
 	result models.Result
+	_      cpu.CacheLinePad
 }
 
 func (c *predictedRows) Start(call *bridge.Call, request *bridge.Request) (err error) {
@@ -72,39 +84,54 @@ func (c *predictedRows) Start(call *bridge.Call, request *bridge.Request) (err e
 			return fmt.Errorf("the id column: %w", err)
 		}
 	}
-	return c.score(first)
+	c.scoring = c.startScoring(first, nil)
+	return nil
 }
 
 func (c *predictedRows) Next(row []value.Value) (bool, error) {
 	if len(c.rest) == 0 {
-		batch, err := c.source.nextBatch()
-		if batch == nil {
-			return false, err
+		if c.scoring.finish == nil {
+			return false, c.failure
 		}
-		if err := c.score(batch); err != nil {
-			return false, err
+		var next []value.Value
+		next, c.failure = c.source.nextBatch()
+		if err := c.scoring.finish(); err != nil {
+			return false, c.model.wrap(err)
 		}
+		c.done, c.scoring = c.scoring, c.startScoring(next, c.done.cells)
+		c.rest = c.done.cells
 	}
 	c.rest = c.rest[copy(row, c.rest):]
 	return true, nil
 }
 
-func (c *predictedRows) score(batch []value.Value) error {
-	const parts, fewest = 8, 8
-	rows := len(batch) / c.width
-	c.cells = slices.Grow(c.cells[:0], rows*predictedColumns)[:rows*predictedColumns]
+// startScoring sets the other threads to work on a batch. The results reuse the memory of spare.
+func (c *predictedRows) startScoring(batch, spare []value.Value) scoredBatch {
+	const parts, fewest = 32, 4
+	if batch == nil {
+		return scoredBatch{}
+	}
+	rows, before := len(batch)/c.width, c.read
+	c.read += rows
+	cells := slices.Grow(spare[:0], rows*predictedColumns)[:rows*predictedColumns]
 	grain := max(fewest, rows/parts+1)
 	var failures [parts]error
-	parallel.For(len(c.workers), rows, grain, func(worker, low, high int) {
-		for row := low; row < high && failures[low/grain] == nil; row++ {
-			failures[low/grain] = c.scoreRow(&c.workers[worker], row, batch[row*c.width:])
+	finish := parallel.Start(len(c.workers), rows, grain, func(worker, low, high int) {
+		for row := low; row < high; row++ {
+			err := c.scoreRow(&c.workers[worker], before+row+1, batch[row*c.width:], cells[row*predictedColumns:])
+			if err != nil {
+				failures[low/grain] = err
+				return
+			}
 		}
 	})
-	c.rest, c.scored = c.cells, c.scored+rows
-	return c.model.wrap(cmp.Or(failures[:]...))
+	return scoredBatch{cells, func() error {
+		finish()
+		return cmp.Or(failures[:]...)
+	}}
 }
 
-func (c *predictedRows) scoreRow(w *rowWorker, row int, cells []value.Value) error {
+func (c *predictedRows) scoreRow(w *rowWorker, number int, cells, out []value.Value) error {
 	if w.scorer == nil {
 		w.scorer, w.inputs = c.model.NewScorer(), make([]value.Value, len(c.places))
 	}
@@ -114,18 +141,22 @@ func (c *predictedRows) scoreRow(w *rowWorker, row int, cells []value.Value) err
 		}
 	}
 	if err := w.scorer.Score(w.inputs, cmp.Or(c.want, models.WantScore), &w.result); err != nil {
-		return fmt.Errorf("row %d: %w", c.scored+row+1, err)
+		return fmt.Errorf("row %d: %w", number, err)
 	}
-	out := c.cells[row*predictedColumns:]
-	out[0], out[1], out[2] = value.Int(int64(c.scored+row+1)), w.result.Prediction, value.Float(w.result.Score)
+	out[0], out[1], out[2] = value.Int(int64(number)), w.result.Prediction, value.Float(w.result.Score)
 	if c.idPlace >= 0 {
 		out[0] = cells[c.idPlace]
 	}
 	return nil
 }
 
+// Close waits for the other threads, which read the source's memory. Nobody is left to want their rows or errors,
+// and a query that only reads has reported its own row by row.
 func (c *predictedRows) Close() {
 	if c.source != nil {
-		_ = c.source.Close() // a query that only reads has reported its failures row by row
+		defer c.source.Close()
+	}
+	if c.scoring.finish != nil {
+		_ = c.scoring.finish()
 	}
 }

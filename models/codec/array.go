@@ -1,11 +1,16 @@
 package codec
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"runtime"
+	"slices"
 	"strconv"
+	"strings"
 	"unsafe"
 
+	"github.com/fmsql/fmsql/internal/parallel"
 	"github.com/tidwall/gjson"
 )
 
@@ -49,18 +54,47 @@ func (n numbers[T]) appendJSON(dst []byte) []byte {
 	})
 }
 
+// parseJSON cuts the list at its commas, which no number holds, so that all threads can read a part.
 func (n numbers[T]) parseJSON(list gjson.Result) error {
-	return parseList(list, n.slice, func(element gjson.Result) (T, error) {
-		if n.isFloat() {
-			f, err := parseFloat(element, 8*n.elementSize())
-			return T(f), err
-		}
-		i, err := strconv.ParseInt(element.Raw, 10, 64)
-		if err != nil || int64(T(i)) != i {
-			return 0, fmt.Errorf("%.20s is not a whole number in range", element.Raw)
-		}
-		return T(i), nil
+	const partSize = 1 << 16
+	if !list.IsArray() {
+		return errWrongType
+	}
+	var parts []string
+	starts := []int{0}
+	for rest := strings.TrimSpace(list.Raw[1 : len(list.Raw)-1]); rest != ""; {
+		head := min(partSize, len(rest))
+		tail, after, _ := strings.Cut(rest[head:], ",")
+		part := rest[:head+len(tail)]
+		parts, starts, rest = append(parts, part), append(starts, starts[len(parts)]+1+strings.Count(part, ",")), after
+	}
+	*n.slice = slices.Grow([]T(nil), starts[len(parts)])[:starts[len(parts)]]
+	failures := make([]error, len(parts))
+	parallel.For(runtime.GOMAXPROCS(0), len(parts), 1, func(_, i, _ int) {
+		failures[i] = n.parsePart(parts[i], (*n.slice)[starts[i]:starts[i+1]])
 	})
+	return cmp.Or(failures...)
+}
+
+func (n numbers[T]) parsePart(part string, dst []T) (err error) {
+	for i := 0; i < len(dst) && err == nil; i++ {
+		var spelling string
+		spelling, part, _ = strings.Cut(part, ",")
+		dst[i], err = n.parse(strings.TrimSpace(spelling))
+	}
+	return err
+}
+
+func (n numbers[T]) parse(spelling string) (T, error) {
+	if n.isFloat() {
+		f, err := parseFloat(spelling, 8*n.elementSize())
+		return T(f), err
+	}
+	i, err := strconv.ParseInt(spelling, 10, 64)
+	if err != nil || int64(T(i)) != i {
+		return 0, fmt.Errorf("%.20s is not a whole number in range", spelling)
+	}
+	return T(i), nil
 }
 
 // appendFloat quotes NaN and the infinities, which JSON cannot spell.
@@ -71,14 +105,14 @@ func appendFloat(dst []byte, f float64, bits int) []byte {
 	return strconv.AppendFloat(dst, f, 'g', -1, bits)
 }
 
-func parseFloat(element gjson.Result, bits int) (float64, error) {
-	spelling := element.Raw
-	if element.Type == gjson.String {
-		spelling = element.Str
+func parseFloat(spelling string, bits int) (float64, error) {
+	number := spelling
+	if strings.HasPrefix(spelling, `"`) {
+		number = gjson.Parse(spelling).Str
 	}
-	f, err := strconv.ParseFloat(spelling, bits)
+	f, err := strconv.ParseFloat(number, bits)
 	if err != nil {
-		return 0, fmt.Errorf("%.20s is not a number", element.Raw)
+		return 0, fmt.Errorf("%.20s is not a number", spelling)
 	}
 	return f, nil
 }

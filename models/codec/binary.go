@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"hash/crc32"
 	"math"
+	"strings"
 	"unsafe"
 
+	"github.com/fmsql/fmsql/internal/parallel"
 	"github.com/fmsql/fmsql/value"
 )
 
@@ -25,7 +27,7 @@ const (
 var errShort = errors.New("it runs past the end")
 
 // IsBinary reports whether data starts like the binary form.
-func IsBinary(data []byte) bool { return bytes.HasPrefix(data, []byte(magic)) }
+func IsBinary(data string) bool { return strings.HasPrefix(data, magic) }
 
 func checksum(data []byte) uint32 {
 	return crc32.Checksum(data[lengthAt:], crc32.MakeTable(crc32.Castagnoli))
@@ -55,7 +57,7 @@ func Marshal(code func(*Coder)) ([]byte, error) {
 
 // Unmarshal fills the fields that code names. They keep pointing into data, which must not change afterwards.
 func Unmarshal(data []byte, code func(*Coder)) error {
-	if len(data) < headerSize || !IsBinary(data) {
+	if len(data) < headerSize || !IsBinary(value.Share(data)) {
 		return fmt.Errorf("%w: it does not start like an fmsql model", ErrDamaged)
 	}
 	if err := checkVersion(int64(binary.LittleEndian.Uint32(data[versionAt:]))); err != nil {
@@ -64,15 +66,17 @@ func Unmarshal(data []byte, code func(*Coder)) error {
 	if length := binary.LittleEndian.Uint64(data[lengthAt:]); length != uint64(len(data)) {
 		return fmt.Errorf("%w: it has %d bytes instead of %d", ErrDamaged, len(data), length)
 	}
-	if binary.LittleEndian.Uint32(data[checksumAt:]) != checksum(data) {
-		return fmt.Errorf("%w: its checksum does not match", ErrDamaged)
-	}
 	if uintptr(unsafe.Pointer(&data[0]))%8 != 0 {
 		data = bytes.Clone(data)
 	}
 	r := &binaryReader{data: data, offset: headerSize}
 	c := &Coder{format: r, reading: true}
-	code(c)
+	// Reading need not wait for the checksum, since it must be safe for a crafted model with a right one.
+	var sum uint32
+	parallel.Do(func() { code(c) }, func() { sum = checksum(data) })
+	if binary.LittleEndian.Uint32(data[checksumAt:]) != sum {
+		return fmt.Errorf("%w: its checksum does not match", ErrDamaged)
+	}
 	c.Require(r.offset == len(data), "bytes follow its end")
 	return c.err
 }

@@ -2,9 +2,11 @@ package codec_test
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"flag"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -80,6 +82,30 @@ func TestBothFormsLoseNothing(t *testing.T) {
 			t.Fatalf("a round trip changed %s", text)
 		}
 	})
+}
+
+func TestLongJSONListsAreReadInParts(t *testing.T) {
+	original := node{}
+	for i := range 50_000 {
+		original.weights = append(original.weights, float32(i)/7)
+	}
+	compact, err := codec.MarshalJSON(original.code)
+	var indented bytes.Buffer
+	if err := errors.Join(err, json.Indent(&indented, compact, "", " ")); err != nil {
+		t.Fatal(err)
+	}
+	for _, text := range [][]byte{compact, indented.Bytes()} {
+		var read node
+		if err := codec.UnmarshalJSON(text, read.code); err != nil || !slices.Equal(read.weights, original.weights) {
+			t.Errorf("read %d numbers: %v", len(read.weights), err)
+		}
+	}
+	for _, stranger := range []string{`"1,2"`, `[1,2]`, `{"a":1}`, `null`} {
+		text := bytes.Replace(compact, []byte(",7000,"), []byte(","+stranger+","), 1)
+		if err := codec.UnmarshalJSON(text, new(node).code); !errors.Is(err, codec.ErrDamaged) {
+			t.Errorf("with %s among the numbers: got %v", stranger, err)
+		}
+	}
 }
 
 func TestEveryTruncationAndFlipIsNoticed(t *testing.T) {

@@ -1,7 +1,6 @@
 package codec
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -29,10 +28,11 @@ func MarshalJSON(code func(*Coder)) ([]byte, error) {
 
 // UnmarshalJSON fills the fields that code names from what MarshalJSON wrote.
 func UnmarshalJSON(data []byte, code func(*Coder)) error {
-	if !json.Valid(data) {
+	whole, valid := jsonvalue.Parse(string(data))
+	if !valid {
 		return fmt.Errorf("%w: it is not valid JSON", ErrDamaged)
 	}
-	r := &jsonReader{fields: gjson.ParseBytes(data).Map()}
+	r := &jsonReader{fields: whole.Map()}
 	if err := checkVersion(r.fields[versionField].Int()); err != nil {
 		return err
 	}
@@ -50,21 +50,6 @@ func appendList[T any](dst []byte, elements []T, appendElement func([]byte, T) [
 		dst = appendElement(dst, element)
 	}
 	return append(dst, ']')
-}
-
-func parseList[T any](list gjson.Result, dst *[]T, parse func(gjson.Result) (T, error)) error {
-	if !list.IsArray() {
-		return errWrongType
-	}
-	*dst = nil
-	for _, element := range list.ForEach {
-		parsed, err := parse(element)
-		if err != nil {
-			return err
-		}
-		*dst = append(*dst, parsed)
-	}
-	return nil
 }
 
 type jsonWriter struct{ out []byte }
@@ -135,7 +120,7 @@ func (r *jsonReader) integer(name string, i *int64) (err error) {
 }
 
 func (r *jsonReader) float(name string, f *float64) (err error) {
-	*f, err = parseFloat(r.fields[name], 64)
+	*f, err = parseFloat(r.fields[name].Raw, 64)
 	return err
 }
 
@@ -151,10 +136,19 @@ func (r *jsonReader) text(name string, s *string) error {
 func (r *jsonReader) array(name string, a array) error { return a.parseJSON(r.fields[name]) }
 
 func (r *jsonReader) cells(name string, cells *Cells) error {
+	if !r.fields[name].IsArray() {
+		return errWrongType
+	}
 	var list []value.Value
-	err := parseList(r.fields[name], &list, jsonvalue.Cell)
+	for _, element := range r.fields[name].ForEach {
+		cell, err := jsonvalue.Cell(element)
+		if err != nil {
+			return err
+		}
+		list = append(list, cell)
+	}
 	*cells = cellsOf(list)
-	return err
+	return nil
 }
 
 func (r *jsonReader) enter(object gjson.Result, fields func()) error {

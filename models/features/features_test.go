@@ -201,3 +201,30 @@ func TestDictionaryAgreesWithAMap(t *testing.T) {
 		}
 	}
 }
+
+func TestKeysThatCountUpMayBeFollowedByAnyOthers(t *testing.T) {
+	for _, first := range []int64{-2, 0, 1000, math.MaxInt64 - 1} {
+		list := []value.Value{
+			value.Int(first), value.String(strconv.FormatInt(first+1, 10)), value.Int(first + 2), value.Int(first - 1),
+			value.Int(first + 3), value.String("x"), value.Bytes("x"), value.Bytes(""), value.Float(0.5),
+		}
+		var keys features.Dictionary
+		for _, key := range list {
+			keys.Add(key)
+		}
+		clone, other := keys.Clone(), keys.Clone()
+		if clone.Add(value.String("mine")) != other.Add(value.String("ours")) || clone.Key(9).Text() != "mine" {
+			t.Error("clones do not grow apart")
+		}
+		for number, key := range list {
+			if got := keys.Find(key); got != int32(number) || keys.Key(got) != key {
+				t.Errorf("from %d, %v is key %d, want %d", first, key, got, number)
+			}
+		}
+		for _, absent := range []value.Value{value.Int(first + 4), value.Int(first - 2), value.String("mine"), {}} {
+			if got := keys.Find(absent); got != features.Unknown {
+				t.Errorf("from %d, %v is key %d", first, absent, got)
+			}
+		}
+	}
+}

@@ -75,6 +75,7 @@ func (t *hashTable) add(key value.Value, word uint64, number int32, coming int, 
 func (t *hashTable) grow(size int) {
 	old := t.slots
 	t.slots = make([]slot, size)
+	clear(t.slots) // a fresh page that is read before it is written faults twice
 	for _, s := range old {
 		if s.entry > 0 {
 			at := t.home(s.hash)

@@ -76,6 +76,9 @@ func (in *Input) Encode(v value.Value, dst *Cell) (err error) {
 
 // ReadMeasure returns the finite number in a cell, or NaN if it is missing.
 func ReadMeasure(v value.Value, lenient bool) (float64, error) {
+	if v.Kind == value.Real && math.Abs(v.Float()) <= math.MaxFloat64 {
+		return v.Float(), nil
+	}
 	number, isNumber := v.Number()
 	switch {
 	case isNumber && math.IsInf(number.Float(), 0):

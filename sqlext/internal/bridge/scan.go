@@ -46,6 +46,7 @@ func fmsqlClose(state C.uintptr_t) {
 	case next != nil && next != s:
 		next.cursor, next.call.memo, next.row, next.batch = s.cursor, s.call.memo, s.row, s.batch
 	case s.cursor != nil:
+		defer func() { _ = recover() }() // no panic may reach C, and SQLite takes no error from closing
 		s.cursor.Close()
 	}
 }
@@ -88,7 +89,8 @@ func (s *scan) fill(cursor *C.fmsql_cursor, first func() error) C.int {
 		return code
 	}
 	b := &s.batch
-	return C.fmsql_cursor_fill(cursor, b.cCells(), C.size_t(len(b.cells)), b.cText(), C.size_t(len(b.text)), cBool(last))
+	cells, size := C.size_t(len(b.cells)), C.size_t(len(b.text))
+	return C.fmsql_cursor_fill(cursor, b.cCells(), cells, b.cText(), size, cBool(last))
 }
 
 func (s *scan) read(first func() error) (last bool, err error) {

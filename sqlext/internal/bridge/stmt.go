@@ -23,7 +23,8 @@ const (
 type Stmt struct {
 	conn   *Conn
 	handle *C.sqlite3_stmt
-	batch  *C.fmsql_rows
+	// Reads take turns with two buffers, so that one batch can be worked on while the next is read.
+	batch, previous *C.fmsql_rows
 
 	cells  []value.Value // what is left of the batch
 	width  int
@@ -48,7 +49,7 @@ func (c *Conn) Prepare(sql string) (stmt *Stmt, tail string, err error) {
 	if handle == nil {
 		return nil, "", nil
 	}
-	return &Stmt{conn: c, handle: handle, batch: &C.fmsql_rows{}}, sql[used:], nil
+	return &Stmt{conn: c, handle: handle, batch: &C.fmsql_rows{}, previous: &C.fmsql_rows{}}, sql[used:], nil
 }
 
 // Columns names the columns of the result.
@@ -99,7 +100,7 @@ func (s *Stmt) Next() ([]value.Value, error) {
 	return cells[:s.width:s.width], nil
 }
 
-// NextBatch is Next for one or more rows, which come one after another.
+// NextBatch is Next for one or more rows, which come one after another, and last through one more call.
 func (s *Stmt) NextBatch() ([]value.Value, error) {
 	for len(s.cells) == 0 {
 		if s.ended {
@@ -115,6 +116,7 @@ func (s *Stmt) NextBatch() ([]value.Value, error) {
 func (s *Stmt) readBatch() {
 	var rows C.int
 	start := time.Now()
+	s.batch, s.previous = s.previous, s.batch
 	code := C.fmsql_step_batch(s.handle, s.batch, C.int(max(s.size, 1)), &rows)
 	s.cells, s.width = view(s.batch.cells, int(s.batch.count)), int(s.batch.count)/max(int(rows), 1)
 	s.ended, s.ending = code != C.SQLITE_ROW, s.conn.check(code)
@@ -145,6 +147,7 @@ func (s *Stmt) Close() error {
 	handle, reported := s.handle, s.ended
 	s.handle, s.cells, s.ended = nil, nil, true
 	C.fmsql_rows_free(s.batch)
+	C.fmsql_rows_free(s.previous)
 	if err := s.conn.check(C.fmsql_finalize(handle)); !reported {
 		return err
 	}

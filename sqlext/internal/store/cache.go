@@ -19,7 +19,16 @@ const (
 // Loaded is a decoded model. The cache shares it for as long as anyone holds it.
 type Loaded struct {
 	Model models.Model
-	bytes int
+	// Stored is its stored form, into which it points.
+	Stored []byte
+}
+
+func decode(stored []byte) (*Loaded, error) {
+	model, err := models.Unmarshal(stored)
+	if err != nil {
+		return nil, err
+	}
+	return &Loaded{model, stored}, nil
 }
 
 // cacheKey has the file beside the content, so that one database cannot plant a model under another's digest.
@@ -48,8 +57,8 @@ type cacheSlot struct {
 
 var shared cache
 
-// get returns the one decoded copy of a model, calling read if there is none.
-func (c *cache) get(key cacheKey, name string, read func() ([]byte, error)) (*Loaded, error) {
+// get returns the one decoded copy of a model, calling load if there is none.
+func (c *cache) get(key cacheKey, name string, load func() (*Loaded, error)) (*Loaded, error) {
 	slot := c.enter(key)
 	defer c.leave(slot)
 	slot.loading.Lock()
@@ -57,15 +66,10 @@ func (c *cache) get(key cacheKey, name string, read func() ([]byte, error)) (*Lo
 	if loaded := c.reuse(slot); loaded != nil {
 		return loaded, nil
 	}
-	data, err := read()
+	loaded, err := load()
 	if err != nil {
 		return nil, err
 	}
-	model, err := models.Unmarshal(data)
-	if err != nil {
-		return nil, err
-	}
-	loaded := &Loaded{Model: model, bytes: len(data)}
 	c.admit(key, slot, name, loaded)
 	return loaded, nil
 }
@@ -105,16 +109,16 @@ func (c *cache) admit(key cacheKey, slot *cacheSlot, name string, loaded *Loaded
 	newestFirst := slices.SortedFunc(maps.Keys(c.slots), func(a, b cacheKey) int {
 		return int(c.slots[b].used - c.slots[a].used)
 	})
-	bytes, count := loaded.bytes, 1
+	bytes, count := len(loaded.Stored), 1
 	for _, otherKey := range newestFirst {
 		other := c.slots[otherKey]
 		if other.kept != nil && other != slot {
 			// Databases in memory share the empty file name, so one name there may be many models.
 			replaced := key.file != "" && otherKey.file == key.file && other.name == name
-			if replaced || bytes+other.kept.bytes > cacheBytes || count == cacheModels {
+			if replaced || bytes+len(other.kept.Stored) > cacheBytes || count == cacheModels {
 				other.kept = nil
 			} else {
-				bytes, count = bytes+other.kept.bytes, count+1
+				bytes, count = bytes+len(other.kept.Stored), count+1
 			}
 		}
 		if other.users == 0 && other.kept == nil && other.alive.Value() == nil {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/fmsql/fmsql/internal/sqltext"
 	"github.com/fmsql/fmsql/internal/suggest"
 	"github.com/fmsql/fmsql/models/codec"
 	"github.com/fmsql/fmsql/sqlext/internal/bridge"
@@ -108,8 +107,14 @@ func Locate(conn *bridge.Conn, name Name) (at Name, found bool, err error) {
 func Load(conn *bridge.Conn, name Name) (loaded *Loaded, at Name, err error) {
 	found, err := find(conn, name, func(e entry) (err error) {
 		at = e.Name
-		read := func() ([]byte, error) { return readChunks(conn, e) }
-		if loaded, err = shared.get(keyOf(conn, e), e.Model, read); err != nil {
+		loaded, err = shared.get(keyOf(conn, e), e.Model, func() (*Loaded, error) {
+			stored, err := readChunks(conn, e)
+			if err != nil {
+				return nil, err
+			}
+			return decode(stored)
+		})
+		if err != nil {
 			return fmt.Errorf("open model %q: %w", name, err)
 		}
 		return nil
@@ -131,45 +136,4 @@ func noModel(conn *bridge.Conn, name Name) error {
 		hint = suggest.Hint(name.String(), known)
 	}
 	return fmt.Errorf("%w: %q%s", ErrNoModel, name, hint)
-}
-
-func readChunks(conn *bridge.Conn, e entry) ([]byte, error) {
-	room, err := databaseSize(conn, e.Schema)
-	if err != nil {
-		return nil, err
-	}
-	if e.bytes < 0 || e.bytes > room {
-		return nil, fmt.Errorf("%w: it claims %d bytes, in a database of %d", codec.ErrDamaged, e.bytes, room)
-	}
-	query := "SELECT rowid FROM " + chunks(e.Schema) + " WHERE digest = ? ORDER BY position"
-	stmt, err := prepare(conn, e.Schema, query, value.String(e.digest))
-	if stmt == nil {
-		return nil, err
-	}
-	defer stmt.Close()
-	var data []byte
-	filled := 0
-	err = stmt.Each(func(row []value.Value) error {
-		if data == nil {
-			data = make([]byte, e.bytes)
-		}
-		size, err := conn.ReadBlob(e.Schema, "fmsql_chunks", "data", row[0].Int(), data[filled:])
-		if filled += size; filled > len(data) || bridge.HasCode(err, bridge.Failed) {
-			return fmt.Errorf("%w: one of its chunks is too long, or no blob", codec.ErrDamaged)
-		}
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	return data[:filled], nil
-}
-
-func databaseSize(conn *bridge.Conn, schema string) (int64, error) {
-	size, pragma := int64(1), "PRAGMA "+sqltext.Identifier(schema)
-	err := conn.Query(pragma+".page_count; "+pragma+".page_size", nil, func(row []value.Value) error {
-		size *= row[0].Int()
-		return nil
-	})
-	return size, err
 }

@@ -6,22 +6,18 @@ import (
 	"encoding/json"
 	"fmt"
 	"time"
-	"unsafe"
 
+	"github.com/fmsql/fmsql/internal/parallel"
 	"github.com/fmsql/fmsql/internal/sqltext"
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/sqlext/internal/bridge"
 	"github.com/fmsql/fmsql/value"
 )
 
-// chunkSize keeps a model of any size far below SQLite's limit for one blob, also as a line of a dump.
-const chunkSize = 1 << 20
-
 // Version is a model that is ready to be stored.
 type Version struct {
-	description *models.Description
-	data        []byte
-	digest      string
+	*Loaded
+	digest string
 }
 
 // Encode does the part of saving that needs no lock.
@@ -30,18 +26,23 @@ func Encode(model models.Model) (*Version, error) {
 	if err != nil {
 		return nil, fmt.Errorf("encode the model: %w", err)
 	}
-	return &Version{model.Describe(), data, fmt.Sprintf("%x", sha256.Sum256(data))}, nil
+	// Decoding what is about to be stored proves that it opens, and spares the next statement the read.
+	v := &Version{}
+	parallel.Do(func() { v.Loaded, err = decode(data) }, func() { v.digest = fmt.Sprintf("%x", sha256.Sum256(data)) })
+	if err != nil {
+		return nil, fmt.Errorf("check the new model: %w", err)
+	}
+	return v, nil
 }
 
 // Save makes or replaces a model.
 func (w *Writer) Save(model string, v *Version, summary string) error {
-	name := Name{w.schema, model}
-	// Decoding what is about to be stored proves that it opens, and spares the next statement the read.
+	name, d := Name{w.schema, model}, v.Model.Describe()
 	key := keyOf(w.conn, entry{Name: name, digest: v.digest})
-	if _, err := shared.get(key, model, func() ([]byte, error) { return v.data, nil }); err != nil {
-		return fmt.Errorf("check the new model: %w", err)
+	if _, err := shared.get(key, model, func() (*Loaded, error) { return v.Loaded, nil }); err != nil {
+		return err
 	}
-	inputs, err := json.Marshal(v.description.Inputs.Names())
+	inputs, err := json.Marshal(d.Inputs.Names())
 	if err != nil {
 		return err
 	}
@@ -49,9 +50,8 @@ func (w *Writer) Save(model string, v *Version, summary string) error {
 		if err := w.writeChunks(v); err != nil {
 			return err
 		}
-		d := v.description
 		return w.conn.Exec("REPLACE INTO "+sqltext.Qualified(w.schema, "fmsql_models")+" VALUES (?,?,?,?,?,?,?,?,?,?)",
-			value.String(model), value.String(v.digest), value.Int(int64(len(v.data))), value.String(d.Family),
+			value.String(model), value.String(v.digest), value.Int(int64(len(v.Stored))), value.String(d.Family),
 			value.String(string(d.Task)), value.String(string(inputs)), value.Int(int64(d.Rows)),
 			value.Int(time.Now().Unix()), value.String(cmp.Or(d.Options, "{}")), value.String(summary))
 	})
@@ -84,25 +84,4 @@ func (w *Writer) switchRow(name Name, digest string, change func() error) error 
 		return nil // the switch stands, so the call has worked; the next write tries again
 	}
 	return err
-}
-
-// writeChunks leaves chunks that are already right alone: another model may have the same content.
-func (w *Writer) writeChunks(v *Version) error {
-	stored, err := readChunks(w.conn, entry{Name{Schema: w.schema}, v.digest, int64(len(v.data))})
-	if err == nil && string(stored) == string(v.data) {
-		return nil
-	}
-	table, digest := sqltext.Qualified(w.schema, "fmsql_chunks"), value.String(v.digest)
-	if err := w.conn.Exec("DELETE FROM "+table+" WHERE digest = ?", digest); err != nil {
-		return err
-	}
-	size := max(1, min(chunkSize, w.conn.LengthLimit()/2))
-	for position := 0; position*size < len(v.data); position++ {
-		chunk := v.data[position*size : min((position+1)*size, len(v.data))]
-		data := value.Bytes(unsafe.String(&chunk[0], len(chunk)))
-		if err := w.conn.Exec("INSERT INTO "+table+" VALUES (?,?,?)", digest, value.Int(int64(position)), data); err != nil {
-			return err
-		}
-	}
-	return nil
 }
