@@ -107,6 +107,8 @@ func TestLayouts(t *testing.T) {
 		"header alone":        {text: "a,b\n", names: "a,b"},
 		"libsvm": {text: "+1 3:1 07:.5 # why\n-1\n\n1 2:1e-9\n", names: "label,features",
 			rows: `1 "{"3":1,"7":0.5}" / -1 "{}" / 1 "{"2":1e-09}"`},
+		"libsvm fractions": {text: "1 0:-0.250 10:3.0 11:2. 12:1e2 13:007 14:5\r\n", names: "label,features",
+			rows: `1 "{"0":-0.25,"10":3,"11":2,"12":100,"13":7,"14":5}"`},
 		"libsvm with tabs": {text: "1\t3:1 4:2\n0\t5:1 6:1\n", names: "label,features",
 			rows: `1 "{"3":1,"4":2}" / 0 "{"5":1,"6":1}"`},
 		"libsvm with queries": {text: "2.5 qid:4 1:2\n", names: "label,features,query_id", rows: `2.5 "{"1":2}" 4`},

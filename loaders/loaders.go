@@ -1,7 +1,7 @@
 // Package loaders holds what the loaders in its subfolders share: the connection that they write to, their options
 // and their report.
 //
-// A load is all or nothing, also inside a transaction of the caller's. It streams: one goroutine parses while the
+// A load is all or nothing, also inside a transaction of the caller's. It streams: other goroutines parse while the
 // caller's inserts.
 package loaders
 

@@ -113,6 +113,12 @@ func TestLateContradictions(t *testing.T) {
 	}, "line 12002", "--decimal")
 }
 
+func TestRemarksCoverTheWholeFile(t *testing.T) {
+	rows := strings.Repeat("1,2024-01-31 10:00\n", 20_000)
+	report := open(t).mustLoadTable("n,at\n"+rows+"NA,2024-01-31 10:00Z\n"+rows+"?,\n"+rows+"-,\n", table.Options{})
+	contains(t, report, `3 missing, written like "NA"`, "in UTC")
+}
+
 // What encoding/csv, strconv and time write comes back as it was, also across the reader's blocks.
 func TestRoundTrip(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"runtime"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -112,8 +113,10 @@ func withDatabase(ctx context.Context, path string, work func(*direct.Conn) erro
 		return err
 	}
 	stopWatching := shell.Watch(ctx, conn)
-	// A new file loads faster with larger pages. Reading the version shows whether an old one is a database at all.
-	if err = conn.Exec("PRAGMA page_size = 8192; PRAGMA schema_version"); err != nil {
+	// A new file loads faster with larger pages, and an index sorts faster with threads to help.
+	// Reading the version shows whether an old file is a database at all.
+	const setUp = "PRAGMA page_size = 8192; PRAGMA threads = %d; PRAGMA schema_version"
+	if err = conn.Exec(fmt.Sprintf(setUp, min(runtime.GOMAXPROCS(0), 4))); err != nil {
 		err = fmt.Errorf("open %s: %w", path, err)
 	} else {
 		err = work(conn)

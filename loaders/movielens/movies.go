@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/unicode/norm"
@@ -64,9 +63,6 @@ func (l loader) loadMovies(file files.File) error {
 
 // decodeTitle reads a title of any edition: movies.dat is Latin-1 in 1M, and UTF-8 in 10M.
 func decodeTitle(stored string) (string, error) {
-	if !strings.ContainsFunc(stored, func(r rune) bool { return r > unicode.MaxASCII }) {
-		return stored, nil
-	}
 	// The space keeps a last letter from passing for one that was cut off.
 	encoding, _, _ := charset.DetermineEncoding([]byte(stored+" "), "")
 	title, err := encoding.NewDecoder().String(stored)

@@ -98,7 +98,7 @@ func (l *loader) prepare(plan *sheet.Plan) (ingest.Target, error) {
 	var definitions []string
 	l.kept = l.kept[:0]
 	for i, field := range plan.Fields {
-		reading := plan.Readings[i]
+		reading := &plan.Readings[i]
 		if l.unnamed[i] && reading.IsEmpty() && (l.sheet.Names != nil || i >= l.sheet.Used()) {
 			continue
 		}

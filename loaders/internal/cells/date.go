@@ -151,11 +151,8 @@ func cutDateMark(text string) (mark, rest string) {
 }
 
 func cutDigits(text string) (n int, rest string, digits int) {
-	for digits < len(text) && text[digits]-'0' <= 9 {
-		n = n*10 + int(text[digits]-'0')
-		digits++
-	}
-	return n, text[digits:], digits
+	number, digits := addDigits(0, text)
+	return int(number), text[digits:], digits
 }
 
 // withClock adds a time of day such as "T13:05:09.5+01:00" or " 1:05 PM".

@@ -70,7 +70,7 @@ func (s *Survey) witness() Witness { return s.marked[s.readings[0].kind] }
 func (s *Survey) IsSettled() bool { return len(s.rivals()) == 1 }
 
 // Decide picks the reading. Where the file leaves it open, the error names a cell and the flag that settles it.
-func (s *Survey) Decide(habits Habits) (*Reading, Witness, error) {
+func (s *Survey) Decide(habits Habits) (Reading, Witness, error) {
 	rivals := s.rivals()
 	chosen := rivals[0]
 	switch {
@@ -85,14 +85,14 @@ func (s *Survey) Decide(habits Habits) (*Reading, Witness, error) {
 		}
 		i = slices.IndexFunc(rivals, func(r Reading) bool { return slices.Equal(habits.orders, []string{r.order}) })
 		if i < 0 {
-			return nil, s.witness(), s.doubt(rivals, func(r Reading) string { return "--date-order " + r.order })
+			return chosen, s.witness(), s.doubt(rivals, func(r Reading) string { return "--date-order " + r.order })
 		}
 		chosen = rivals[i]
 	case len(rivals) > 1:
 		decimal := habits.decimal(s.witness().Cell)
 		i := slices.IndexFunc(rivals, func(r Reading) bool { return r.decimal == decimal })
 		if i < 0 {
-			return nil, s.witness(), s.doubt(rivals, func(r Reading) string {
+			return chosen, s.witness(), s.doubt(rivals, func(r Reading) string {
 				return "--decimal " + map[byte]string{'.': "point", ',': "comma"}[r.decimal]
 			})
 		}
@@ -100,8 +100,8 @@ func (s *Survey) Decide(habits Habits) (*Reading, Witness, error) {
 	case chosen.decimal == ',' && s.as == Any && habits.writesLists():
 		chosen = Reading{kind: text}
 	}
-	chosen.missing = 0
-	return &chosen, Witness{}, nil
+	chosen.findings = findings{}
+	return chosen, Witness{}, nil
 }
 
 // decimal returns the mark by which to read a cell such as 1.234, or 0 if it is in doubt.

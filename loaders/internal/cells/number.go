@@ -14,60 +14,23 @@ import (
 // largestExact is the last whole number that a float64 tells from its neighbours.
 const largestExact = 1 << 53
 
-// plainInteger reads the commonest cell of all: up to 18 digits, without a leading zero.
-func plainInteger(cell string) (n int64, ok bool) {
-	if len(cell) == 0 || len(cell) > 18 || (cell[0] == '0' && len(cell) > 1) {
-		return 0, false
-	}
-	for i := range len(cell) {
-		digit := cell[i] - '0'
-		if digit > 9 {
-			return 0, false
-		}
-		n = n*10 + int64(digit)
-	}
-	return n, true
-}
-
-// plainFraction reads the next commonest, such as -12.5 or 1,234.50.
-func plainFraction(cell string, decimal byte) (f float64, ok bool) {
-	digits := strings.TrimPrefix(cell, "-")
-	end := countDigits(digits)
-	if end == 0 || (end > 1 && digits[0] == '0') {
-		return 0, false
-	}
-	if thousands := '.' + ',' - decimal; end <= 3 && digits[0] != '0' {
-		for end < len(digits) && digits[end] == thousands && countDigits(digits[end+1:]) == 3 {
-			end += 4
-		}
-	}
-	places := len(digits) - end - 1
-	if places < 1 || digits[end] != decimal || countDigits(digits[end+1:]) != places {
-		return 0, false
-	}
-	// Up to here the digits and the power of ten are both exact as float64s, so their quotient is rounded correctly.
-	const longestExact = 16
-	if len(digits) > longestExact {
-		if decimal != '.' || end >= longestExact {
-			return 0, false
-		}
-		f, err := strconv.ParseFloat(cell, 64)
-		return f, err == nil
-	}
-	n := 0
-	for i := range len(digits) {
-		if digit := digits[i] - '0'; digit <= 9 {
-			n = n*10 + int(digit)
-		}
-	}
-	if len(digits) < len(cell) {
-		n = -n
-	}
-	return float64(n) / math.Pow10(places), true
-}
-
 // number reads a cell as an Integer if it is written as a whole number, and otherwise as a Real.
 func (r *Reading) number(cell string) (value.Value, bool) {
+	if n, ok := plainNumber(r.withoutCurrency(cell), r.decimal, 0); ok {
+		return n, true
+	}
+	return r.anyNumber(cell)
+}
+
+func (r *Reading) withoutCurrency(cell string) string {
+	if r.currency == "" {
+		return cell
+	}
+	return strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(cell, r.currency), r.currency))
+}
+
+// anyNumber is number for every spelling, and slower.
+func (r *Reading) anyNumber(cell string) (value.Value, bool) {
 	if n, ok := r.bareNumber(cell); ok {
 		return n, true
 	}
@@ -81,10 +44,7 @@ func (r *Reading) number(cell string) (value.Value, bool) {
 	} else if inner, ok := strings.CutSuffix(cell, "-"); ok {
 		sign, cell = "-", inner
 	}
-	if r.currency != "" {
-		cell = strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(cell, r.currency), r.currency))
-	}
-	if strings.EqualFold(cell, "inf") || strings.EqualFold(cell, "infinity") {
+	if cell = r.withoutCurrency(cell); strings.EqualFold(cell, "inf") || strings.EqualFold(cell, "infinity") {
 		infinity, _ := strconv.ParseFloat(sign+"inf", 64)
 		return value.Float(infinity), true
 	}
@@ -164,20 +124,16 @@ func (r *Reading) percentage(cell string) (value.Value, bool) {
 	if !isPercentage {
 		return value.Value{}, false
 	}
-	n, ok := r.number(strings.TrimSpace(cell))
+	cell = strings.TrimSpace(cell)
+	if share, ok := plainNumber(cell, r.decimal, 2); ok {
+		return value.Float(share.Float()), true
+	}
+	n, ok := r.number(cell)
 	if !ok {
 		return n, false
 	}
 	// Moving the point gives the very number that 0.071 would, which 7.1 / 100 does not.
 	return value.String(strconv.FormatFloat(n.Float(), 'f', -1, 64) + "e-2").Number()
-}
-
-func countDigits(text string) int {
-	n := 0
-	for n < len(text) && text[n]-'0' <= 9 {
-		n++
-	}
-	return n
 }
 
 // currencyOf returns the first currency sign in a cell.

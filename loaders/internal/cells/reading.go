@@ -5,6 +5,7 @@
 package cells
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -57,9 +58,23 @@ type Reading struct {
 	// declared means that the column is known to hold numbers, so 007 is no code.
 	declared bool
 
+	findings
+}
+
+// findings are what a reading has met in the cells so far.
+type findings struct {
 	missing            int64
 	missingSign        string
 	hasZone, shortYear bool
+}
+
+// TakeFindings moves to r what a copy of it has met in later cells.
+func (r *Reading) TakeFindings(later *Reading) {
+	r.findings = findings{
+		r.missing + later.missing, cmp.Or(r.missingSign, later.missingSign),
+		r.hasZone || later.hasZone, r.shortYear || later.shortYear,
+	}
+	later.findings = findings{}
 }
 
 // Read returns the value of a cell, or false if the cell contradicts the reading.
@@ -69,11 +84,6 @@ func (r *Reading) Read(cell string) (value.Value, bool) {
 			return r.whole(n), true
 		} else if ok && n <= largestExact {
 			return value.Float(float64(n)), true
-		}
-	}
-	if r.kind == fractional && r.decimal != 0 {
-		if f, ok := plainFraction(cell, r.decimal); ok {
-			return value.Float(f), true
 		}
 	}
 	if (cell == "" && r.as != Verbatim) || cell == records.Null {
@@ -109,8 +119,10 @@ func (r *Reading) readFilled(cell string) (value.Value, bool) {
 		digits := strings.TrimPrefix(cell, "+")
 		return value.String(cell), digits != "" && countDigits(digits) == len(digits)
 	case boolean:
-		cell = strings.ToLower(cell)
-		return value.String(cell), cell == "true" || cell == "false"
+		if strings.EqualFold(cell, "true") {
+			return value.String("true"), true
+		}
+		return value.String("false"), strings.EqualFold(cell, "false")
 	case date:
 		if r.as == Date && len(cell) == len("20240131") && countDigits(cell) == len(cell) {
 			cell = cell[:4] + "-" + cell[4:6] + "-" + cell[6:]

@@ -11,8 +11,8 @@ import (
 	"github.com/fmsql/fmsql/value"
 )
 
-// Shape appends to cells the rows, if any, that one row of a file makes. It runs on the parsing goroutine, and may
-// see the rows of a file more than once.
+// Shape appends to cells the rows, if any, that one row of a file makes. It sees the rows in order, on other
+// goroutines than the caller's, and may see those of a file more than once.
 type Shape func(cells, row []value.Value) ([]value.Value, error)
 
 // Target is where the rows of a sheet go.

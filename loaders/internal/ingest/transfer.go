@@ -2,22 +2,15 @@ package ingest
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
+	"runtime"
 
 	"github.com/fmsql/fmsql/loaders/internal/sheet"
-	"github.com/fmsql/fmsql/value"
 )
 
-const (
-	batchCells = 12 << 10
-	// batchText bounds the memory that a batch of long cells holds on to.
-	batchText = 1 << 20
-	batches   = 3
-)
-
-// transfer is one pass from a sheet to a table.
+// transfer is one pass from a sheet to a table. One goroutine splits the text into batches, each batch is converted
+// on a goroutine of its own, and the caller's inserts them in order.
 type transfer struct {
 	load   *Load
 	sheet  *sheet.Sheet
@@ -27,125 +20,99 @@ type transfer struct {
 	singlyFrom int
 
 	rows  int64
-	notes []string
+	notes []string // on the rows that were left out
 }
 
-type batch struct {
-	cells    []value.Value
-	line     int
-	position int64
-}
-
-// run parses on another goroutine, and inserts on this one.
 func (t *transfer) run() error {
 	ctx, stop := context.WithCancel(t.load.ctx)
-	full, empty := make(chan *batch, batches), make(chan *batch, batches)
-	for range batches {
-		empty <- &batch{}
-	}
-	var parseErr error
-	go func() {
-		defer close(full)
-		defer func() {
-			if cause := recover(); cause != nil {
-				parseErr = fmt.Errorf("read %s: internal error: %v", t.sheet.File.Name, cause)
-			}
-		}()
-		parseErr = t.parse(ctx, full, empty)
-	}()
-	err := t.insert(full, empty)
-	stop()
-	for range full { //nolint:revive // This waits for the parser to end.
-	}
+	defer stop()
+	rows, err := t.sheet.Rows(ctx)
 	if err != nil {
 		return err
 	}
-	return parseErr
+	defer rows.Close()
+	// Past a few threads, the one that inserts sets the pace.
+	batches := 2 + min(runtime.GOMAXPROCS(0), 4)
+	full, empty := make(chan *batch, batches), make(chan *batch, batches)
+	for range batches {
+		empty <- newBatch(t.plan)
+	}
+	go t.split(rows, full, empty)
+	err = t.insert(full, empty)
+	stop()
+	close(empty)
+	for b := range full {
+		<-b.ready
+	}
+	t.notes = rows.Notes
+	return err
+}
+
+func (t *transfer) split(rows *sheet.Rows, full chan<- *batch, empty <-chan *batch) {
+	defer close(full)
+	previous := make(chan struct{})
+	close(previous)
+	for b := range empty {
+		readErr := t.guarded(func() error { return b.read(rows, t.singlyFrom) })
+		turn, isLast := previous, b.isLast
+		b.ready = make(chan struct{})
+		previous = b.ready
+		go func() {
+			defer func() { <-turn; close(b.ready) }()
+			if b.err = t.guarded(func() error { return t.prepare(b, turn) }); b.err == nil {
+				b.err = readErr
+			}
+		}()
+		if full <- b; isLast {
+			return
+		}
+	}
+}
+
+// prepare converts a batch at once, and shapes it when its turn has come.
+func (t *transfer) prepare(b *batch, turn <-chan struct{}) error {
+	row, err := b.convert(t.plan.Fields)
+	<-turn
+	if err == nil && t.target.Shape != nil {
+		row, err = b.shape(t.target.Shape)
+	}
+	if err != nil {
+		return t.sheet.Errorf(b.lines[row], "%w", err)
+	}
+	return nil
+}
+
+// guarded turns a panic into an error, as the caller cannot recover one of another goroutine.
+func (t *transfer) guarded(work func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("read %s: internal error: %v", t.sheet.File.Name, cause)
+		}
+	}()
+	return work()
 }
 
 func (t *transfer) insert(full <-chan *batch, empty chan<- *batch) error {
 	t.rows = 0
 	step := "loading " + filepath.Base(t.sheet.File.Name)
 	for b := range full {
+		if <-b.ready; b.err != nil {
+			return b.err
+		}
 		if len(b.cells) > 0 {
 			if err := t.load.Conn.InsertRowsIn(t.load.Schema, t.target.Table, t.target.Columns, b.cells); err != nil {
-				return t.insertError(err, b.line)
+				return t.insertError(err, b.lines[0])
 			}
+		}
+		for i := range b.readings {
+			t.plan.Readings[i].TakeFindings(&b.readings[i])
 		}
 		t.rows += int64(len(b.cells) / len(t.target.Columns))
 		t.load.Notify(step, b.position, t.sheet.File.Size)
+		if err := context.Cause(t.load.ctx); err != nil {
+			return err
+		}
 		empty <- b
 	}
 	return nil
-}
-
-func (t *transfer) parse(ctx context.Context, full chan<- *batch, empty <-chan *batch) error {
-	rows, err := t.sheet.Rows(ctx)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for more := true; more; {
-		select {
-		case b := <-empty:
-			if more, err = t.fill(b, rows); err != nil {
-				return err
-			}
-			b.position = rows.Position()
-			full <- b
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		}
-	}
-	t.notes = rows.Notes
-	return nil
-}
-
-// fill reads the next batch, and reports whether there may be more.
-func (t *transfer) fill(b *batch, rows *sheet.Rows) (more bool, err error) {
-	b.cells, b.line = b.cells[:0], 0
-	var unshaped []value.Value
-	for text := 0; len(b.cells) < batchCells && text < batchText; {
-		row, err := rows.Next()
-		if row == nil {
-			return false, err
-		}
-		if b.line == 0 {
-			b.line = rows.Line
-		}
-		if t.target.Shape == nil {
-			b.cells, err = t.appendValues(b.cells, row)
-		} else if unshaped, err = t.appendValues(unshaped[:0], row); err == nil {
-			b.cells, err = t.target.Shape(b.cells, unshaped)
-		}
-		if err != nil {
-			return false, t.sheet.Errorf(rows.Line, "%w", err)
-		}
-		if t.singlyFrom > 0 && b.line >= t.singlyFrom {
-			break
-		}
-		for _, field := range row {
-			text += len(field)
-		}
-	}
-	return true, nil
-}
-
-func (t *transfer) appendValues(cells []value.Value, row []string) ([]value.Value, error) {
-	for i := range t.plan.Fields {
-		field := &t.plan.Fields[i]
-		if field.Column < 0 {
-			cells = append(cells, value.Value{})
-			continue
-		}
-		cell, ok := t.plan.Readings[i].Read(row[field.Column])
-		if !ok {
-			return cells, errContradicted
-		}
-		if cell.Kind == value.Null && field.Required {
-			return cells, errors.New("column " + field.Name + ": the value is missing")
-		}
-		cells = append(cells, cell)
-	}
-	return cells, nil
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/fmsql/fmsql/value"
 )
@@ -11,48 +12,83 @@ import (
 // splitLibSVM turns "label qid:7 3:1 9:0.5 # comment" into the fields label, {"3":1,"9":0.5} and 7.
 func (r *Reader) splitLibSVM(line string) error {
 	line, _, _ = strings.Cut(line, "#")
-	label, query := "", ""
-	r.scratch = append(r.scratch[:0], '{')
-	for word := range strings.FieldsSeq(line) {
-		index, weight, _ := strings.Cut(word, ":")
-		if label != "" && isPlain(index) && isPlain(weight) {
-			r.scratch = append(appendName(r.scratch, index), weight...)
-			continue
+	label, line := cutWord(line)
+	if label == "" {
+		return nil
+	}
+	if _, ok := value.String(label).Number(); !ok {
+		return fmt.Errorf("the label %s is not a number", value.String(label).Quoted())
+	}
+	object, query := append(r.scratch[:0], '{'), ""
+	for {
+		var word string
+		object, line = appendPlainPairs(object, line)
+		if word, line = cutWord(line); word == "" {
+			break
 		}
+		index, weight, _ := strings.Cut(word, ":")
 		number, isNumber := value.String(weight).Number()
-		position, err := strconv.ParseUint(index, 10, 63)
-		switch {
-		case label == "":
-			if _, ok := value.String(word).Number(); !ok {
-				return fmt.Errorf("the label %s is not a number", value.String(word).Quoted())
-			}
-			label = word
+		switch position, err := strconv.ParseUint(index, 10, 63); {
 		case index == "qid" && isNumber:
 			query = weight
 		case err != nil || !isNumber:
 			return fmt.Errorf("%s is not index:number", value.String(word).Quoted())
 		default:
-			r.scratch = appendNumber(appendName(r.scratch, strconv.FormatUint(position, 10)), number)
+			object = appendNumber(appendName(object, strconv.FormatUint(position, 10)), number)
 		}
 	}
-	r.scratch = append(r.scratch, '}')
-	if label != "" {
-		r.fields = append(r.fields, label, string(r.scratch))
-	}
-	if query != "" {
+	r.scratch = append(object, '}')
+	if r.fields = append(r.fields, label, string(r.scratch)); query != "" {
 		r.add(query)
 	}
 	return nil
 }
 
-// isPlain reports whether text is a whole number that JSON spells the same way.
-func isPlain(text string) bool {
-	for i := range len(text) {
-		if text[i]-'0' > 9 {
-			return false
-		}
+func cutWord(text string) (word, rest string) {
+	text = strings.TrimLeftFunc(text, unicode.IsSpace)
+	if end := strings.IndexFunc(text, unicode.IsSpace); end >= 0 {
+		return text[:end], text[end:]
 	}
-	return len(text) == 1 || (len(text) > 1 && len(text) < 19 && text[0] != '0')
+	return text, ""
+}
+
+// appendPlainPairs copies the pairs at the start of line whose numbers JSON spells the same way, as nearly all are.
+func appendPlainPairs(object []byte, line string) (_ []byte, rest string) {
+	for line != "" && line[0] == ' ' {
+		colon := skipInteger(line, 1)
+		if colon == 1 || colon+1 >= len(line) || line[colon] != ':' {
+			break
+		}
+		start := colon + 1
+		if line[start] == '-' {
+			start++
+		}
+		point := skipInteger(line, start)
+		end, kept := point, point // Zeros at the end of a fraction are not kept.
+		if end < len(line) && line[end] == '.' {
+			for end++; end < len(line) && line[end]-'0' <= 9; end++ {
+				if line[end] != '0' {
+					kept = end + 1
+				}
+			}
+		}
+		if point == start || (end < len(line) && line[end] != ' ') {
+			break
+		}
+		object, line = append(appendName(object, line[1:colon]), line[colon+1:kept]...), line[end:]
+	}
+	return object, line
+}
+
+// skipInteger returns the place after a lone zero, or after at most 18 other digits.
+func skipInteger(text string, start int) (end int) {
+	if start < len(text) && text[start] == '0' {
+		return start + 1
+	}
+	for end = start; end < min(len(text), start+18) && text[end]-'0' <= 9; {
+		end++
+	}
+	return end
 }
 
 func appendName(object []byte, index string) []byte {

@@ -72,7 +72,7 @@ func (s *Sheet) Expect(field Field) error {
 // Plan is how to read each field.
 type Plan struct {
 	Fields   []Field
-	Readings []*cells.Reading
+	Readings []cells.Reading
 	Surveys  []*cells.Survey
 	// IsFinal means that every row was surveyed, so that none can contradict the plan.
 	IsFinal bool
@@ -80,7 +80,7 @@ type Plan struct {
 
 // Survey makes a plan from the first rows, or from all if the first leave a doubt or if everything is set.
 func (s *Sheet) Survey(ctx context.Context, fields []Field, everything bool) (*Plan, error) {
-	const sampleCells, cellsBetweenReports = 20_000, 100_000
+	const sampleCells, sampleBytes, cellsBetweenReports = 20_000, 256 << 10, 100_000
 	rows, err := s.Rows(ctx)
 	if err != nil {
 		return nil, err
@@ -90,7 +90,7 @@ func (s *Sheet) Survey(ctx context.Context, fields []Field, everything bool) (*P
 	for _, field := range fields {
 		plan.Surveys = append(plan.Surveys, cells.NewSurvey(field.Type))
 	}
-	for count := 1; ; count++ {
+	for count, size := 1, 0; ; count++ {
 		row, err := rows.Next()
 		if err != nil {
 			return nil, err
@@ -102,11 +102,12 @@ func (s *Sheet) Survey(ctx context.Context, fields []Field, everything bool) (*P
 			if field.Column < 0 {
 				continue
 			}
+			size += len(row[field.Column])
 			if err := plan.Surveys[i].Add(row[field.Column], rows.Line); err != nil {
 				return nil, s.Errorf(rows.Line, "column %s: %w", field.Name, err)
 			}
 		}
-		if !everything && count*len(fields) >= sampleCells {
+		if !everything && (count*len(fields) >= sampleCells || size >= sampleBytes) {
 			everything = slices.ContainsFunc(plan.Surveys, func(s *cells.Survey) bool { return !s.IsSettled() })
 			if !everything {
 				break
