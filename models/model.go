@@ -47,17 +47,6 @@ type Scorer interface {
 	Score(inputs []value.Value, want Want, result *Result) error
 }
 
-// Namer gives an item's title where one is known, and otherwise spells its key.
-type Namer func(item value.Value) string
-
-// Reason is one part of a score.
-type Reason struct {
-	Kind   string
-	Text   string
-	Weight float64
-	Item   value.Value // the item or training row that the reason points to, or NULL
-}
-
 // Explainer is a model that can give the parts of a score.
 type Explainer interface {
 	Explain(inputs []value.Value, name Namer) ([]Reason, error)

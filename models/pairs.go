@@ -5,6 +5,7 @@ import (
 
 	"github.com/fmsql/fmsql/internal/parallel"
 	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/internal/numeric"
 )
 
 // Pairs lists who saw what. User u has Items[Starts[u]:Starts[u+1]], ascending and distinct.
@@ -93,10 +94,7 @@ func (p *Problem) joinRepeats() {
 // join returns the mean rating and the summed weight of a range of rows.
 func (p *Problem) join(low, high int32) (mean, weight float64) {
 	for row := low; row < high; row++ {
-		w := 1.0
-		if p.Weights != nil {
-			w = float64(p.Weights[row])
-		}
+		w := numeric.WeightOf(p.Weights, row)
 		if weight += w; p.Y != nil {
 			mean += w * p.Y[row]
 		}

@@ -2,8 +2,10 @@ package features
 
 import (
 	"math"
+	"slices"
 
 	"github.com/fmsql/fmsql/models/codec"
+	"github.com/fmsql/fmsql/models/internal/numeric"
 )
 
 // Side holds the features of users or of items. Row i of Data belongs to key i, and is all missing if the source
@@ -102,13 +104,7 @@ func (s *Side) Grown(keys int) *Side {
 	if s == nil || s.Data.Rows == keys {
 		return s
 	}
-	rows := make([]int32, keys)
-	for key := range rows {
-		rows[key] = int32(key)
-		if key >= s.Data.Rows {
-			rows[key] = Unknown
-		}
-	}
+	rows := append(numeric.Upto(s.Data.Rows), slices.Repeat([]int32{Unknown}, keys-s.Data.Rows)...)
 	return &Side{Schema: s.Schema, Data: s.Data.Select(rows)}
 }
 

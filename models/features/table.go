@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/fmsql/fmsql/internal/suggest"
+	"github.com/fmsql/fmsql/models/internal/numeric"
 	"github.com/fmsql/fmsql/value"
 )
 
@@ -131,13 +132,7 @@ func (c *Column) At(row int32) value.Value {
 }
 
 // AllRows numbers the rows of the table, for the functions that take a selection.
-func (t *Table) AllRows() []int32 {
-	rows := make([]int32, t.Rows)
-	for i := range rows {
-		rows[i] = int32(i)
-	}
-	return rows
-}
+func (t *Table) AllRows() []int32 { return numeric.Upto(t.Rows) }
 
 // ErrorAt says where in the column something went wrong.
 func (c *Column) ErrorAt(row int32, cause error) error {

@@ -1,0 +1,51 @@
+package numeric_test
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/fmsql/fmsql/models/internal/numeric"
+	"gonum.org/v1/gonum/floats"
+)
+
+func TestSoftmaxKeepsTheOddsAtAnySize(t *testing.T) {
+	for _, offset := range []float64{0, 1e4, -1e4} {
+		p := []float64{offset, offset + math.Log(3), offset + math.Log(4), math.Inf(-1)}
+		if numeric.Softmax(p); !floats.EqualApprox(p, []float64{0.125, 0.375, 0.5, 0}, 1e-9) {
+			t.Errorf("around %g, got %v", offset, p)
+		}
+	}
+}
+
+func TestStandardNeverDividesByZero(t *testing.T) {
+	if centre, scale := numeric.Standard([]float64{1, 5}); centre != 3 || scale != 2 {
+		t.Errorf("got %g and %g", centre, scale)
+	}
+	if centre, scale := numeric.Standard([]float64{7, 7}); centre != 7 || scale != 1 {
+		t.Errorf("for a constant, got %g and %g", centre, scale)
+	}
+}
+
+func TestRoundTo(t *testing.T) {
+	for _, c := range [][3]float64{{1234.567, 0.1, 1234.6}, {1234.567, 50, 1230}, {-0.012345, 1e-4, -0.0123}, {3, 100, 0}} {
+		if got := numeric.RoundTo(c[0], c[1]); got != c[2] {
+			t.Errorf("%g to %g is %g, want %g", c[0], c[1], got, c[2])
+		}
+	}
+}
+
+func TestSpreadFollowsNoPeriodOfTheRows(t *testing.T) {
+	if all := slices.Collect(numeric.Spread(3, 5)); !slices.Equal(all, []int{0, 1, 2}) {
+		t.Errorf("got %v", all)
+	}
+	var phases [10]int
+	for i, row := range slices.Collect(numeric.Spread(10_000, 1000)) {
+		if phases[row%10]++; row/10 != i {
+			t.Fatalf("pick %d is row %d", i, row)
+		}
+	}
+	if slices.Min(phases[:]) < 90 {
+		t.Errorf("the rows end in each digit %v times", phases)
+	}
+}

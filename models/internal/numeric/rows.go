@@ -1,0 +1,39 @@
+package numeric
+
+import (
+	"iter"
+	"math"
+)
+
+// Upto lists the numbers from 0 to count-1.
+func Upto(count int) []int32 {
+	numbers := make([]int32, count)
+	for i := range numbers {
+		numbers[i] = int32(i)
+	}
+	return numbers
+}
+
+// Spread yields all the rows below count or, if there are more than most, so many from all over, with no period.
+func Spread(count, most int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i := range min(count, most) {
+			row := i
+			if count > most {
+				_, fraction := math.Modf(float64(i) * math.Phi)
+				row = int((float64(i) + fraction) / float64(most) * float64(count))
+			}
+			if !yield(row) {
+				return
+			}
+		}
+	}
+}
+
+// WeightOf is a row's weight, where nil stands for weights of 1.
+func WeightOf(weights []float32, row int32) float64 {
+	if weights == nil {
+		return 1
+	}
+	return float64(weights[row])
+}
