@@ -40,12 +40,7 @@ func Append(dst []byte, v value.Value) []byte {
 	case v.Kind == value.Real && math.IsInf(v.Float(), 0):
 		return fmt.Appendf(dst, "%ge999", math.Copysign(9, v.Float()))
 	case v.Kind == value.Real:
-		start := len(dst)
-		dst = strconv.AppendFloat(dst, v.Float(), 'g', -1, 64)
-		if !strings.ContainsAny(string(dst[start:]), ".e") {
-			dst = append(dst, ".0"...)
-		}
-		return dst
+		return appendReal(dst, v.Float())
 	case v.Kind == value.Blob:
 		return fmt.Appendf(dst, `{"blob":"%x"}`, v.Text())
 	case !utf8.ValidString(v.Text()):
@@ -53,6 +48,16 @@ func Append(dst []byte, v value.Value) []byte {
 	default:
 		return gjson.AppendJSONString(dst, v.Text())
 	}
+}
+
+// appendReal gives a whole number a decimal point, unless it has an exponent, so that it is read back as a real.
+func appendReal(dst []byte, x float64) []byte {
+	const firstWithExponent = 1e6
+	dst = strconv.AppendFloat(dst, x, 'g', -1, 64)
+	if x == math.Trunc(x) && math.Abs(x) < firstWithExponent {
+		return append(dst, ".0"...)
+	}
+	return dst
 }
 
 // Cell reads what Append writes; true and false are 1 and 0.
