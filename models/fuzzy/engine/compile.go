@@ -29,6 +29,13 @@ func Compile(base *rules.Base) *Engine {
 	}
 	for i := range c.outputs {
 		c.outputs[i].prepare(base.Threshold)
+		if c.outputs[i].summed {
+			c.outputs[i].sums, c.degrees = int32(c.degrees), c.degrees+2
+		}
+	}
+	budget := chartBudget
+	for i := range c.inputs {
+		c.inputs[i].prepare(&budget)
 	}
 	c.link()
 	return c.Engine
@@ -127,20 +134,25 @@ func (c *compiler) slot(from *rules.Condition, negated bool) int32 {
 	if slot, known := c.slots[asked]; known {
 		return slot
 	}
-	r := reading{position: from.Term, hedges: from.Hedges, slot: int32(c.degrees)}
+	in := &c.base.Inputs[asked.input]
+	r := reading{position: from.Term, hedges: from.Hedges}
 	if negated {
 		r.ifMissing = 1
 	}
 	if from.Term != rules.AnyTerm {
-		r.term = &c.base.Inputs[asked.input].Terms[from.Term]
+		r.term = &in.Terms[from.Term]
 		if len(c.base.Blocks) > 1 { // function blocks that share an input may each have a term of this name
-			r.position = slices.IndexFunc(c.base.Inputs[asked.input].Terms, func(t rules.Term) bool { return t.Name == r.term.Name })
+			r.position = slices.IndexFunc(in.Terms, func(t rules.Term) bool { return t.Name == r.term.Name })
 		}
-		r.plain = r.term.Formula == nil && len(r.term.Bound) == 0
+		r.fixed = r.term.Formula == nil && len(r.term.Bound) == 0
 		if r.term.Prior > 0 {
 			r.ifMissing = rules.Hedged(r.hedges, r.term.Prior)
 		}
 	}
+	if r.fixed && len(r.hedges) > 0 {
+		r.unhedged = c.slot(&rules.Condition{Variable: from.Variable, Term: from.Term}, negated)
+	}
+	r.slot = int32(c.degrees)
 	c.inputs[asked.input].readings = append(c.inputs[asked.input].readings, r)
 	c.slots[asked] = r.slot
 	c.degrees++
@@ -163,7 +175,11 @@ func (c *compiler) link() {
 			}
 		}
 		for j := range this.then {
-			this.then[j].listed = !c.outputs[this.then[j].output].merges
+			then := &this.then[j]
+			o := &c.outputs[then.output]
+			if then.listed = !o.merges && !o.summed; o.summed {
+				then.summed, then.sums, then.value = true, o.sums, o.Terms[then.term].Params[0]
+			}
 		}
 	}
 }

@@ -9,27 +9,12 @@ import (
 type Engine struct {
 	base   *rules.Base
 	inputs []input
-	// A run has so many degrees: the totals of the outputs' terms, then the readings and shared conditions.
+	// A run has so many degrees: the totals of the outputs' terms, then the readings, shared conditions and sums.
 	totals, degrees int
 	shared          []condition // conditions on inputs alone, each worked out once for a row
 	rules           []rule
 	outputs         []output
 	index           lazyIndex
-}
-
-// input lists what the rules ask of one input. Each distinct question is answered once for a row.
-type input struct {
-	readings []reading
-	depends  bool // a formula or a parameter reads it
-}
-
-type reading struct {
-	term      *rules.Term // nil for "any"
-	position  int         // of the input's first term of that name
-	hedges    []rules.Hedge
-	ifMissing float64
-	slot      int32 // in Run.degrees
-	plain     bool  // its term is fixed, and has no formula
 }
 
 // rule is a list of tests joined by AND. The usual ones only read a slot.
@@ -59,8 +44,11 @@ type conclusion struct {
 	activation
 	output int32
 	total  int32 // the slot of its term's accumulated strength
-	listed bool  // the total is not enough for the output
-	hedges []rules.Hedge
+	// What the output needs besides the total: the conclusion on its list, or its value added to its sums.
+	listed, summed bool
+	sums           int32
+	value          float64
+	hedges         []rules.Hedge
 }
 
 // activation is a conclusion that a rule has drawn, or will: strength then holds its weight.

@@ -17,7 +17,8 @@ type landscape struct {
 	values *rules.Values // for formulas
 
 	surveyed, sampled sync.Once
-	spans             *spans // nil unless straight lines describe the outline
+	spans             *spans    // nil unless straight lines describe the outline
+	overlaps          []overlap // nil unless they give the centroid
 	samples           *samples
 	precision         float64 // a power of ten
 }
@@ -25,11 +26,23 @@ type landscape struct {
 // mostOverlapping bounds the conclusions that are cut against each other exactly, which costs their number squared.
 const mostOverlapping = 64
 
-func (l *landscape) defuzzify(drawn []activation, c *canvas) (float64, bool) {
-	if l.extent.Low == l.extent.High {
-		return l.extent.Low, true
+func (l *landscape) defuzzify(r *Run, index int) (float64, bool) {
+	if l.surveyed.Do(l.survey); l.overlaps == nil {
+		return l.draw(r.conclusions(index), &r.canvas)
 	}
-	l.surveyed.Do(l.survey)
+	var area, moment float64
+	if l.accu == rules.Maximum {
+		area, moment = weighGreatest(l.overlaps, r.Totals(index))
+	} else {
+		area, moment = weighSum(l.overlaps, r.conclusions(index))
+	}
+	return l.tidy(l.extent.Low + moment/area), area > 0
+}
+
+func (l *landscape) draw(drawn []activation, c *canvas) (float64, bool) {
+	if len(drawn) == 0 || l.extent.Low == l.extent.High {
+		return l.extent.Low, len(drawn) > 0
+	}
 	c.start(l.Method)
 	switch {
 	case l.spans != nil && l.accu == rules.Sum && l.Method == rules.Centroid:
@@ -49,7 +62,7 @@ func (l *landscape) defuzzify(drawn []activation, c *canvas) (float64, bool) {
 // tidy drops the digits that are only rounding error, so that the middle of a triangle at 5 is 5.
 func (l *landscape) tidy(x float64) float64 {
 	if scaled := x * l.precision; math.Abs(scaled) < 1<<52 && l.precision >= 1 && l.precision <= 1e22 {
-		return math.Round(scaled) / l.precision
+		return math.RoundToEven(scaled) / l.precision
 	}
 	return x
 }
@@ -69,6 +82,13 @@ func (l *landscape) knots() []float64 {
 type stretch[T comparable] struct {
 	first   int
 	heights []T
+}
+
+func (s *stretch[T]) at(position int) (height T, reaches bool) {
+	if i := position - s.first; uint(i) < uint(len(s.heights)) {
+		return s.heights[i], true
+	}
+	return height, false
 }
 
 func trim[T comparable](heights []T) stretch[T] {

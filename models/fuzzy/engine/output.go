@@ -14,6 +14,8 @@ type output struct {
 	act, accu  rules.Norm // of its conclusions
 	mixed      bool       // they differ from block to block
 	merges     bool       // the conclusions on a term can be taken as one, with their total strength
+	summed     bool       // it weighs constants, for which two sums are enough: of strength × value, and of strength
+	sums       int32      // the slot of the first
 	crisp      bool
 	varies     bool
 	extent     rules.Interval
@@ -45,7 +47,9 @@ func (o *output) prepare(tolerance float64) {
 	o.extent, _ = o.Extent()
 	o.merges = !o.mixed && !o.weighted() && (o.accu == rules.Maximum || (o.accu == rules.Sum && o.act == rules.Product))
 	switch {
-	case o.weighted() || o.elects():
+	case o.elects():
+	case o.weighted():
+		o.summed = !o.varies && !slices.ContainsFunc(o.Terms, func(t rules.Term) bool { return t.Shape != rules.Singletons })
 	case o.crisp:
 		o.placeSingletons()
 	case !o.varies:
@@ -72,8 +76,37 @@ func (o *output) placeSingletons() {
 }
 
 func (r *Run) defuzzify(index int) float64 {
-	o, drawn := &r.outputs[index], r.drawn[index]
-	if o.merges {
+	answer, found := 0.0, false
+	switch o := &r.outputs[index]; {
+	case o.summed:
+		answer, found = o.average(r.degrees[o.sums], r.degrees[o.sums+1])
+	case o.landscape != nil:
+		answer, found = o.landscape.defuzzify(r, index)
+	case o.elects():
+		if winner := r.Winner(index); winner >= 0 {
+			answer, found = r.valueOf(&o.Terms[winner], r.Totals(index)[winner], o), true
+		}
+	case o.weighted():
+		var sum, strengths float64
+		for _, d := range r.drawn[index] {
+			sum, strengths = sum+d.strength*r.valueOf(&o.Terms[d.term], d.strength, o), strengths+d.strength
+		}
+		answer, found = o.average(sum, strengths)
+	case o.crisp:
+		answer, found = r.amongSingletons(o, r.conclusions(index))
+	default:
+		answer, found = r.onVaryingTerms(index)
+	}
+	if !found {
+		return r.outputs[index].Default
+	}
+	return answer
+}
+
+// conclusions lists what was drawn on an output.
+func (r *Run) conclusions(index int) []activation {
+	if o := &r.outputs[index]; o.merges {
+		drawn := r.drawn[index][:0]
 		for term, total := range r.Totals(index) {
 			if total > 0 {
 				drawn = append(drawn, activation{total, int32(term), o.act, o.accu})
@@ -81,62 +114,29 @@ func (r *Run) defuzzify(index int) float64 {
 		}
 		r.drawn[index] = drawn
 	}
-	answer, found := 0.0, false
-	switch {
-	case len(drawn) == 0:
-	case o.elects():
-		winner := r.Winner(index)
-		answer, found = r.valueOf(o, activation{strength: r.Totals(index)[winner], term: int32(winner)}), true
-	case o.weighted():
-		answer, found = r.weigh(o, drawn), true
-	case o.crisp:
-		answer, found = r.amongSingletons(o, drawn)
-	case o.varies:
-		answer, found = r.onVaryingTerms(o, drawn)
-	default:
-		answer, found = o.landscape.defuzzify(drawn, &r.canvas)
-	}
-	if !found {
-		return o.Default
-	}
-	return answer
+	return r.drawn[index]
 }
 
-// resolve returns an output's term with fixed parameters, or nil if one is missing.
-func (r *Run) resolve(term *rules.Term) *rules.Term {
-	switch {
-	case len(term.Bound) == 0:
-		return term
-	case r.bind(term, &r.bound):
-		return &r.bound
-	default:
-		return nil
+func (o *output) average(sum, strengths float64) (float64, bool) {
+	if o.Method == rules.WeightedSum {
+		return sum, strengths > 0
 	}
+	return sum / strengths, strengths > 0
 }
 
-func (r *Run) valueOf(o *output, drawn activation) float64 {
-	switch term := r.resolve(&o.Terms[drawn.term]); {
+// valueOf is the number that an output's term stands for, at a strength.
+func (r *Run) valueOf(term *rules.Term, strength float64, o *output) float64 {
+	if term.Formula != nil {
+		return term.Formula.Evaluate(strength, &r.values)
+	}
+	switch term = r.resolve(term); {
 	case term == nil:
 		return math.NaN()
-	case term.Formula != nil:
-		return term.Formula.Evaluate(drawn.strength, &r.values)
 	case term.Shape == rules.Singletons:
 		return term.Params[0]
 	default:
-		return term.Inverse(drawn.strength, o.extent)
+		return term.Inverse(strength, o.extent)
 	}
-}
-
-func (r *Run) weigh(o *output, drawn []activation) float64 {
-	var sum, weights float64
-	for _, d := range drawn {
-		sum += d.strength * r.valueOf(o, d)
-		weights += d.strength
-	}
-	if o.Method == rules.WeightedSum {
-		return sum
-	}
-	return sum / weights
 }
 
 func (r *Run) amongSingletons(o *output, drawn []activation) (float64, bool) {
@@ -165,7 +165,11 @@ func (r *Run) amongSingletons(o *output, drawn []activation) (float64, bool) {
 }
 
 // onVaryingTerms surveys the output anew, with the terms that this row gives it.
-func (r *Run) onVaryingTerms(o *output, drawn []activation) (float64, bool) {
+func (r *Run) onVaryingTerms(index int) (float64, bool) {
+	o := &r.outputs[index]
+	if len(r.conclusions(index)) == 0 {
+		return 0, false
+	}
 	variable := rules.Variable{Range: o.Range, Terms: make([]rules.Term, len(o.Terms))}
 	for i := range o.Terms {
 		if !r.bind(&o.Terms[i], &variable.Terms[i]) {
@@ -176,5 +180,5 @@ func (r *Run) onVaryingTerms(o *output, drawn []activation) (float64, bool) {
 	if !known {
 		return 0, false
 	}
-	return (&landscape{output: o, terms: variable.Terms, extent: extent, values: &r.values}).defuzzify(drawn, &r.canvas)
+	return (&landscape{output: o, terms: variable.Terms, extent: extent, values: &r.values}).defuzzify(r, index)
 }

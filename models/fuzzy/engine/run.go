@@ -15,6 +15,7 @@ type Run struct {
 	named     []int // for each input, the term that it names, or byNumber
 	degrees   []float64
 	strengths []float64      // of the rules
+	zeroed    []float64      // both of those
 	drawn     [][]activation // on each output
 	answered  int            // how many outputs are in values
 	bound     rules.Term     // scratch for a term with its parameters filled in
@@ -32,6 +33,7 @@ func (e *Engine) NewRun() *Run {
 		Engine: e, named: make([]int, inputs), drawn: make([][]activation, outputs),
 		values:  rules.Values{Inputs: numbers[:inputs], Outputs: numbers[inputs:][:outputs]},
 		degrees: numbers[inputs+outputs:][:e.degrees], strengths: numbers[inputs+outputs+e.degrees:],
+		zeroed: numbers[inputs+outputs:],
 	}
 	for i := range inputs {
 		r.Set(i, math.NaN())
@@ -52,31 +54,32 @@ func (r *Run) SetTerm(input, term int) {
 
 // Fire runs the rules on the inputs.
 func (r *Run) Fire() {
-	for i := range r.inputs {
-		r.fuzzify(i)
-	}
-	degrees, threshold := r.degrees, r.base.Threshold
-	for i := range r.shared {
-		degrees[r.shared[i].slot] = r.degree(&r.shared[i])
-	}
+	clear(r.zeroed)
 	for i := range r.drawn {
 		r.drawn[i] = r.drawn[i][:0]
 	}
-	clear(degrees[:r.totals])
-	clear(r.strengths)
 	r.answered = 0
+	for i := range r.inputs {
+		r.fuzzify(i)
+	}
+	degrees, list := r.degrees, r.rules
+	for i := range r.shared {
+		degrees[r.shared[i].slot] = r.degree(&r.shared[i])
+	}
 nextRule:
-	for i := 0; i < len(r.rules); i++ {
-		this, degree := &r.rules[i], 1.0
+	for i := 0; i < len(list); i++ {
+		this, degree := &list[i], 1.0
 		for j, t := range this.tests {
 			switch next := degrees[t.slot]; {
 			case next == 0:
 				i = int(t.onZero) - 1
 				continue nextRule
-			case this.and == rules.Product || j == 0:
-				degree *= next
+			case j == 0:
+				degree = next
 			case this.and == rules.Minimum:
 				degree = min(degree, next)
+			case this.and == rules.Product:
+				degree *= next
 			default:
 				degree = this.and.Apply(degree, next)
 			}
@@ -84,55 +87,11 @@ nextRule:
 		for j := 0; j < len(this.rest) && degree > 0; j++ {
 			degree = this.and.Apply(degree, r.degree(&this.rest[j]))
 		}
-		if strength := degree * this.weight; strength > threshold {
+		if strength := degree * this.weight; strength > r.base.Threshold {
 			r.strengths[i] = strength
 			r.conclude(this, strength)
 		}
 	}
-}
-
-func (r *Run) fuzzify(input int) {
-	x, named, readings := r.values.Inputs[input], r.named[input], r.inputs[input].readings
-	for i := range readings {
-		reading := &readings[i]
-		var degree float64
-		switch {
-		case named != byNumber:
-			if reading.position == named || reading.term == nil {
-				degree = 1
-			}
-		case math.IsNaN(x):
-			degree = x
-		case reading.plain:
-			degree = reading.term.Height * reading.term.Shape.Membership(reading.term.Params, x)
-		case reading.term == nil:
-			degree = 1
-		default:
-			if degree = math.NaN(); r.bind(reading.term, &r.bound) {
-				degree = min(1, max(0, r.bound.MembershipGiven(x, &r.values)))
-			}
-		}
-		if math.IsNaN(degree) {
-			degree = reading.ifMissing
-		} else if len(reading.hedges) > 0 {
-			degree = rules.Hedged(reading.hedges, degree)
-		}
-		r.degrees[reading.slot] = degree
-	}
-}
-
-// bind copies a term with its variable parameters filled in. It is false if one of them is missing.
-func (r *Run) bind(term, into *rules.Term) bool {
-	params := into.Params[:0]
-	params = append(params, term.Params...)
-	*into = *term
-	into.Params, into.Bound = params, nil
-	for _, binding := range term.Bound {
-		if params[binding.Param] = r.values.Of(binding.Variable); math.IsNaN(params[binding.Param]) {
-			return false
-		}
-	}
-	return true
 }
 
 func (r *Run) degree(c *condition) float64 {
@@ -153,9 +112,12 @@ func (r *Run) degree(c *condition) float64 {
 		} else {
 			next = r.degree(part)
 		}
-		if i == 0 {
+		switch {
+		case i == 0:
 			degree = next
-		} else if next != 0 || c.connective == rules.And {
+		case c.norm == rules.Maximum:
+			degree = max(degree, next)
+		case next != 0 || c.connective == rules.And:
 			degree = c.norm.Apply(degree, next)
 		}
 	}
@@ -163,20 +125,26 @@ func (r *Run) degree(c *condition) float64 {
 }
 
 func (r *Run) conclude(fired *rule, strength float64) {
+	degrees := r.degrees
 	for i := range fired.then {
 		then := &fired.then[i]
-		strength = rules.Hedged(then.hedges, strength)
-		drawn := then.activation
-		if drawn.strength *= strength; !(drawn.strength > 0) {
+		if len(then.hedges) > 0 {
+			strength = rules.Hedged(then.hedges, strength)
+		}
+		own := then.strength * strength
+		if !(own > 0) {
 			continue
 		}
-		if total := &r.degrees[then.total]; *total == 0 && drawn.strength <= 1 || drawn.accu == rules.Sum {
-			*total += drawn.strength
+		if total := &degrees[then.total]; then.accu == rules.Sum || *total == 0 && own <= 1 {
+			*total += own
 		} else {
-			*total = drawn.accu.Apply(*total, drawn.strength)
+			*total = then.accu.Apply(*total, own)
 		}
-		if then.listed {
-			r.drawn[then.output] = append(r.drawn[then.output], drawn)
+		if then.summed {
+			degrees[then.sums] += own * then.value
+			degrees[then.sums+1] += own
+		} else if then.listed {
+			r.drawn[then.output] = append(r.drawn[then.output], activation{own, then.term, then.act, then.accu})
 		}
 	}
 }

@@ -31,7 +31,7 @@ func (l *landscape) survey() {
 	keepsLines := l.act != rules.EinsteinProduct && l.act != rules.HamacherProduct &&
 		(l.accu == rules.Maximum || l.accu == rules.Sum || l.accu == rules.BoundedSum)
 	integrates := l.Method == rules.Centroid && smooth(l.accu) && l.act != rules.HamacherProduct
-	if l.mixed || (!keepsLines && !integrates) {
+	if l.mixed || !(l.extent.Low < l.extent.High) || (!keepsLines && !integrates) {
 		return
 	}
 	for i := range l.terms {
@@ -51,6 +51,10 @@ func (l *landscape) survey() {
 		s.knots[i] -= l.extent.Low
 	}
 	l.spans = s
+	adds := l.accu == rules.Sum && (l.act == rules.Minimum || l.act == rules.Product)
+	if l.Method == rules.Centroid && !l.varies && (adds || l.accu == rules.Maximum && l.act == rules.Minimum) {
+		l.overlaps = s.overlaps(l.accu == rules.Maximum)
+	}
 }
 
 // edgeOf reads a term at the ends of a span or, where it jumps there, just inside them.
@@ -70,9 +74,8 @@ func (s *spans) draw(drawn []activation, c *canvas) {
 	for span := low; span < high; span++ {
 		lines := c.lines[:0]
 		for _, d := range drawn {
-			term := &s.terms[d.term]
-			if i := span - term.first; uint(i) < uint(len(term.heights)) {
-				lines = append(lines, line{term.heights[i], d.strength})
+			if e, reaches := s.terms[d.term].at(span); reaches {
+				lines = append(lines, line{e, d.strength})
 			}
 		}
 		c.lines = lines

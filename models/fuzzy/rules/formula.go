@@ -105,15 +105,34 @@ func (f *Formula) Evaluate(x float64, values *Values) float64 {
 	case X:
 		return x
 	}
-	a := f.Args[0].Evaluate(x, values)
+	a, isNumber := f.Args[0].number(values)
+	if !isNumber {
+		a = f.Args[0].Evaluate(x, values)
+	}
 	if f.Op < Add {
 		return unary[f.Op](a)
 	}
-	b := f.Args[1].Evaluate(x, values)
-	if math.IsNaN(a) || math.IsNaN(b) {
+	b, isNumber := f.Args[1].number(values)
+	if !isNumber {
+		b = f.Args[1].Evaluate(x, values)
+	}
+	switch {
+	case f.Op == Add:
+		return a + b
+	case f.Op == Multiply:
+		return a * b
+	case math.IsNaN(a) || math.IsNaN(b):
 		return math.NaN()
 	}
 	return binary(f.Op, a, b)
+}
+
+// number spares a call for the operands that need no working out, which are most.
+func (f *Formula) number(values *Values) (float64, bool) {
+	if f.Op == Read {
+		return values.Of(f.Variable), true
+	}
+	return f.Number, f.Op == Constant
 }
 
 var unary = [Add]func(float64) float64{
@@ -129,12 +148,8 @@ func logicalNot(x float64) float64 { return choose(math.IsNaN(x), x, truth(!near
 
 func binary(op Op, a, b float64) float64 {
 	switch op {
-	case Add:
-		return a + b
 	case Subtract:
 		return a - b
-	case Multiply:
-		return a * b
 	case Divide:
 		return a / b
 	case Modulo:

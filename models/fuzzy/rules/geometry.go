@@ -133,3 +133,31 @@ func (t *Term) Inverse(w float64, within Interval) float64 {
 		return t.Membership(w)
 	}
 }
+
+// Line is a straight part of a term. It has the degree Y at X, and rises by Rise over a Run.
+type Line struct{ X, Y, Run, Rise float64 }
+
+// At is the degree of a finite x.
+func (l *Line) At(x float64) float64 { return l.Y + l.Rise*((x-l.X)/l.Run) }
+
+// LineAt is the part of a Straight shape that holds at x, and so between the knots on either side of it. Its degrees
+// are those of Shape.Membership to the last bit, so that ties between terms fall the same way.
+func (t *Term) LineAt(x float64) Line {
+	p := t.Params
+	within := func(from, to float64) bool { return x > min(from, to) && x < max(from, to) && !math.IsInf(to-from, 0) }
+	switch last := len(p) - 1; t.Shape {
+	case Points:
+		for ; len(p) > 3; p = p[2:] {
+			if within(p[0], p[2]) {
+				return Line{X: p[0], Y: p[1], Run: p[2] - p[0], Rise: p[3] - p[1]}
+			}
+		}
+	case Triangle, Trapezoid, Ramp:
+		if within(p[0], p[1]) {
+			return Line{X: p[0], Run: p[1] - p[0], Rise: 1}
+		} else if t.Shape != Ramp && within(p[last-1], p[last]) {
+			return Line{X: p[last], Run: p[last-1] - p[last], Rise: 1}
+		}
+	}
+	return Line{Y: t.Shape.Membership(t.Params, x), Run: 1}
+}

@@ -1,0 +1,154 @@
+package engine
+
+import (
+	"math"
+	"slices"
+
+	"github.com/fmsql/fmsql/models/fuzzy/rules"
+)
+
+// overlap is the shape that some straight terms have in common: the least of them at each point.
+//
+// Overlaps give the centroid under ACT MIN without drawing anything. The greatest of some clipped terms is their
+// sum, less what each two have in common, plus what each three have, and so on. And what clipped terms have in
+// common is their overlap clipped at the least strength, whose area and moment are polynomials in that strength.
+type overlap struct {
+	terms []int32
+	sign  float64
+	bands []band // from the bottom up
+}
+
+// band is a shape between two heights at which its outline bends. The last band has no top.
+type band struct {
+	bottom, top float64
+	// Those of the shape when it is clipped at u above the bottom, as the coefficients of 1, u, u² and u³.
+	area   [3]float64
+	moment [4]float64
+}
+
+// clipped is the area and the moment of the overlap below a height.
+func (o *overlap) clipped(height float64) (area, moment float64) {
+	index := 0
+	for i := range o.bands {
+		if height > o.bands[i].top {
+			index++
+		}
+	}
+	return o.bands[index].clipped(height)
+}
+
+func (b *band) clipped(height float64) (area, moment float64) {
+	u := height - b.bottom
+	return b.area[0] + u*(b.area[1]+u*b.area[2]), b.moment[0] + u*(b.moment[1]+u*(b.moment[2]+u*b.moment[3]))
+}
+
+// weighGreatest is the area and the moment of the greatest of the terms, each clipped at its strength.
+func weighGreatest(overlaps []overlap, strengths []float64) (area, moment float64) {
+	for i := range overlaps {
+		o := &overlaps[i]
+		height := strengths[o.terms[0]]
+		for _, term := range o.terms[1:] {
+			height = min(height, strengths[term])
+		}
+		a, m := o.clipped(height)
+		area, moment = area+o.sign*a, moment+o.sign*m
+	}
+	return area, moment
+}
+
+// weighSum is the area and the moment of the sum of the conclusions.
+func weighSum(overlaps []overlap, drawn []activation) (area, moment float64) {
+	for _, d := range drawn {
+		height, scale := d.strength, 1.0
+		if d.act == rules.Product {
+			height, scale = 1, d.strength
+		}
+		a, m := overlaps[d.term].clipped(height)
+		area, moment = area+scale*a, moment+scale*m
+	}
+	return area, moment
+}
+
+// overlaps lists each term alone and then, if together, all the sets of them that have some area in common.
+// It is nil where drawing is quicker.
+func (s *spans) overlaps(together bool) (list []overlap) {
+	const mostOverlaps, mostKnots = 32, 100
+	if len(s.terms) > mostOverlaps || len(s.knots) > mostKnots {
+		return nil
+	}
+	for term := range int32(len(s.terms)) {
+		list = append(list, overlap{[]int32{term}, 1, bandsOf(s.least([]int32{term}))})
+	}
+	for i := 0; together && i < len(list); i++ {
+		for next := slices.Max(list[i].terms) + 1; int(next) < len(s.terms); next++ {
+			terms := append(slices.Clone(list[i].terms), next)
+			if bands := bandsOf(s.least(terms)); len(bands) > 1 {
+				list = append(list, overlap{terms, -list[i].sign, bands})
+			}
+			if len(list) > mostOverlaps {
+				return nil
+			}
+		}
+	}
+	return list
+}
+
+// least is the outline of the least of some terms, which is the highest of them upside down.
+func (s *spans) least(terms []int32) []piece {
+	c := canvas{keepsOutline: true}
+	for span := range len(s.knots) - 1 {
+		c.ends = c.ends[:0]
+		for _, term := range terms {
+			if e, reaches := s.terms[term].at(span); reaches {
+				c.ends = append(c.ends, edge{-e.left, -e.right})
+			}
+		}
+		if len(c.ends) == len(terms) {
+			drawHighest(&c, s.knots[span], s.knots[span+1], c.ends)
+		}
+	}
+	for i, p := range c.outline {
+		c.outline[i].y0, c.outline[i].y1 = max(0, -p.y0), max(0, -p.y1)
+	}
+	return c.outline
+}
+
+func bandsOf(outline []piece) []band {
+	heights := []float64{0, math.Inf(1)}
+	for _, p := range outline {
+		heights = append(heights, p.y0, p.y1)
+	}
+	slices.Sort(heights)
+	heights = slices.Compact(heights)
+	bands := make([]band, len(heights)-1)
+	for i := range bands {
+		b := &bands[i]
+		if b.bottom, b.top = heights[i], heights[i+1]; i > 0 {
+			b.area[0], b.moment[0] = bands[i-1].clipped(b.bottom)
+		}
+		for _, p := range outline {
+			b.add(p)
+		}
+	}
+	return bands
+}
+
+// add takes in the part of a piece that lies in the band. A level cut through it starts at left and ends at right,
+// which move by leftRun and rightRun for each unit of height.
+func (b *band) add(p piece) {
+	if max(p.y0, p.y1) <= b.bottom {
+		return
+	}
+	left, right, leftRun, rightRun := p.x0, p.x1, 0.0, 0.0
+	switch run := (p.x1 - p.x0) / (p.y1 - p.y0); {
+	case p.y0 < b.top:
+		left, leftRun = p.x0+run*(b.bottom-p.y0), run
+	case p.y1 < b.top:
+		right, rightRun = p.x1+run*(b.bottom-p.y1), run
+	}
+	b.area[1] += right - left
+	b.area[2] += (rightRun - leftRun) / 2
+	b.moment[1] += (right - left) * (right + left) / 2
+	b.moment[2] += (right*rightRun - left*leftRun) / 2
+	b.moment[3] += (rightRun*rightRun - leftRun*leftRun) / 6
+}
