@@ -34,15 +34,21 @@ func membership(shape rules.Shape, signature, what, example string) {
 	}
 	scalar(f, bridge.Pure, func(_ *bridge.Call, args []value.Value) (value.Value, error) {
 		var numbers [5]float64
-		for i, arg := range args {
-			number, isNumber := arg.Number()
+		for i := range args {
+			arg := &args[i]
+			if arg.IsNumber() {
+				numbers[i] = arg.Float()
+				continue
+			}
 			if arg.IsMissing() {
 				return value.Value{}, nil
-			} else if !isNumber {
+			}
+			spelled, isNumber := arg.Number()
+			if !isNumber {
 				names, _, _ := f.arguments()
 				return value.Value{}, fmt.Errorf("%s must be a number, not %s", names[i], arg.Quoted())
 			}
-			numbers[i] = number.Float()
+			numbers[i] = spelled.Float()
 		}
 		x, params := numbers[0], numbers[1:len(args)]
 		if err := shape.Check(params); err != nil {

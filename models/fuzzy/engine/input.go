@@ -64,6 +64,9 @@ func (in *input) prepare(budget *int) {
 	knots = slices.DeleteFunc(knots, func(x float64) bool { return math.IsInf(x, 0) })
 	slices.Sort(knots)
 	knots = append(slices.Compact(knots), math.Inf(1))
+	if zero := slices.Index(knots, 0); zero >= 0 {
+		knots[zero] = 0 // and not −0, which 0 passes
+	}
 	if size := len(knots) * len(straight); len(knots) <= mostChartKnots && size <= *budget {
 		in.straight, *budget = newChart(straight, knots), *budget-size
 	} else {
@@ -94,6 +97,9 @@ func newChart(readings []reading, knots []float64) chart {
 	return c
 }
 
+// passes is 1 if x is above the mark, and else 0. Counting so has no branch to mispredict, as a search has.
+func passes(x, mark float64) int { return int(math.Float64bits(mark-x) >> 63) }
+
 // fuzzify answers an input's readings, whose slots hold 0.
 func (r *Run) fuzzify(index int) {
 	in, x, degrees := &r.inputs[index], r.values.Inputs[index], r.degrees
@@ -103,10 +109,8 @@ func (r *Run) fuzzify(index int) {
 	}
 	if knots := in.straight.knots; knots != nil {
 		zone := 0
-		for _, knot := range knots { // counting has no branch to mispredict, as a search has
-			if x > knot {
-				zone += 2
-			}
+		for _, knot := range knots {
+			zone += 2 * passes(x, knot)
 		}
 		if x == knots[zone/2] {
 			zone++

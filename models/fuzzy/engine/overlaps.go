@@ -26,17 +26,16 @@ type band struct {
 	moment [4]float64
 }
 
-// clipped is the area and the moment of the overlap below a height.
-func (o *overlap) clipped(height float64) (area, moment float64) {
+// band is the one that holds a height.
+func (o *overlap) band(height float64) *band {
 	index := 0
 	for i := range o.bands {
-		if height > o.bands[i].top {
-			index++
-		}
+		index += passes(height, o.bands[i].top)
 	}
-	return o.bands[index].clipped(height)
+	return &o.bands[index]
 }
 
+// clipped is the area and the moment of the shape below a height in the band.
 func (b *band) clipped(height float64) (area, moment float64) {
 	u := height - b.bottom
 	return b.area[0] + u*(b.area[1]+u*b.area[2]), b.moment[0] + u*(b.moment[1]+u*(b.moment[2]+u*b.moment[3]))
@@ -50,8 +49,10 @@ func weighGreatest(overlaps []overlap, strengths []float64) (area, moment float6
 		for _, term := range o.terms[1:] {
 			height = min(height, strengths[term])
 		}
-		a, m := o.clipped(height)
-		area, moment = area+o.sign*a, moment+o.sign*m
+		if height > 0 {
+			a, m := o.band(height).clipped(height)
+			area, moment = area+o.sign*a, moment+o.sign*m
+		}
 	}
 	return area, moment
 }
@@ -63,7 +64,7 @@ func weighSum(overlaps []overlap, drawn []activation) (area, moment float64) {
 		if d.act == rules.Product {
 			height, scale = 1, d.strength
 		}
-		a, m := overlaps[d.term].clipped(height)
+		a, m := overlaps[d.term].band(height).clipped(height)
 		area, moment = area+scale*a, moment+scale*m
 	}
 	return area, moment

@@ -3,22 +3,22 @@ package rules
 import (
 	"errors"
 	"math"
-	"slices"
 )
 
 // Check reports parameters that make no shape.
 func (s Shape) Check(p []float64) error {
-	open := s == Triangle || s == Trapezoid || s == Rectangle || s == Binary
-	for _, x := range p {
-		if math.IsNaN(x) || (math.IsInf(x, 0) && !open) {
+	ascending := true
+	for i, x := range p {
+		if !(math.Abs(x) <= math.MaxFloat64) && (math.IsNaN(x) || !s.mayBeOpen()) {
 			return errors.New("its parameters must be finite numbers")
 		}
+		ascending = ascending && (i == 0 || p[i-1] <= x)
 	}
 	switch s {
 	case Triangle, Trapezoid, Rectangle, SShape, ZShape:
-		return require(slices.IsSorted(p), "its points must go from left to right")
+		return require(ascending, leftToRight)
 	case PiShape:
-		return require(p[0] <= p[1] && p[2] <= p[3], "its points must go from left to right")
+		return require(p[0] <= p[1] && p[2] <= p[3], leftToRight)
 	case Points, Singletons:
 		return checkPoints(p, s == Points)
 	case Gaussian, Bell, Spike:
@@ -32,13 +32,20 @@ func (s Shape) Check(p []float64) error {
 	}
 }
 
+const leftToRight = "its points must go from left to right"
+
+// mayBeOpen reports whether the shape may reach to infinity.
+func (s Shape) mayBeOpen() bool {
+	return s == Triangle || s == Trapezoid || s == Rectangle || s == Binary
+}
+
 func checkPoints(p []float64, ordered bool) error {
 	for i := 0; i < len(p); i += 2 {
 		if p[i+1] < 0 || p[i+1] > 1 {
 			return errors.New("its degrees must be from 0 to 1")
 		}
 		if ordered && i > 0 && p[i] < p[i-2] {
-			return errors.New("its points must go from left to right")
+			return errors.New(leftToRight)
 		}
 	}
 	return nil
