@@ -5,12 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/fmsql/fmsql/cmd/fmsql/internal/connection"
 	"github.com/fmsql/fmsql/cmd/fmsql/internal/demo"
 	"github.com/fmsql/fmsql/cmd/fmsql/internal/progress"
 	"github.com/fmsql/fmsql/sqlext/direct"
 )
-
-var _ = register(newDemoCommand)
 
 func newDemoCommand() *cobra.Command {
 	var options demo.Options
@@ -27,7 +26,8 @@ func newDemoCommand() *cobra.Command {
 			}
 			bar := progress.New(cmd.ErrOrStderr())
 			defer bar.Clear()
-			return withDatabase(cmd.Context(), cmp.Or(options.Database, ":memory:"), func(conn *direct.Conn) error {
+			database := cmp.Or(options.Database, ":memory:")
+			return connection.Use(cmd.Context(), database, direct.ReadWrite, func(conn *direct.Conn) error {
 				return demo.Run(cmd.Context(), conn, cmd.OutOrStdout(), bar, options)
 			})
 		},

@@ -19,34 +19,32 @@ import (
 	"github.com/fmsql/fmsql/sqlext/direct"
 )
 
-var _ = register(newExportCommand)
-
 func newExportCommand() *cobra.Command {
 	var engine string
-	command := &cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "export DATABASE MODEL --to spark|duckdb|postgres DIR",
 		Short: "Write a model as tables and SQL for Spark, DuckDB or PostgreSQL",
 		Long: "Writes the model's tables to DIR, with load.sql, which loads them and ranks each user's items, and\n" +
 			"predict.sql, which scores rows. The engine needs no extension.",
 		Example: "  fmsql export movies.db taste --to duckdb taste/",
-		RunE: func(command *cobra.Command, args []string) error {
+		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) != 3 || engine == "" {
-				return fmt.Errorf("usage: fmsql %s", command.Use)
+				return wrongUsage(cmd)
 			}
 			plan, err := planExport(args[0], args[1], engine)
 			if err == nil {
-				err = writeExport(command.Context(), plan, args[2], command.ErrOrStderr())
+				err = writeExport(cmd.Context(), plan, args[2], cmd.ErrOrStderr())
 			}
 			if err != nil {
 				return fmt.Errorf("export %s: %w", args[1], err)
 			}
-			_, err = fmt.Fprint(command.OutOrStdout(), exportGuide(plan, args[2]))
+			_, err = fmt.Fprint(cmd.OutOrStdout(), exportGuide(plan, args[2]))
 			return err
 		},
 		DisableFlagsInUseLine: true,
 	}
-	command.Flags().StringVar(&engine, "to", "", "the `ENGINE`: spark, duckdb or postgres")
-	return command
+	cmd.Flags().StringVar(&engine, "to", "", "the `ENGINE`: spark, duckdb or postgres")
+	return cmd
 }
 
 func dialectOf(engine string) (*sqlgen.Dialect, error) {

@@ -2,27 +2,21 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"runtime"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/fmsql/fmsql/cmd/fmsql/internal/connection"
 	"github.com/fmsql/fmsql/cmd/fmsql/internal/loadflags"
 	"github.com/fmsql/fmsql/cmd/fmsql/internal/progress"
 	"github.com/fmsql/fmsql/cmd/fmsql/internal/render"
-	"github.com/fmsql/fmsql/cmd/fmsql/internal/shell"
 	"github.com/fmsql/fmsql/internal/suggest"
 	"github.com/fmsql/fmsql/loaders"
 	"github.com/fmsql/fmsql/loaders/bibsonomy"
 	"github.com/fmsql/fmsql/loaders/movielens"
 	"github.com/fmsql/fmsql/sqlext/direct"
 )
-
-var _ = register(newLoadCommand)
 
 func newLoadCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -75,21 +69,18 @@ type loadFunc func(context.Context, loaders.Conn, string, loaders.Options) (load
 // newLoader completes a command that takes a database and a source.
 func newLoader(cmd *cobra.Command, load loadFunc) *cobra.Command {
 	readOptions := loadflags.Shared(cmd.Flags())
-	cmd.Args = func(cmd *cobra.Command, args []string) error {
-		if len(args) != 2 {
-			return fmt.Errorf("wrong number of arguments; call it as %s", cmd.UseLine())
-		}
-		return nil
-	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) != 2 {
+			return wrongUsage(cmd)
+		}
 		options, err := readOptions()
 		if err != nil {
 			return err
 		}
 		bar := progress.New(cmd.ErrOrStderr())
-		options.Progress = func(p loaders.Progress) { bar.Update(p.Step, p.Done, p.Total) }
+		options.Progress = bar.Loading
 		var report loaders.Report
-		err = withDatabase(cmd.Context(), args[0], func(conn *direct.Conn) (err error) {
+		err = connection.Use(cmd.Context(), args[0], direct.ReadWrite, func(conn *direct.Conn) (err error) {
 			defer bar.Clear()
 			report, err = load(cmd.Context(), conn, args[1], options)
 			return err
@@ -101,30 +92,4 @@ func newLoader(cmd *cobra.Command, load loadFunc) *cobra.Command {
 		return err
 	}
 	return cmd
-}
-
-// withDatabase opens a database for work that Ctrl-C can stop. If the work fails and has left a new file empty,
-// the file is removed.
-func withDatabase(ctx context.Context, path string, work func(*direct.Conn) error) error {
-	_, err := os.Lstat(path)
-	isNew := errors.Is(err, fs.ErrNotExist)
-	conn, err := shell.Open(path, direct.ReadWrite)
-	if err != nil {
-		return err
-	}
-	stopWatching := shell.Watch(ctx, conn)
-	// A new file loads faster with larger pages, and an index sorts faster with threads to help.
-	// Reading the version shows whether an old file is a database at all.
-	const setUp = "PRAGMA page_size = 8192; PRAGMA threads = %d; PRAGMA schema_version"
-	if err = conn.Exec(fmt.Sprintf(setUp, min(runtime.GOMAXPROCS(0), 4))); err != nil {
-		err = fmt.Errorf("open %s: %w", path, err)
-	} else {
-		err = work(conn)
-	}
-	stopWatching()
-	err = errors.Join(err, conn.Close())
-	if info, _ := os.Lstat(path); err != nil && isNew && info != nil && info.Size() == 0 {
-		return errors.Join(err, os.Remove(path))
-	}
-	return err
 }

@@ -2,62 +2,62 @@
 package main
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/fmsql/fmsql/cmd/fmsql/internal/interrupt"
 	"github.com/fmsql/fmsql/cmd/fmsql/internal/render"
 	"github.com/fmsql/fmsql/cmd/fmsql/internal/shell"
 )
 
-// subcommands holds a constructor for each subcommand. The file that defines one calls register.
-var subcommands []func() *cobra.Command
-
-// register adds a subcommand: var _ = register(newThingCommand). Its context ends on Ctrl-C.
-func register(constructor func() *cobra.Command) struct{} { //nolint:unparam // the result lets a variable call it
-	subcommands = append(subcommands, constructor)
-	return struct{}{}
-}
-
 func main() { os.Exit(run(os.Args[1:])) }
 
-func run(args []string) (status int) {
-	root := &cobra.Command{Use: "fmsql", SilenceErrors: true, SilenceUsage: true}
-	root.CompletionOptions.DisableDefaultCmd = true
-	for _, constructor := range subcommands {
-		root.AddCommand(constructor())
+// subcommands are made only if one is called, so that the shell starts sooner.
+func subcommands() map[string]func() *cobra.Command {
+	return map[string]func() *cobra.Command{
+		"demo": newDemoCommand, "export": newExportCommand, "load": newLoadCommand, "report": newReportCommand,
 	}
+}
+
+func run(args []string) (status int) {
 	if slices.Equal(args, []string{"help"}) {
 		args = []string{"-help"}
 	}
 	// The shell reads its own flags, because sqlite3's are long but have one dash.
-	isNamed := func(c *cobra.Command) bool { return c.Name() == args[0] }
-	if len(args) == 0 || args[0] != "help" && !slices.ContainsFunc(root.Commands(), isNamed) {
-		return shell.Main(args, func() string { return usage(root) })
+	if len(args) == 0 || args[0] != "help" && subcommands()[args[0]] == nil {
+		return shell.Main(args, usage)
 	}
 
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	defer stop()
-	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends the process, wherever it is stuck
+	ctx, root := interrupt.Context(), newRootCommand()
 	root.SetArgs(args)
 	err := root.ExecuteContext(ctx)
 	if err == nil {
 		return 0
 	}
 	if ctx.Err() != nil {
-		err = errors.New("interrupted")
+		err = interrupt.Err
 	}
 	fmt.Fprintln(os.Stderr, "Error:", render.Tame(err.Error()))
 	return 1
 }
 
-func usage(root *cobra.Command) string {
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{Use: "fmsql", SilenceErrors: true, SilenceUsage: true}
+	root.CompletionOptions.DisableDefaultCmd = true
+	for _, newCommand := range subcommands() {
+		root.AddCommand(newCommand())
+	}
+	return root
+}
+
+// wrongUsage is the error for a command line that lacks a part, or has one too many.
+func wrongUsage(cmd *cobra.Command) error { return fmt.Errorf("usage: %s", cmd.UseLine()) }
+
+func usage() string {
 	var text strings.Builder
 	text.WriteString(`Recommendation, fuzzy rules and classification in SQL.
 
@@ -67,7 +67,7 @@ Usage:
 
 Commands:
 `)
-	for _, command := range root.Commands() {
+	for _, command := range newRootCommand().Commands() {
 		fmt.Fprintf(&text, "  %-8s %s\n", command.Name(), command.Short)
 	}
 	return text.String()

@@ -4,8 +4,9 @@ import (
 	"os/exec"
 	"testing"
 
-	"github.com/fmsql/fmsql/internal/shareddata"
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/fmsql/fmsql/internal/shareddata"
 )
 
 // TestMain puts this program on the PATH as fmsql.

@@ -46,7 +46,7 @@ func Run(ctx context.Context, conn *direct.Conn, out io.Writer, bar *progress.Ba
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	sqlext.OnProgress(func(p sqlext.Progress) { bar.Update(p.Stage, int64(p.Done), int64(p.Total)) })
+	sqlext.OnProgress(bar.Training)
 	defer sqlext.OnProgress(nil)
 
 	t := &tour{Options: options, ctx: ctx, conn: conn, out: out, bar: bar, scratch: scratch}
@@ -111,10 +111,7 @@ func (t *tour) ask(sql string, args ...any) (answer string) {
 }
 
 func (t *tour) loadOptions() loaders.Options {
-	return loaders.Options{
-		Existing: loaders.Replace,
-		Progress: func(p loaders.Progress) { t.bar.Update(p.Step, p.Done, p.Total) },
-	}
+	return loaders.Options{Existing: loaders.Replace, Progress: t.bar.Loading}
 }
 
 func (t *tour) farewell() {

@@ -56,7 +56,7 @@ func (t *tour) recommendations() (genre string) {
 	user, genre := t.viewer()
 	t.train("One statement trains a model, with nothing to tune, and stores it in the database.", "taste",
 		`SELECT fm_train('taste', 'SELECT user_id, movie_id, rating FROM ratings', 'rating')`)
-	t.show("Here are some favorites of user "+user+":",
+	t.show("Here are some favourites of user "+user+":",
 		`SELECT title, genres, rating
 FROM ratings JOIN movies USING (movie_id) JOIN movie_features USING (movie_id)
 WHERE user_id = %s ORDER BY rating DESC, rated_at DESC LIMIT 5`, user)

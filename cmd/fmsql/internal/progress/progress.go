@@ -9,6 +9,10 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
+
+	"github.com/fmsql/fmsql/cmd/fmsql/internal/render"
+	"github.com/fmsql/fmsql/loaders"
+	"github.com/fmsql/fmsql/sqlext"
 )
 
 // patience is how long work runs before it earns a bar.
@@ -31,6 +35,14 @@ func New(w io.Writer) *Bar {
 		return &Bar{terminal: w}
 	}
 	return &Bar{}
+}
+
+// Loading shows the progress of a loader.
+func (b *Bar) Loading(p loaders.Progress) { b.Update(p.Step, p.Done, p.Total) }
+
+// Training shows the progress of a model.
+func (b *Bar) Training(p sqlext.Progress) {
+	b.Update(p.Model+": "+p.Stage, int64(p.Done), int64(p.Total))
 }
 
 // Update says that done units of total are finished. Where the total is unknown, pass 0.
@@ -77,7 +89,7 @@ func (b *Bar) draw(label string, total int64) *progressbar.ProgressBar {
 	}
 	return progressbar.NewOptions64(total,
 		progressbar.OptionSetWriter(b.terminal),
-		progressbar.OptionSetDescription(label),
+		progressbar.OptionSetDescription(render.Tame(label)),
 		progressbar.OptionSetWidth(24),
 		progressbar.OptionSetPredictTime(false),
 		progressbar.OptionSetElapsedTime(false),

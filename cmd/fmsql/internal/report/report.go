@@ -70,14 +70,8 @@ func Make(ctx context.Context, conn *direct.Conn, name, test string) ([]byte, er
 	return html.Bytes(), err
 }
 
-func (r *reporter) load() error {
-	var stored []byte
-	err := r.each("SELECT ml_export(?, 'fmsql')", func(row []value.Value) { stored = []byte(row[0].Text()) },
-		value.String(r.Name))
-	if err != nil {
-		return err
-	}
-	if r.model, err = models.Unmarshal(stored); err != nil {
+func (r *reporter) load() (err error) {
+	if r.model, _, err = direct.Model(r.conn, r.Name); err != nil {
 		return err
 	}
 	r.description = r.model.Describe()

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fmsql/fmsql/cmd/fmsql/internal/interrupt"
 	"github.com/fmsql/fmsql/cmd/fmsql/internal/render"
 	"github.com/fmsql/fmsql/internal/sqltext"
 )
@@ -71,7 +72,7 @@ func (d *dumper) dumpObjects(ctx context.Context, patterns []string) error {
 	slices.SortStableFunc(objects, func(a, b object) int { return cmp.Compare(turn(a), turn(b)) })
 	for _, o := range objects {
 		if ctx.Err() != nil {
-			return errInterrupted
+			return interrupt.Err
 		}
 		if hasRows := d.dumpDefinition(o); hasRows {
 			if err := d.dumpRows(o.name); err != nil {

@@ -22,7 +22,18 @@ const (
 )
 
 // interact reads and runs what a person types, until they leave.
-func (s *shell) interact() error {
+func (s *shell) interact(call invocation) error {
+	if home, err := os.UserHomeDir(); call.init == "" && err == nil {
+		if _, err := os.Stat(filepath.Join(home, ".fmsqlrc")); err == nil {
+			call.init = filepath.Join(home, ".fmsqlrc")
+		}
+	}
+	// This listens to the end, so that a Ctrl-C between two inputs does not end the process.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	if err := s.setUp(ctx, call); err != nil {
+		return err
+	}
 	s.stdout.printf("Type .help for commands and functions, and .quit to leave.\n")
 	if s.path == inMemory {
 		s.stdout.printf("This database is in memory: use .open FILE for one that lasts.\n")

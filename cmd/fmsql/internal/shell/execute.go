@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/fmsql/fmsql/cmd/fmsql/internal/connection"
+	"github.com/fmsql/fmsql/cmd/fmsql/internal/interrupt"
 	"github.com/fmsql/fmsql/cmd/fmsql/internal/render"
 	"github.com/fmsql/fmsql/sqlext/direct"
 	"github.com/fmsql/fmsql/value"
@@ -17,7 +19,7 @@ import (
 func (s *shell) runInput(ctx context.Context, input string, at place) (err error) {
 	switch {
 	case ctx.Err() != nil:
-		return errInterrupted
+		return interrupt.Err
 	case strings.Contains(input, "\x00"):
 		// SQLite would take it for the end of the statement.
 		return &failure{cause: errors.New("found a NUL byte; save the script as UTF-8 text"), place: at, offset: -1}
@@ -89,7 +91,7 @@ func enoughOf(sql string) string {
 func (s *shell) watch(ctx context.Context) {
 	if s.watched != ctx.Done() {
 		s.unwatch()
-		s.watched, s.stopWatching = ctx.Done(), Watch(ctx, s.conn)
+		s.watched, s.stopWatching = ctx.Done(), connection.Watch(ctx, s.conn)
 	}
 }
 
@@ -100,23 +102,9 @@ func (s *shell) unwatch() {
 	}
 }
 
-// Watch interrupts a connection when ctx ends, until the function that it returns is called.
-func Watch(ctx context.Context, conn *direct.Conn) (stop func()) {
-	interrupted := make(chan struct{})
-	cancel := context.AfterFunc(ctx, func() {
-		conn.Interrupt()
-		close(interrupted)
-	})
-	return func() {
-		if !cancel() {
-			<-interrupted
-		}
-	}
-}
-
 func (s *shell) runStatement(ctx context.Context, stmt *direct.Stmt, sql string) error {
 	if ctx.Err() != nil {
-		return errInterrupted
+		return interrupt.Err
 	}
 	if err := s.bindParameters(stmt); err != nil {
 		return err
@@ -148,15 +136,12 @@ func (s *shell) runStatement(ctx context.Context, stmt *direct.Stmt, sql string)
 }
 
 // PrintTable shows the result of a query as the shell shows it to a person, also where w is no terminal.
-func PrintTable(w io.Writer, conn *direct.Conn, sql string, args ...value.Value) error {
+func PrintTable(w io.Writer, conn *direct.Conn, sql string) error {
 	stmt, _, err := conn.Prepare(sql)
 	if err != nil {
 		return err
 	}
 	defer stmt.Close()
-	if err := stmt.Bind(args...); err != nil {
-		return err
-	}
 	out := newOutput(w)
 	screen := cmp.Or(out.screen(), &render.Screen{Width: 100})
 	printer := render.New(out.Writer, render.Default(), screen, stmt.Columns())

@@ -11,12 +11,11 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
+	"github.com/fmsql/fmsql/cmd/fmsql/internal/interrupt"
 	"github.com/fmsql/fmsql/cmd/fmsql/internal/render"
 	"github.com/fmsql/fmsql/internal/suggest"
 	"github.com/fmsql/fmsql/sqlext/direct"
 )
-
-var errInterrupted = errors.New("interrupted")
 
 // place is where in a script an input starts. An argument, or a line typed in, has none.
 type place struct {
@@ -45,6 +44,8 @@ func (s *shell) explain(err error, sql string, start int, at place) error {
 		name, isFunction := strings.CutPrefix(refusal.Message, "no such function: ")
 		if isFunction && slices.Contains(s.tableFunctionNames(), name) {
 			f.cause = fmt.Errorf("%s gives rows; call it as SELECT * FROM %[1]s(…)", name)
+		} else if refusal.Message == "no such module: fts5" {
+			f.cause = fmt.Errorf("%w; build fmsql with make, or with go's flag -tags sqlite_fts5", err)
 		} else if name, known := s.namesFor(refusal.Message, sql[start:]); name != "" {
 			if nearest, isClose := suggest.Nearest(name, known); isClose && !strings.EqualFold(nearest, name) {
 				f.cause = fmt.Errorf("%w; did you mean %q?", err, nearest)
@@ -85,7 +86,7 @@ func (s *shell) report(err error) error {
 	f := &failure{offset: -1}
 	errors.As(err, &f)
 	if errors.Is(err, context.Canceled) {
-		err = errInterrupted
+		err = interrupt.Err
 	}
 	heading := "Error:"
 	switch {

@@ -28,7 +28,7 @@ func (s *shell) importFile(ctx context.Context, args []string) error {
 	}
 	options.Name, options.Schema, options.Stdin, options.ByPosition = args[1], *schema, os.Stdin, true
 	options.Existing = cmp.Or(options.Existing, loaders.Append)
-	options.Progress = func(p loaders.Progress) { s.bar.Update(p.Step, p.Done, p.Total) }
+	options.Progress = s.bar.Loading
 	// The separators that modes start with say nothing of the file; one that the user chose does.
 	if chosen := s.format.Separator; !*isCSV && chosen != "|" && chosen != "," {
 		options.Separator = cmp.Or(options.Separator, chosen)

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/fmsql/fmsql/cmd/fmsql/internal/connection"
 	"github.com/fmsql/fmsql/cmd/fmsql/internal/render"
 )
 
@@ -129,7 +130,7 @@ func (s *shell) openOutput(name string) (*output, error) {
 	case strings.HasPrefix(name, "|"):
 		return pipeTo(name[1:])
 	}
-	if err := refuseDatabase(s.conn, name); err != nil {
+	if err := connection.CheckOverwrite(s.conn, name); err != nil {
 		return nil, err
 	}
 	file, err := os.Create(name)

@@ -9,6 +9,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/fmsql/fmsql/cmd/fmsql/internal/interrupt"
 	"github.com/fmsql/fmsql/sqlext/direct"
 )
 
@@ -126,7 +127,7 @@ func (r *waitingReader) Read(buffer []byte) (int, error) {
 	case err := <-done:
 		return n, err
 	case <-r.ctx.Done():
-		return 0, errInterrupted
+		return 0, interrupt.Err
 	}
 }
 

@@ -7,11 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
-	"path/filepath"
 
 	"golang.org/x/term"
 
+	"github.com/fmsql/fmsql/cmd/fmsql/internal/connection"
+	"github.com/fmsql/fmsql/cmd/fmsql/internal/interrupt"
 	"github.com/fmsql/fmsql/cmd/fmsql/internal/progress"
 	"github.com/fmsql/fmsql/cmd/fmsql/internal/render"
 	"github.com/fmsql/fmsql/sqlext"
@@ -76,27 +76,15 @@ func (s *shell) main(args []string, usage func() string) error {
 	if err := s.open(call.database, call.access); err != nil {
 		return err
 	}
-	sqlext.OnProgress(func(p sqlext.Progress) {
-		s.bar.Update(render.Tame(p.Model+": "+p.Stage), int64(p.Done), int64(p.Total))
-	})
+	sqlext.OnProgress(s.bar.Training)
 
-	interactive := len(call.inputs) == 0 && !call.batch && term.IsTerminal(int(os.Stdin.Fd())) &&
-		s.stdout.terminal != nil && !isDumbTerminal()
-	if home, err := os.UserHomeDir(); interactive && call.init == "" && err == nil {
-		if _, err := os.Stat(filepath.Join(home, ".fmsqlrc")); err == nil {
-			call.init = filepath.Join(home, ".fmsqlrc")
-		}
+	hasPerson := s.stdout.terminal != nil && term.IsTerminal(int(os.Stdin.Fd())) && !isDumbTerminal()
+	if hasPerson && len(call.inputs) == 0 && !call.batch {
+		return s.interact(call)
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	defer stop()
-	if !interactive {
-		context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends the process, wherever it is stuck
-	}
+	ctx := interrupt.Context()
 	if err := s.setUp(ctx, call); err != nil {
 		return err
-	}
-	if interactive {
-		return s.interact()
 	}
 	if len(call.inputs) == 0 {
 		return s.runScript(ctx, os.Stdin, place{line: 1})
@@ -131,7 +119,7 @@ func (s *shell) stopsAt(ctx context.Context, err error) bool {
 
 // open replaces the connection, which stays if the new one cannot be had.
 func (s *shell) open(path string, access direct.Mode) error {
-	conn, err := Open(path, access)
+	conn, err := connection.Open(path, access)
 	if err != nil {
 		return err
 	}
