@@ -26,18 +26,25 @@ func init() {
 const surveyMethod = `
 Every SQL function, loader and export, on generated data of awkward shapes, at two sizes: N is %s and then %s.
 Each time is of a whole process, which opens its model: the command, a Go program, and the sqlite3 shell with the
-loadable library (on the system's SQLite). Long work goes through the command alone at the large size. Short times are
-the best of two.
+loadable library (on the system's SQLite). Long work goes through the command alone at the large size. Times under half
+a second are the best of three. The gap is the command's time over the baseline's at the large size, worst first.
+Baselines in SQL run in the command.`
 
-The gap is the command's time over the baseline's at the large size, worst first. Baselines in SQL run in the command;
-a bare scan does none of the work, so it is a floor and no rival. Peers in Python are timed from when they read the
-rows, with their defaults, and their accuracy is not compared here.`
+const rivalsMethod = `
+These baselines do the same job, or a cruder one. Peers in Python are timed from when they read the rows, with their
+defaults, and their accuracy is not compared here. The numpy function has its factors in memory first.`
+
+const floorsMethod = `
+These baselines do only a part of the work, such as reading the rows or starting the command. The gap shows what the
+rest costs.`
 
 func surveySizes(b *bench) [2]int { return sized(b, [2]int{100_000, 1_000_000}, [2]int{2_000, 20_000}) }
 
+// A surveyResult is one case beside one baseline.
 type surveyResult struct {
-	surveyCase
+	title        string
 	small, large surveyTimes
+	baseline     surveyBaseline
 	baselineTime float64 // at the large size
 }
 
@@ -79,9 +86,14 @@ func measureSurvey(b *bench) {
 			continue
 		}
 		err := attempt(func() {
-			result := surveyResult{c, small.time(c, true), large.time(c, !c.long), c.baseline.seconds(large)}
-			log.Print(strings.Join(result.cells(), " | "))
-			results = append(results, result)
+			result := surveyResult{title: c.title(), small: small.time(c, true), large: large.time(c, !c.long)}
+			for _, result.baseline = range []surveyBaseline{c.baseline, c.peer} {
+				if result.baseline.seconds != nil {
+					result.baselineTime = result.baseline.seconds(large)
+					log.Print(strings.Join(result.cells(), " | "))
+					results = append(results, result)
+				}
+			}
 		})
 		if err != nil {
 			failed = append(failed, c.title())
@@ -91,15 +103,26 @@ func measureSurvey(b *bench) {
 	slices.SortStableFunc(results, func(a, b surveyResult) int { return cmp.Compare(b.gap(), a.gap()) })
 
 	b.paragraph(fmt.Sprintf(surveyMethod, formatCount(float64(sizes[0])), formatCount(float64(sizes[1]))))
+	if len(failed) > 0 {
+		b.paragraph("These failed: " + strings.Join(failed, "; ") + ".")
+	}
+	b.heading("Beside a rival")
+	b.paragraph(rivalsMethod)
+	listSurvey(b, results, false)
+	b.heading("Beside a floor")
+	b.paragraph(floorsMethod)
+	listSurvey(b, results, true)
+}
+
+func listSurvey(b *bench, results []surveyResult, floors bool) {
 	header := []string{
 		"Work", "Gap", "Baseline", "Small: command, Go, library", "Large: command, Go, library", "Growth",
 		"Peak memory: small, large",
 	}
 	for _, result := range results {
-		b.row(header, result.cells()...)
-	}
-	if len(failed) > 0 {
-		b.paragraph("These failed: " + strings.Join(failed, "; ") + ".")
+		if result.baseline.isFloor == floors {
+			b.row(header, result.cells()...)
+		}
 	}
 }
 
@@ -121,7 +144,7 @@ func (r surveyResult) cells() []string {
 		gap, baseline = significant(r.gap(), 2)+"×", formatSeconds(r.baselineTime)
 	}
 	return []string{
-		r.title(), gap, r.baseline.name + ": " + baseline, times(r.small), times(r.large),
+		r.title, gap, r.baseline.name + ": " + baseline, times(r.small), times(r.large),
 		significant(r.large[0].seconds/r.small[0].seconds, 2) + "×", peak(r.small) + ", " + peak(r.large),
 	}
 }

@@ -34,6 +34,11 @@ func overRows(subject, shape, source, ours string, baseline func(string) surveyB
 	}
 }
 
+func beside(c surveyCase, peer surveyBaseline) surveyCase {
+	c.peer = peer
+	return c
+}
+
 func scoringCases() []surveyCase {
 	const (
 		keys  = "length(customer) + length(product)"
@@ -42,7 +47,11 @@ func scoringCases() []surveyCase {
 	predict := func(shape, source, arguments, scan string) surveyCase {
 		return overRows("ml_predict", shape, source, "ml_predict("+arguments+")", bareScan, scan)
 	}
-	varyingName := predict("N rows, the model's name varying by row", "points", "shop, x, y", "length(shop) + x + y")
+	const purchaseKeys = "SELECT customer FROM purchases UNION SELECT product FROM purchases"
+	pairsInNumpy := numpyFunction("pair", purchaseKeys, "SELECT total(score(customer, product)) FROM purchases")
+	varyingName := beside(
+		predict("N rows, the model's name varying by row", "points", "shop, x, y", "length(shop) + x + y"),
+		numpyFunction("by_model", "SELECT DISTINCT shop FROM points", "SELECT total(score(shop, x, y)) FROM points"))
 	varyingName.needs = "shops"
 
 	// The peer is fitted beforehand, then reads and scores the same rows.
@@ -56,18 +65,23 @@ func scoringCases() []surveyCase {
 	explain := func(shape, source, model, inputs string) surveyCase {
 		return overRows("ml_explain", shape, source,
 			"(SELECT count(*) FROM ml_explain('"+model+"', json_array("+inputs+")))",
-			func(query string) surveyBaseline { return inSQL("`ml_score`", query) },
+			func(query string) surveyBaseline { return floor(inSQL("`ml_score`", query)) },
 			"ml_score('"+model+"', "+inputs+")")
 	}
 	columns := eachWide("c%d")
 	scanWide := bareScan("SELECT total(max(" + columns + ")) FROM wide")
+	wideInNumpy := numpyFunction("measures", "SELECT name FROM pragma_table_info('wide') WHERE name <> 'label'",
+		"SELECT total(score("+columns+")) FROM wide")
+	const firstClicks = "clicks WHERE rowid <= $N"
 	return []surveyCase{
-		predict("N pairs of text keys", "purchases", "'m:shop', customer, product", keys),
-		predict("N pairs, each as a JSON object", "purchases", "'m:shop', "+named, "length("+named+")"),
-		predict("N pairs among N items", "clicks WHERE rowid <= $N", "'m:catalogue', user_id, item_id",
-			"user_id + item_id"),
+		beside(predict("N pairs of text keys", "purchases", "'m:shop', customer, product", keys), pairsInNumpy),
+		beside(predict("N pairs, each as a JSON object", "purchases", "'m:shop', "+named, "length("+named+")"),
+			numpyFunction("named", purchaseKeys, "SELECT total(score("+named+")) FROM purchases")),
+		beside(predict("N pairs among N items", firstClicks, "'m:catalogue', user_id, item_id", "user_id + item_id"),
+			numpyFunction("pair", "SELECT DISTINCT item_id FROM clicks",
+				"SELECT total(score(user_id, item_id)) FROM "+firstClicks)),
 		varyingName,
-		predict("N rows through written rules", "points", "'m:tip', x, y", "x + y"),
+		beside(predict("N rows through written rules", "points", "'m:tip', x, y", "x + y"), inFuzzylite(1)),
 		predict("N/1000 pairs through the fuzzy recommender", "ratings WHERE rated_at % 1000 = 0",
 			"'m:fuzzy', user_id, movie_id", "user_id + movie_id"),
 		scoreBeside("N rows through a fuzzy tree", "m:tree", "x, y", "points",
@@ -80,16 +94,16 @@ func scoringCases() []surveyCase {
 			"TF-IDF and linear SVC", "text", "SELECT * FROM documents"),
 		{
 			subject: "ml_score", shape: "N/50 rows of 100 arguments",
-			query: "SELECT total(ml_score('m:wide', " + columns + ")) FROM wide", baseline: scanWide,
+			query: "SELECT total(ml_score('m:wide', " + columns + ")) FROM wide", baseline: scanWide, peer: wideInNumpy,
 		},
 		{
 			subject: "ml_predict_rows", shape: "N/50 rows of 100 columns",
-			query: "SELECT total(score) FROM ml_predict_rows('m:wide', 'wide')", baseline: scanWide,
+			query: "SELECT total(score) FROM ml_predict_rows('m:wide', 'wide')", baseline: scanWide, peer: wideInNumpy,
 		},
 		{
 			subject: "ml_predict_rows", shape: "N pairs of text keys",
 			query:    "SELECT total(prediction) FROM ml_predict_rows('m:shop', 'purchases')",
-			baseline: bareScan("SELECT total(" + keys + ") FROM purchases"),
+			baseline: bareScan("SELECT total(" + keys + ") FROM purchases"), peer: pairsInNumpy,
 		},
 		{
 			subject: "ml_evaluate", shape: "N labelled rows",
@@ -105,8 +119,9 @@ func scoringCases() []surveyCase {
 		explain("N/100 rows through a fuzzy tree", "points WHERE rowid <= $N / 100", "m:tree", "x, y"),
 		explain("N/10000 JSON objects through an LS-SVM", "documents WHERE rowid <= 1 + $N / 10000",
 			"m:spam", "json(words)"),
-		overRows("ml_terms", "N/50 texts of 100 words", "documents", "length(ml_terms(words))",
+		beside(overRows("ml_terms", "N/50 texts of 100 words", "documents", "length(ml_terms(words))",
 			bareScan, "(SELECT count(*) FROM json_each(words))"),
+			inPython("scikit-learn's CountVectorizer", "sklearn", "terms", "SELECT words FROM documents")),
 		overRows("ml_random", "N text keys", "purchases", "ml_random(1, customer, product)",
 			bareScan, keys+" + random() % 2"),
 	}

@@ -2,11 +2,12 @@ package main
 
 import "path/filepath"
 
-var starting = inSQL("`SELECT 1`", "SELECT 1")
+var starting = floor(inSQL("`SELECT 1`", "SELECT 1"))
 
 // storing commits a value, which is the least that a call that stores a model must do.
 func storing(value string) surveyBaseline {
-	return inSQL("storing as many bytes", "CREATE TABLE IF NOT EXISTS blobs (b); INSERT INTO blobs SELECT "+value)
+	const insert = "CREATE TABLE IF NOT EXISTS blobs (b); INSERT INTO blobs SELECT "
+	return floor(inSQL("storing as many bytes", insert+value))
 }
 
 func storingCases() []surveyCase {
@@ -43,7 +44,7 @@ func storingCases() []surveyCase {
 		update("one rating", "SELECT 'newcomer' AS customer, 'SKU-0000001' AS product, 5 AS stars"),
 		update("N/100 ratings", newRatings),
 		export("m:shop", "fmsql", "a recommender of N ratings",
-			inSQL("making as many bytes", "SELECT length(randomblob(bytes)) FROM ml_models WHERE name = 'm:shop'")),
+			floor(inSQL("making as many bytes", "SELECT length((SELECT "+shopBytes+"))"))),
 		export("m:shop", "json", "a recommender of N ratings", printing("m:shop")),
 		export("m:words", "libfm", "an FM of 20,000 words", printing("m:words")),
 		export("m:words", "sql", "an FM of 20,000 words", printing("m:words")),
@@ -52,7 +53,7 @@ func storingCases() []surveyCase {
 		export("m:widetree", "fcl", "a fuzzy tree", starting),
 		export("m:widetree", "dot", "a fuzzy tree", starting),
 		imported("fmsql", storing(shopBytes)),
-		imported("json", inSQL("`json_tree`", "SELECT count(*) FROM exported_json, json_tree(data)")),
+		imported("json", floor(inSQL("`json_tree`", "SELECT count(*) FROM exported_json, json_tree(data)"))),
 		{
 			subject: "ml_models", shape: "beside a model of N items", needs: "catalogue", baseline: starting,
 			query: "SELECT total(bytes) + length(max(summary)) FROM ml_models",
@@ -89,7 +90,7 @@ func fileCases() []surveyCase {
 		load("table", "N/50 sparse rows in libsvm's format", "sparse.libsvm", wholeLines, "sparse.libsvm"),
 		{
 			subject: "report", shape: "a recommender of N ratings", needs: "shop",
-			baseline: inSQL("one top 10", "SELECT count(*) FROM ml_recommend('m:shop', NULL, 10)"),
+			baseline: floor(inSQL("one top 10", "SELECT count(*) FROM ml_recommend('m:shop', NULL, 10)")),
 			command: func(r *surveyRun) []string {
 				return []string{"report", r.database, "m:shop", "-o", r.temp("report.html")}
 			},

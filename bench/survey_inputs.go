@@ -83,20 +83,40 @@ func surveyInputs(b *bench, size int) string {
 	})
 }
 
+// tipRules are laid out as fuzzylite needs them.
 const tipRules = `FUNCTION_BLOCK tip
-VAR_INPUT x : REAL; y : REAL; END_VAR
-VAR_OUTPUT tip : REAL; END_VAR
-FUZZIFY x TERM low := (0, 1) (5, 0); TERM fair := (1, 0) (5, 1) (9, 0); TERM high := (5, 0) (10, 1); END_FUZZIFY
-FUZZIFY y TERM low := (0, 1) (7, 0); TERM high := (3, 0) (10, 1); END_FUZZIFY
+VAR_INPUT
+	x : REAL;
+	y : REAL;
+END_VAR
+VAR_OUTPUT
+	tip : REAL;
+END_VAR
+FUZZIFY x
+	TERM low := (0, 1) (5, 0);
+	TERM fair := (1, 0) (5, 1) (9, 0);
+	TERM high := (5, 0) (10, 1);
+END_FUZZIFY
+FUZZIFY y
+	TERM low := (0, 1) (7, 0);
+	TERM high := (3, 0) (10, 1);
+END_FUZZIFY
 DEFUZZIFY tip
-	TERM small := (0, 0) (5, 1) (12, 0); TERM usual := (8, 0) (15, 1) (22, 0); TERM large := (18, 0) (25, 1) (30, 0);
-	METHOD : COG; DEFAULT := 0;
+	RANGE := (0 .. 30);
+	TERM small := (0, 0) (5, 1) (12, 0);
+	TERM usual := (8, 0) (15, 1) (22, 0);
+	TERM large := (18, 0) (25, 1) (30, 0);
+	METHOD : COG;
+	ACCU : MAX;
+	DEFAULT := 0;
 END_DEFUZZIFY
 RULEBLOCK tips
-	AND : MIN; ACT : MIN; ACCU : MAX;
-	RULE 1 : IF x IS low OR y IS low THEN tip IS small;
-	RULE 2 : IF x IS fair THEN tip IS usual;
-	RULE 3 : IF x IS high AND y IS high THEN tip IS large;
+	AND : MIN;
+	OR : MAX;
+	ACT : MIN;
+	RULE 1 : if x is low or y is low then tip is small
+	RULE 2 : if x is fair then tip is usual
+	RULE 3 : if x is high and y is high then tip is large
 END_RULEBLOCK
 END_FUNCTION_BLOCK`
 

@@ -19,14 +19,11 @@ type surveyCase struct {
 	// long marks work of seconds, which at the large size goes through the command alone.
 	long     bool
 	baseline surveyBaseline
+	// peer does the same work, where the baseline is a floor.
+	peer surveyBaseline
 }
 
 func (c surveyCase) title() string { return "`" + c.subject + "`: " + c.shape }
-
-type surveyBaseline struct {
-	name    string
-	seconds func(r *surveyRun) float64 // 0 if the peer is absent
-}
 
 // surveyTimes is one case at one size, through the command, Go and the loadable library; zero where not run.
 type surveyTimes [3]outcome
@@ -105,50 +102,14 @@ func (r *surveyRun) time(c surveyCase, everyRoute bool) (times surveyTimes) {
 	return times
 }
 
-// repeated runs a program again if it was so short that noise could matter, and keeps the faster run.
+// repeated runs a program three times if it is so short that noise could matter, and keeps the fastest run.
 func (r *surveyRun) repeated(describe func() program) outcome {
-	const short = 0.1
-	first := r.run(describe())
-	if first.seconds < short {
-		if second := r.run(describe()); second.seconds < first.seconds {
-			return second
+	const runs, short = 3, 0.5
+	best := r.run(describe())
+	for run := 1; run < runs && best.seconds < short; run++ {
+		if next := r.run(describe()); next.seconds < best.seconds {
+			best = next
 		}
 	}
-	return first
-}
-
-func inSQL(name, query string) surveyBaseline {
-	return surveyBaseline{name, func(r *surveyRun) float64 {
-		command := program{args: []string{r.command, r.database, r.expand(query)}}
-		return r.repeated(func() program { return command }).seconds
-	}}
-}
-
-func bareScan(query string) surveyBaseline { return inSQL("bare scan", query) }
-func plainSQL(query string) surveyBaseline { return inSQL("plain SQL", query) }
-
-// inPython times a method of peers/survey.py: fitting the rows of one query, or scoring those of a second.
-func inPython(name, module, method string, queries ...string) surveyBaseline {
-	return surveyBaseline{name, func(r *surveyRun) float64 {
-		if !importable(module) {
-			return 0
-		}
-		args := []string{method, r.database}
-		for _, query := range queries {
-			args = append(args, r.expand(query))
-		}
-		return decode[float64](r.python(r.threads, "survey.py", args...))
-	}}
-}
-
-// inSQLiteShell gives the sqlite3 shell its arguments.
-func inSQLiteShell(name string, args func(r *surveyRun) []string) surveyBaseline {
-	return surveyBaseline{name, func(r *surveyRun) float64 {
-		if !onPath("sqlite3") {
-			return 0
-		}
-		return r.repeated(func() program {
-			return program{args: append([]string{"sqlite3", "-bail"}, args(r)...)}
-		}).seconds
-	}}
+	return best
 }

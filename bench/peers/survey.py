@@ -11,7 +11,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.feature_extraction import DictVectorizer
-from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC, LinearSVC
 from sklearn.tree import DecisionTreeClassifier
@@ -51,6 +51,7 @@ fit = {
     "tree": classifier(DecisionTreeClassifier()),
     "svc": classifier(SVC()),
     "text": classifier(make_pipeline(DictVectorizer(), TfidfTransformer(), LinearSVC()), as_objects),
+    "terms": lambda rows: CountVectorizer().fit_transform([text for text, in rows]),
     "svd": on_ratings,
     "als": on_clicks,
 }[method]
