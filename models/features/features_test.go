@@ -228,3 +228,13 @@ func TestKeysThatCountUpMayBeFollowedByAnyOthers(t *testing.T) {
 		}
 	}
 }
+
+func TestTimesAreKnownHoweverTheyAreStored(t *testing.T) {
+	for _, cell := range []value.Value{value.Int(1700000000), value.String("1700000000"), value.String("2023-11-14")} {
+		table := features.NewTable("when")
+		table.Append(cell)
+		if census, err := features.Survey(table.Columns[0], table.AllRows()); err != nil || !census.IsTime() {
+			t.Errorf("%s is no time: %v", cell.Quoted(), err)
+		}
+	}
+}

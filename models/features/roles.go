@@ -59,6 +59,7 @@ type textKind uint8
 const (
 	unclassified textKind = iota
 	wholeText
+	wholeTimeText
 	fractionText
 	codeText
 	arrayText
@@ -113,6 +114,9 @@ func (c *Census) countText(kind textKind, row int32) {
 	switch kind {
 	case wholeText:
 		c.Numbers++
+	case wholeTimeText:
+		c.Numbers++
+		c.times++
 	case fractionText:
 		c.Numbers++
 		c.Fractions++
@@ -142,6 +146,8 @@ func classify(cell value.Value) textKind {
 			return codeText
 		case number.Float() != math.Trunc(number.Float()):
 			return fractionText
+		case isUnixTime(number.Float()):
+			return wholeTimeText
 		}
 		return wholeText
 	}
