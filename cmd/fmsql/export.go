@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,12 +9,15 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
+	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
 	"github.com/fmsql/fmsql/cmd/fmsql/internal/progress"
 	"github.com/fmsql/fmsql/cmd/fmsql/internal/render"
+	"github.com/fmsql/fmsql/internal/parallel"
 	"github.com/fmsql/fmsql/internal/suggest"
 	"github.com/fmsql/fmsql/models/sqlgen"
 	"github.com/fmsql/fmsql/sqlext/direct"
@@ -91,17 +95,9 @@ func writeExport(ctx context.Context, plan *sqlgen.Plan, dir string, stderr io.W
 		return err
 	}
 	defer os.RemoveAll(staging)
-	files, bar := plan.Files(), progress.New(stderr)
-	defer bar.Clear()
-	for i, file := range files {
-		bar.Update("writing tables", int64(i), int64(len(files)))
-		out, err := os.Create(filepath.Join(staging, file.Name))
-		if err != nil {
-			return err
-		}
-		if err := errors.Join(file.Write(ctx, out), out.Close()); err != nil {
-			return err
-		}
+	files := plan.Files()
+	if err := writeFiles(ctx, files, staging, progress.New(stderr)); err != nil {
+		return err
 	}
 	for _, file := range files {
 		if err := os.Rename(filepath.Join(staging, file.Name), filepath.Join(dir, file.Name)); err != nil {
@@ -109,6 +105,21 @@ func writeExport(ctx context.Context, plan *sqlgen.Plan, dir string, stderr io.W
 		}
 	}
 	return nil
+}
+
+func writeFiles(ctx context.Context, files []sqlgen.File, dir string, bar *progress.Bar) error {
+	defer bar.Clear()
+	var written atomic.Int64
+	failures := make([]error, len(files))
+	parallel.For(runtime.GOMAXPROCS(0), len(files), 1, func(_, i, _ int) {
+		out, err := os.Create(filepath.Join(dir, files[i].Name))
+		if err == nil {
+			err = cmp.Or(files[i].Write(ctx, out), out.Close())
+		}
+		failures[i] = err
+		bar.Update("writing tables", written.Add(1), int64(len(files)))
+	})
+	return cmp.Or(failures...)
 }
 
 // checkReplaceable protects a script that is the user's own, or another model's.

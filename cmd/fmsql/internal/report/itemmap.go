@@ -9,7 +9,7 @@ import (
 
 	"github.com/mattn/go-runewidth"
 	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/stat/mds"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/topk"
@@ -25,25 +25,25 @@ func (r *reporter) addItemMap() error {
 		return nil
 	}
 	items := mostPopular(catalog.Popularity, mappedItems)
-	distances := mat.NewSymDense(len(items), nil)
-	likeness := make([]float32, catalog.Items.Len())
+	likeness, row := mat.NewSymDense(len(items), nil), make([]float32, catalog.Items.Len())
 	for i, item := range items {
-		if err := cmp.Or(r.ctx.Err(), model.Similarities(models.ItemInput, item, likeness)); err != nil {
+		if err := cmp.Or(r.ctx.Err(), model.Similarities(models.ItemInput, item, row)); err != nil {
 			return err
 		}
+		likeness.SetSym(i, i, 1)
 		for j, other := range items[:i] {
-			if distance := math.Sqrt(max(1-float64(likeness[other]), 0)); isFinite(distance) {
-				distances.SetSym(i, j, distance)
+			if alike := float64(row[other]); isFinite(alike) {
+				likeness.SetSym(i, j, min(alike, 1))
 			}
 		}
 	}
-	var places mat.Dense
-	if dimensions, _ := mds.TorgersonScaling(&places, nil, distances); dimensions < 2 {
+	x, y := flatten(likeness)
+	if x == nil {
 		return nil
 	}
 	c := &chart{
 		Title: "Item map", Width: 1000, Height: 640,
-		X: spanning("", mat.Col(nil, 0, &places)...), Y: spanning("", mat.Col(nil, 1, &places)...),
+		X: spanning("", x...), Y: spanning("", y...),
 		Caption: fmt.Sprintf("The %d most popular items. Those that the same people choose lie close together, "+
 			"and larger dots have more users. Point at a dot for its name.", len(items)),
 	}
@@ -52,11 +52,32 @@ func (r *reporter) addItemMap() error {
 	for i, item := range items {
 		title, users := r.title(catalog.Items.Key(item)), float64(catalog.Popularity[item])
 		radius := math.Round(25+50*math.Sqrt(users/max(float64(catalog.Popularity[items[0]]), 1))) / 10
-		c.addDot(point{places.At(i, 0), places.At(i, 1)}, radius, fmt.Sprintf("%s: %.0f users", title, users))
+		c.addDot(point{x[i], y[i]}, radius, fmt.Sprintf("%s: %.0f users", title, users))
 		taken = c.Dots[i].label(runewidth.Truncate(title, 26, "…"), taken)
 	}
 	r.ItemMap = c
 	return nil
+}
+
+// flatten is classical multidimensional scaling: the two main directions of the centred likenesses, which it
+// overwrites. It returns nil if there are fewer. gonum's mds would scale all the directions, at four times the cost.
+func flatten(likeness *mat.SymDense) (x, y []float64) {
+	n := likeness.SymmetricDim()
+	means := make([]float64, n)
+	for i := range n {
+		means[i] = stat.Mean(mat.Row(nil, i, likeness), nil)
+	}
+	mean := stat.Mean(means, nil)
+	for i := range n {
+		for j := i; j < n; j++ {
+			likeness.SetSym(i, j, likeness.At(i, j)-means[i]-means[j]+mean)
+		}
+	}
+	var eigen mat.EigenSym
+	if n < 3 || !eigen.Factorize(likeness, true) || eigen.RawValues()[n-2] < 1e-9 {
+		return nil, nil
+	}
+	return mat.Col(nil, n-1, eigen.RawQ()), mat.Col(nil, n-2, eigen.RawQ())
 }
 
 // label names a dot, unless that would cover a name already placed.

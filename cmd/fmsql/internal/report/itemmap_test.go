@@ -1,0 +1,28 @@
+package report
+
+import (
+	"math"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+)
+
+// The likeness of points on a plane is 1 less their squared distance, and the map must find their places again.
+func TestFlattenRecoversAPlane(t *testing.T) {
+	wide, narrow := []float64{-0.4, -0.4, 0.1, 0.1, 0.3, 0.3}, []float64{-0.1, 0.1, -0.2, 0.2, -0.05, 0.05}
+	likeness := mat.NewSymDense(len(wide), nil)
+	for i := range wide {
+		for j := range wide {
+			likeness.SetSym(i, j, 1-math.Pow(math.Hypot(wide[i]-wide[j], narrow[i]-narrow[j]), 2))
+		}
+	}
+	x, y := flatten(likeness)
+	across, down := stat.Correlation(x, wide, nil), stat.Correlation(y, narrow, nil)
+	if math.Abs(across*down) < 1-1e-9 {
+		t.Errorf("the places correlate with the true ones by %v and %v", across, down)
+	}
+	if x, _ := flatten(mat.NewSymDense(3, []float64{1, 1, 0, 1, 1, 0, 0, 0, 1})); x != nil {
+		t.Errorf("points on a line have the map %v", x)
+	}
+}
