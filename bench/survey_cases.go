@@ -39,6 +39,16 @@ func beside(c surveyCase, peer surveyBaseline) surveyCase {
 	return c
 }
 
+// inTrigger works out an expression for each row that is inserted.
+func inTrigger(expression string) string {
+	return `CREATE TEMP TABLE scored (x, y, score);
+		CREATE TEMP TRIGGER scoring AFTER INSERT ON scored BEGIN
+			UPDATE scored SET score = ` + expression + ` WHERE rowid = new.rowid;
+		END;
+		INSERT INTO scored (x, y) SELECT x, y FROM points LIMIT $N / 10;
+		SELECT total(score) FROM scored`
+}
+
 func scoringCases() []surveyCase {
 	const (
 		keys  = "length(customer) + length(product)"
@@ -81,6 +91,10 @@ func scoringCases() []surveyCase {
 			numpyFunction("pair", "SELECT DISTINCT item_id FROM clicks",
 				"SELECT total(score(user_id, item_id)) FROM "+firstClicks)),
 		varyingName,
+		{
+			subject: "ml_predict", shape: "N/10 rows, each in a trigger", query: inTrigger("ml_predict('m:tip', new.x, new.y)"),
+			baseline: floor(inSQL("a trigger that only adds", inTrigger("new.x + new.y"))),
+		},
 		beside(predict("N rows through written rules", "points", "'m:tip', x, y", "x + y"), inFuzzylite(1)),
 		predict("N/1000 pairs through the fuzzy recommender", "ratings WHERE rated_at % 1000 = 0",
 			"'m:fuzzy', user_id, movie_id", "user_id + movie_id"),

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -14,7 +13,7 @@ type surveyCase struct {
 	shape   string
 	needs   string                      // a model that it uses, but does not name in SQL
 	setup   string                      // SQL to run before each timing
-	query   string                      // has one column and few rows
+	query   string                      // statements, of which none gives more than one row
 	command func(r *surveyRun) []string // in place of a query
 	// long marks work of seconds, which at the large size goes through the command alone.
 	long     bool
@@ -40,7 +39,7 @@ type surveyRun struct {
 func init() {
 	workers["--sql"] = func(args []string) {
 		db := connect(args[0])
-		fmt.Println(selectAll[string](db, args[1]))
+		db.exec(args[1])
 		check(db.Close())
 	}
 }
