@@ -135,22 +135,19 @@ func readSource(conn *bridge.Conn, given value.Value, model string) (*features.T
 		return nil, err
 	}
 	defer s.Close()
-	var rows *features.Table
-	for {
-		cells, err := s.nextBatch()
-		if rows == nil { // the columns are certain only after the first step, which may compile the query again
-			rows = features.NewTable(s.Columns()...)
-		}
-		if cells == nil {
-			return rows, err
-		}
-		for row := range slices.Chunk(cells, len(rows.Columns)) {
-			if rows.Append(row...); rows.Rows%rowsPerReport == 0 {
-				reportProgress(&Progress{Model: model, Stage: "reading rows", Done: rows.Rows})
-			}
-		}
+	cells, err := s.nextBatch()
+	rows := features.NewTable(s.Columns()...) // certain only after the first step, which may compile the query again
+	for reported := 0; cells != nil; {
+		finish := rows.StartAppending(cells)
+		cells, err = s.nextBatch()
+		finish()
 		if rows.Rows*len(rows.Columns) > maxCells {
 			return nil, fmt.Errorf("the source has more than %d cells (rows times columns), which is the limit", maxCells)
 		}
+		if rows.Rows >= reported+rowsPerReport {
+			reported = rows.Rows
+			reportProgress(&Progress{Model: model, Stage: "reading rows", Done: rows.Rows})
+		}
 	}
+	return rows, err
 }

@@ -1,8 +1,10 @@
 package features_test
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -236,5 +238,35 @@ func TestTimesAreKnownHoweverTheyAreStored(t *testing.T) {
 		if census, err := features.Survey(table.Columns[0], table.AllRows()); err != nil || !census.IsTime() {
 			t.Errorf("%s is no time: %v", cell.Quoted(), err)
 		}
+	}
+}
+
+func TestCollectionsAreTheSameHoweverThreadsPartThem(t *testing.T) {
+	random, cells := rand.New(rand.NewPCG(3, 4)), []any{}
+	for row := range 1000 {
+		// One key comes first as text and later as a number, and may repeat within a row.
+		key := random.IntN(row/10 + 1)
+		cells = append(cells, []any{
+			nil, fmt.Sprintf(`{"%d":2,"w%d":-1.5,"%[1]d":0.25}`, key, row%7), fmt.Sprintf(`[%d,"x"]`, key),
+		}[random.IntN(3)])
+	}
+	schema, data := fit(t, cells...)
+	assigned, rows, _ := assign("x", features.NoHint, cells...)
+	parted, partedData, err := features.Fit(t.Context(), []features.Assignment{assigned}, rows, 3)
+	if err != nil || !reflect.DeepEqual(data, partedData) || !reflect.DeepEqual(schema, parted) {
+		t.Fatalf("three threads give other rows or keys: %v", err)
+	}
+	got, want := make([]features.Cell, 1), make([]features.Cell, 1)
+	for row, x := range cells {
+		data.Row(row, got)
+		if err := schema.Encode([]value.Value{cell(x)}, want); err != nil ||
+			!slices.Equal(got[0].Terms, want[0].Terms) || !slices.Equal(got[0].Weights, want[0].Weights) {
+			t.Fatalf("%v was fitted as %v, and is encoded as %v: %v", x, got, want, err)
+		}
+	}
+	cells[900], cells[500] = "{late", "{early"
+	assigned, rows, _ = assign("x", features.NoHint, cells...)
+	if _, _, err = features.Fit(t.Context(), []features.Assignment{assigned}, rows, 3); !strings.Contains(fmt.Sprint(err), "row 501") {
+		t.Errorf("got %v", err)
 	}
 }

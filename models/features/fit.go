@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/fmsql/fmsql/internal/parallel"
 )
@@ -56,12 +55,12 @@ func Fit(ctx context.Context, columns []Assignment, rows []int32, threads int) (
 		schema[i] = Input{
 			Name: assigned.Column.Name, Role: assigned.Role, Keys: &Dictionary{}, Lenient: assigned.Hint == Numeric,
 		}
-		failures[i] = data.Columns[i].fill(ctx, &schema[i], assigned.Column, rows)
+		failures[i] = data.Columns[i].fill(ctx, &schema[i], assigned.Column, rows, threads)
 	})
 	return schema, data, cmp.Or(failures...)
 }
 
-func (e *Encoded) fill(ctx context.Context, in *Input, column *Column, rows []int32) (err error) {
+func (e *Encoded) fill(ctx context.Context, in *Input, column *Column, rows []int32, threads int) (err error) {
 	switch in.Role {
 	case Key:
 		e.Keys = in.Keys.AddColumn(column, rows)
@@ -69,7 +68,7 @@ func (e *Encoded) fill(ctx context.Context, in *Input, column *Column, rows []in
 	case Measure:
 		e.Numbers, err = ReadMeasures(column, rows, in.Lenient)
 	case Set, Bag:
-		err = e.fillCollections(ctx, in, column, rows)
+		err = e.fillCollections(ctx, in, column, rows, threads)
 	}
 	return cmp.Or(err, ctx.Err())
 }
@@ -83,48 +82,4 @@ func ReadMeasures(column *Column, rows []int32, lenient bool) (numbers []float64
 		}
 	}
 	return numbers, nil
-}
-
-func (e *Encoded) fillCollections(ctx context.Context, in *Input, column *Column, rows []int32) (err error) {
-	var terms []term
-	e.Starts = make([]int64, 1, len(rows)+1)
-	for _, row := range rows {
-		if terms, err = appendTerms(terms[:0], column.At(row), in.Keys.Add); err != nil {
-			return column.ErrorAt(row, err)
-		}
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
-		e.appendRow(terms)
-	}
-	in.Keys.Sort(e.Terms)
-	e.mergeRows(in.Role)
-	return nil
-}
-
-func (e *Encoded) appendRow(terms []term) {
-	e.Terms, e.Weights = splitTerms(e.Terms, e.Weights, terms)
-	e.Starts = append(e.Starts, int64(len(e.Terms)))
-}
-
-// mergeRows makes each row's terms ascending and distinct, in place.
-func (e *Encoded) mergeRows(role Role) {
-	raw := Encoded{Starts: slices.Clone(e.Starts), Terms: e.Terms, Weights: e.Weights}
-	e.Starts, e.Terms, e.Weights = e.Starts[:1], e.Terms[:0], e.Weights[:0]
-	var terms []term
-	for row := range len(raw.Starts) - 1 {
-		terms = raw.appendTermsOf(terms[:0], int32(row))
-		e.appendRow(mergeTerms(terms, role))
-	}
-}
-
-func (e *Encoded) appendTermsOf(dst []term, row int32) []term {
-	if e.Keys != nil {
-		return appendKnown(dst, e.Keys[row], 1)
-	}
-	keys, weights := e.Collection(int(row))
-	for i, key := range keys {
-		dst = append(dst, term{key, weights[i]})
-	}
-	return dst
 }

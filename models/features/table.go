@@ -4,9 +4,11 @@ package features
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 
+	"github.com/fmsql/fmsql/internal/parallel"
 	"github.com/fmsql/fmsql/internal/suggest"
 	"github.com/fmsql/fmsql/models/internal/numeric"
 	"github.com/fmsql/fmsql/value"
@@ -48,22 +50,39 @@ func NewTable(names ...string) *Table {
 
 // Append copies a row into the table.
 func (t *Table) Append(row ...value.Value) {
-	if t.Rows%blockRows == 0 {
-		capacity := min(t.Rows, blockRows)
-		for _, c := range t.Columns {
-			c.blocks = append(c.blocks, block{make([]value.Kind, 0, capacity), make([]uint64, 0, capacity)})
-		}
-	}
 	for i, c := range t.Columns {
-		kind, bits := row[i].Kind, row[i].Bits()
-		if kind >= value.Text {
-			kind, bits = c.intern(row[i])
-		}
-		last := &c.blocks[len(c.blocks)-1]
-		last.kinds = append(last.kinds, kind)
-		last.bits = append(last.bits, bits)
+		c.append(row[i])
 	}
 	t.Rows++
+}
+
+// StartAppending copies rows, whose cells come one row after another, on other threads. Until finish returns, the
+// cells must not change and the table must not be used.
+func (t *Table) StartAppending(cells []value.Value) (finish func()) {
+	const parts = 8
+	width := len(t.Columns)
+	t.Rows += len(cells) / width
+	return parallel.Start(runtime.GOMAXPROCS(0), width, 1+width/parts, func(_, low, high int) {
+		for i, c := range t.Columns[low:high] {
+			for at := low + i; at < len(cells); at += width {
+				c.append(cells[at])
+			}
+		}
+	})
+}
+
+func (c *Column) append(cell value.Value) {
+	kind, bits := cell.Kind, cell.Bits()
+	if kind >= value.Text {
+		kind, bits = c.intern(cell)
+	}
+	if n := len(c.blocks); n == 0 || len(c.blocks[n-1].kinds) == blockRows {
+		capacity := min(n, 1) * blockRows
+		c.blocks = append(c.blocks, block{make([]value.Kind, 0, capacity), make([]uint64, 0, capacity)})
+	}
+	last := &c.blocks[len(c.blocks)-1]
+	last.kinds = append(last.kinds, kind)
+	last.bits = append(last.bits, bits)
 }
 
 func (c *Column) intern(cell value.Value) (value.Kind, uint64) {

@@ -1,7 +1,6 @@
 package features
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -12,11 +11,13 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// term is one key of a Set or Bag.
-type term struct {
-	key    int32
-	weight float32
-}
+// term is one key of a Set or Bag and its weight, in one number that sorts by the key.
+type term uint64
+
+func newTerm(key int32, weight float32) term { return term(key)<<32 | term(math.Float32bits(weight)) }
+
+func (t term) key() int32      { return int32(t >> 32) }
+func (t term) weight() float32 { return math.Float32frombits(uint32(t)) }
 
 // isProse reports whether a cell is several words, rather than a key or JSON.
 func isProse(v value.Value) bool {
@@ -50,7 +51,7 @@ func appendKnown(dst []term, key int32, weight float32) []term {
 	if key == Unknown {
 		return dst
 	}
-	return append(dst, term{key, weight})
+	return append(dst, newTerm(key, weight))
 }
 
 // readMember reads an array's element, or an object's member. {"colour":"red"} is the key "colour=red".
@@ -78,24 +79,24 @@ func weighted(name string, weight float64) (value.Value, float32, error) {
 
 // mergeTerms sorts terms in place, and joins those that repeat.
 func mergeTerms(terms []term, role Role) []term {
-	slices.SortFunc(terms, func(a, b term) int { return cmp.Compare(a.key, b.key) })
+	slices.Sort(terms)
 	merged := terms[:0]
 	for _, t := range terms {
-		if n := len(merged); n > 0 && merged[n-1].key == t.key {
-			merged[n-1].weight += t.weight
-		} else {
-			merged = append(merged, t)
+		weight := t.weight()
+		if last := len(merged) - 1; last >= 0 && merged[last].key() == t.key() {
+			weight, merged = weight+merged[last].weight(), merged[:last]
 		}
 		if role == Set {
-			merged[len(merged)-1].weight = 1
+			weight = 1
 		}
+		merged = append(merged, newTerm(t.key(), weight))
 	}
 	return merged
 }
 
 func splitTerms(keys []int32, weights []float32, terms []term) ([]int32, []float32) {
 	for _, t := range terms {
-		keys, weights = append(keys, t.key), append(weights, t.weight)
+		keys, weights = append(keys, t.key()), append(weights, t.weight())
 	}
 	return keys, weights
 }
