@@ -106,6 +106,8 @@ func appendNumber(dst []byte, cell value.Value, t Type) []byte {
 	switch {
 	case cell.Kind == value.Integer:
 		return strconv.AppendInt(dst, cell.Int(), 10)
+	case cell.Float() != 0 && cell.Float() == float64(int16(cell.Float())): // as are quantized factors
+		return strconv.AppendInt(dst, int64(cell.Float()), 10)
 	case t == Single:
 		return strconv.AppendFloat(dst, cell.Float(), 'g', -1, 32)
 	}

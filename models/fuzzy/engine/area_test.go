@@ -8,6 +8,7 @@ import (
 
 	"github.com/fmsql/fmsql/models/fuzzy/engine"
 	"github.com/fmsql/fmsql/models/fuzzy/rules"
+	"gonum.org/v1/gonum/stat"
 )
 
 // randomTerm has its knots on multiples of 1/16, so that a fine grid meets every jump at the edge of a cell.
@@ -33,17 +34,45 @@ func randomTerm(random *rand.Rand, straight bool) rules.Term {
 	return terms[random.IntN(len(terms))]
 }
 
-// bruteForce sums the accumulated shape over a fine grid, straight from the definitions.
-func bruteForce(base *rules.Base) (centroid, bisector, area float64) {
-	const cells = 1 << 12
-	block, sums := &base.Blocks[0], make([]float64, cells)
-	for i := range sums {
-		x, y := (float64(i)+0.5)/cells, 0.0
-		for _, rule := range block.Rules {
-			y = block.Accumulation.Apply(y,
-				block.Activation.Apply(rule.Weight, base.Outputs[0].Terms[rule.Then[0].Term].Membership(x)))
+// randomBase has four terms on [0, 1], and four rules that always fire with the strengths that weigh gives.
+func randomBase(random *rand.Rand, straight bool, act, accu rules.Norm, weigh func() float64) *rules.Base {
+	output := rules.Output{Variable: rules.Variable{Range: &rules.Interval{High: 1}}}
+	block := rules.Block{Activation: act, Accumulation: accu}
+	for range 4 {
+		output.Terms = append(output.Terms, randomTerm(random, straight))
+		block.Rules = append(block.Rules, rules.Rule{
+			If: rules.Condition{Connective: rules.And}, Weight: weigh(),
+			Then: []rules.Conclusion{{Term: random.IntN(4), Weight: 1}},
+		})
+	}
+	return &rules.Base{Outputs: []rules.Output{output}, Blocks: []rules.Block{block}}
+}
+
+func defuzzify(base *rules.Base, method rules.Method) float64 {
+	base.Outputs[0].Method = method
+	return fire(engine.Compile(base).NewRun()).Number(0)
+}
+
+const cells = 1 << 12
+
+func middleOf(cell int) float64 { return (float64(cell) + 0.5) / cells }
+
+// outline is the accumulated shape on a fine grid, straight from the definitions.
+func outline(base *rules.Base) []float64 {
+	block, heights := &base.Blocks[0], make([]float64, cells)
+	for _, rule := range block.Rules {
+		term := &base.Outputs[0].Terms[rule.Then[0].Term]
+		for i, y := range heights {
+			heights[i] = block.Accumulation.Apply(y, block.Activation.Apply(rule.Weight, term.Membership(middleOf(i))))
 		}
-		area, centroid = area+y, centroid+x*y
+	}
+	return heights
+}
+
+func bruteForce(base *rules.Base) (centroid, bisector, area float64) {
+	sums := outline(base)
+	for i, y := range sums {
+		area, centroid = area+y, centroid+middleOf(i)*y
 		sums[i] = area
 	}
 	before, _ := slices.BinarySearch(sums, area/2-1e-9)
@@ -53,36 +82,83 @@ func bruteForce(base *rules.Base) (centroid, bisector, area float64) {
 
 func TestAreasMatchBruteForce(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
+	weigh := func() float64 { return min(1, 0.05+random.Float64()) }
 	for act := rules.Minimum; act < rules.Sum; act += 2 {
-		for _, accu := range []rules.Norm{rules.Maximum, rules.AlgebraicSum, rules.BoundedSum, rules.DrasticSum,
-			rules.EinsteinSum, rules.HamacherSum, rules.NilpotentMaximum, rules.Sum} {
-			for trial := range 8 {
+		for _, accu := range []rules.Norm{
+			rules.Maximum, rules.AlgebraicSum, rules.BoundedSum, rules.DrasticSum, rules.EinsteinSum,
+			rules.HamacherSum, rules.NilpotentMaximum, rules.Sum,
+		} {
+			trials := 6
+			if act == rules.Minimum && (accu == rules.Maximum || accu == rules.Sum) {
+				trials = 60 // what most rule bases use
+			}
+			for trial := range trials {
 				straight := trial%2 == 0 || act == rules.DrasticProduct // which leaves only slivers of a curve
-				output := rules.Output{Variable: rules.Variable{Range: &rules.Interval{High: 1}}}
-				block := rules.Block{Activation: act, Accumulation: accu}
-				for range 4 {
-					output.Terms = append(output.Terms, randomTerm(random, straight))
-					block.Rules = append(block.Rules, rules.Rule{If: rules.Condition{Connective: rules.And},
-						Weight: min(1, 0.05+random.Float64()),
-						Then:   []rules.Conclusion{{Term: random.IntN(4), Weight: 1}}})
-				}
-				base := &rules.Base{Outputs: []rules.Output{output}, Blocks: []rules.Block{block}}
+				base := randomBase(random, straight, act, accu, weigh)
 				centroid, bisector, area := bruteForce(base)
 				tolerance := 0.003
 				if straight && act <= rules.BoundedDifference && (accu <= rules.BoundedSum || accu == rules.Sum) {
 					tolerance = 1e-6 // the grid's own error
 				}
-				for method, want := range map[rules.Method][2]float64{rules.Centroid: {centroid, tolerance},
-					rules.Bisector: {bisector, 0.006}} {
-					base.Outputs[0].Method = method
-					if got := fire(engine.Compile(base).NewRun()).Number(0); area > 0.02 &&
-						(act != rules.DrasticProduct || method != rules.Bisector) &&
-						!(math.Abs(got-want[0]) <= want[1]) {
-						t.Errorf("ACT %d, ACCU %d, method %d, straight %v: got %v, want %v", act, accu, method,
-							straight, got, want[0])
-					}
+				gotCentroid, gotBisector := defuzzify(base, rules.Centroid), defuzzify(base, rules.Bisector)
+				// A bisector is less sure than a centroid: in a valley, a little area moves it far.
+				near := math.Abs(gotCentroid-centroid) <= tolerance && math.Abs(gotBisector-bisector) <= 0.01
+				if area > 0.02 && !near {
+					t.Errorf("ACT %d, ACCU %d, straight %v: got %v and %v, want %v and %v",
+						act, accu, straight, gotCentroid, gotBisector, centroid, bisector)
 				}
 			}
+		}
+	}
+}
+
+func TestPlateausOfWeakRulesMatchBruteForce(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for trial := range 200 {
+		accu := []rules.Norm{rules.Maximum, rules.Sum}[trial%2]
+		scale := math.Pow(10, -float64(2+trial%11))
+		base := randomBase(random, true, rules.Minimum, accu, func() float64 { return scale * random.Float64() })
+		heights := outline(base)
+		top := slices.Max(heights)
+		var places []float64
+		for i, y := range heights {
+			if y == top {
+				places = append(places, middleOf(i))
+			}
+		}
+		for method, want := range map[rules.Method]float64{
+			rules.LeftMax: places[0], rules.RightMax: places[len(places)-1], rules.MeanMax: stat.Mean(places, nil),
+		} {
+			if got := defuzzify(base, method); top > 0 && !(math.Abs(got-want) <= 4.0/cells) {
+				t.Errorf("trial %d, method %d: got %v, want %v", trial, method, got, want)
+			}
+		}
+	}
+}
+
+func TestWhatAGridCouldMiss(t *testing.T) {
+	const (
+		first = "RULE 1 : IF a IS up THEN y IS t;"
+		both  = first + "RULE 2 : IF b IS up THEN y IS u;"
+	)
+	for _, c := range []struct {
+		name, output, block string
+		a, b, want          float64
+	}{
+		{"a peak where a term is clipped", "TERM t := TRIAN 2 2 9; TERM u := GAUSS 7 0.5; METHOD : LM;",
+			"ACCU : PROBOR;" + both, 0.496792618, 0.12755102, 5.9855},
+		{"the tip that BDIF leaves", "TERM t := TRIAN 1.7 6.217 8.5; TERM u := GAUSS 9 1;",
+			"ACT : BDIF;" + first, 0.001, 0, 6.217},
+		{"the tip that DPROD leaves", "TERM t := TRIAN 3 4.685 9; METHOD : LM;",
+			"ACT : DPROD;" + first, 0.7, 0, 4.685},
+		{"a tip beside a block", "TERM t := TRIAN 4 8 10; TERM u := Rectangle 1 3; METHOD : COA;",
+			"ACT : DPROD; ACCU : PROBOR;" + both, 0.9, 0.001, 2},
+		{"heights whose squares are 0", "TERM t := TRAPE 1 1 3 3; METHOD : COA;", first, 1e-200, 0, 2},
+		{"a strength without digits", "TERM t := 0.3; METHOD : COGS; DEFAULT := 7;", first, 5e-324, 0, 7},
+	} {
+		run := compile(t, small(false, c.output+"RANGE := (0 .. 10);", c.block))
+		if got := fire(run, c.a, c.b).Number(0); !(math.Abs(got-c.want) <= 0.025) {
+			t.Errorf("%s: got %v, want %v", c.name, got, c.want)
 		}
 	}
 }

@@ -79,8 +79,9 @@ func (c *canvas) reaching(area float64) float64 {
 		width := p.x1 - p.x0
 		own := width * (p.y0 + p.y1) / 2
 		if area <= own && own > 0 {
-			slope := (p.y1 - p.y0) / width
-			return p.x0 + 2*area/(p.y0+math.Sqrt(max(0, p.y0*p.y0+2*slope*area)))
+			// Shares of the piece's own area and height are squared, as the heights themselves may be too small for it.
+			share, start := area/own, p.y0/(p.y0+p.y1)
+			return p.x0 + width*share/(start+math.Sqrt(max(0, start*start+share*(1-2*start))))
 		}
 		area -= own
 	}

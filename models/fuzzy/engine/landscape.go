@@ -67,13 +67,15 @@ func (l *landscape) tidy(x float64) float64 {
 	return x
 }
 
-// knots lists the ends of the extent and the terms' knots between them, ascending and distinct.
-func (l *landscape) knots() []float64 {
-	knots := []float64{l.extent.Low, l.extent.High}
+func (l *landscape) outside(x float64) bool { return !(x >= l.extent.Low && x <= l.extent.High) }
+
+// knots lists the ends of the extent, and between them the terms' knots and any more, ascending and distinct.
+func (l *landscape) knots(more ...float64) []float64 {
+	knots := append(more, l.extent.Low, l.extent.High)
 	for i := range l.terms {
 		knots = l.terms[i].Knots(knots)
 	}
-	knots = slices.DeleteFunc(knots, func(x float64) bool { return !(x >= l.extent.Low && x <= l.extent.High) })
+	knots = slices.DeleteFunc(knots, l.outside)
 	slices.Sort(knots)
 	return slices.Compact(knots)
 }

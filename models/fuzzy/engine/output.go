@@ -13,6 +13,7 @@ type output struct {
 	firstTotal int
 	act, accu  rules.Norm // of its conclusions
 	mixed      bool       // they differ from block to block
+	cutsOff    bool       // some activation leaves nothing of a term below a height
 	merges     bool       // the conclusions on a term can be taken as one, with their total strength
 	summed     bool       // it weighs constants, for which two sums are enough: of strength × value, and of strength
 	sums       int32      // the slot of the first
@@ -29,6 +30,8 @@ type output struct {
 func (o *output) use(drawn activation) {
 	o.mixed = o.mixed || (o.act != rules.Unstated && (o.act != drawn.act || o.accu != drawn.accu))
 	o.act, o.accu = drawn.act, drawn.accu
+	o.cutsOff = o.cutsOff ||
+		o.act == rules.BoundedDifference || o.act == rules.NilpotentMinimum || o.act == rules.DrasticProduct
 }
 
 func (o *output) weighted() bool {

@@ -15,89 +15,6 @@ type samples struct {
 	terms            []stretch[float64]
 }
 
-// fineness says how to sample: with which rule in each panel, and with how many panels at least across the whole
-// output, and across each term.
-func (l *landscape) fineness() (rule []point, perOutput, perTerm float64) {
-	hasFormula := slices.ContainsFunc(l.terms, func(t rules.Term) bool { return t.Formula != nil })
-	jumps := func(norm rules.Norm) bool {
-		return norm == rules.DrasticProduct || norm == rules.DrasticSum || norm == rules.NilpotentMinimum ||
-			norm == rules.NilpotentMaximum
-	}
-	rough := hasFormula || l.mixed || jumps(l.act) || jumps(l.accu)
-	switch {
-	case l.Method == rules.Bisector && !rough:
-		return nil, 128, 32
-	case l.Method != rules.Centroid:
-		return nil, 400, 48
-	case rough:
-		return twoPoints, 256, 64
-	case smooth(l.act) && smooth(l.accu):
-		return fourPoints, 4, 4
-	default:
-		return twoPoints, 48, 24
-	}
-}
-
-// node is a place to sample. The terms are read there or, at a knot, just beside it.
-type node struct{ x, read, weight float64 }
-
-func (l *landscape) sample() {
-	s, nodes := &samples{}, l.nodes()
-	heights := make([]float64, len(nodes))
-	for i := range l.terms {
-		for n, node := range nodes {
-			// A formula may give anything, NaN included.
-			if heights[n] = min(1, l.terms[i].MembershipGiven(node.read, l.values)); !(heights[n] > 0) {
-				heights[n] = 0
-			}
-		}
-		s.terms = append(s.terms, trim(heights))
-	}
-	for _, node := range nodes {
-		x := node.x - l.extent.Low
-		s.places, s.weights = append(s.places, x), append(s.weights, node.weight)
-		s.moments = append(s.moments, node.weight*x)
-	}
-	l.samples = s
-}
-
-// nodes divides the gaps between knots into panels, more finely under narrow terms.
-func (l *landscape) nodes() (nodes []node) {
-	rule, perOutput, perTerm := l.fineness()
-	extents := make([]rules.Interval, len(l.terms))
-	for i := range l.terms {
-		extents[i], _ = (&rules.Variable{Terms: l.terms[i : i+1]}).Extent()
-	}
-	knots := l.knots()
-	for gap, right := range knots[1:] {
-		left := knots[gap]
-		widest := (l.extent.High - l.extent.Low) / perOutput
-		for _, extent := range extents {
-			if extent.Low <= left && extent.High >= right {
-				widest = min(widest, (extent.High-extent.Low)/perTerm)
-			}
-		}
-		panels := 1
-		if needed := math.Ceil((right-left)/widest - 1e-9); needed > 1 && needed <= perOutput+perTerm {
-			panels = int(needed)
-		}
-		width := (right - left) / float64(panels)
-		for panel := range panels {
-			start := left + width*float64(panel)
-			for _, p := range rule {
-				nodes = append(nodes, node{start + width*p.x, start + width*p.x, width * p.y})
-			}
-			if rule == nil {
-				nodes = append(nodes, node{x: start, read: max(start, math.Nextafter(left, right))})
-			}
-		}
-		if rule == nil { // the outline passes on both sides of a knot, where a term may jump
-			nodes = append(nodes, node{x: right, read: math.Nextafter(right, left)})
-		}
-	}
-	return nodes
-}
-
 func (s *samples) draw(drawn []activation, c *canvas) {
 	low, high := reach(s.terms, drawn)
 	low, high = max(0, low-1), min(len(s.places), high+1)
@@ -112,19 +29,59 @@ func (s *samples) draw(drawn []activation, c *canvas) {
 		c.area, c.moment = simd.Dot64(heights, s.weights[low:]), simd.Dot64(heights, s.moments[low:])
 		return
 	}
-	// Only the top of the outline matters to the methods that seek its maximum.
 	floor, places := 0.0, s.places[low:high]
-	for i := 0; c.seeksTop && i < len(heights); i++ {
-		if heights[i] > floor {
-			floor = heights[i]
-		}
+	if c.seeksTop { // and so only the top of the outline matters
+		s.raiseCorners(drawn, c.heights)
+		floor = slices.Max(heights)
+		floor -= min(floor/2, 1e-5)
 	}
-	floor -= min(floor/2, 1e-5)
 	for i := 1; i < len(heights); i++ {
 		if heights[i-1] > floor || heights[i] > floor {
 			c.draw(places[i-1], places[i], heights[i-1], heights[i])
 		}
 	}
+}
+
+// raiseCorners finds the peaks that lie between two samples, where a term is clipped and another adds to it. Each
+// lends its height to the higher sample, or else a lower peak that happens to be sampled better could win.
+func (s *samples) raiseCorners(drawn []activation, heights []float64) {
+	if len(drawn) > mostOverlapping ||
+		!slices.ContainsFunc(drawn[1:], func(d activation) bool { return d.accu != rules.Maximum }) {
+		return
+	}
+	for _, d := range drawn {
+		var levels []float64
+		switch d.act {
+		case rules.Minimum:
+			levels = []float64{d.strength}
+		case rules.NilpotentMinimum:
+			levels = []float64{d.strength, 1 - d.strength + 2*rules.Roundoff}
+		}
+		term := &s.terms[d.term]
+		for _, level := range levels {
+			for i := max(term.first, 1); i <= min(term.first+len(term.heights), len(heights)-1); i++ {
+				if e := s.between(d.term, i); (e.left-level)*(e.right-level) < 0 {
+					higher := i - passes(heights[i-1], heights[i])
+					heights[higher] = max(heights[higher], s.heightAt(drawn, i, (level-e.left)/(e.right-e.left)))
+				}
+			}
+		}
+	}
+}
+
+// between is a term from the sample before i to the sample i.
+func (s *samples) between(term int32, i int) edge {
+	left, _ := s.terms[term].at(i - 1)
+	right, _ := s.terms[term].at(i)
+	return edge{left, right}
+}
+
+// heightAt is the outline at the fraction t of the way from the sample before i to the sample i.
+func (s *samples) heightAt(drawn []activation, i int, t float64) (height float64) {
+	for _, d := range drawn {
+		height = d.accu.Apply(height, d.act.Apply(d.strength, s.between(d.term, i).at(t)))
+	}
+	return height
 }
 
 // accumulate adds one conclusion to the heights so far.

@@ -114,6 +114,9 @@ func (s *spans) drawSpan(c *canvas, x0, x1 float64, lines []line) {
 		if s.act == rules.BoundedDifference || s.act == rules.NilpotentMinimum {
 			cuts = addCut(cuts, l.edge, 1-l.strength)
 		}
+		if s.act == rules.DrasticProduct {
+			cuts = addCut(cuts, l.edge, 1-rules.Roundoff)
+		}
 	}
 	cuts = append(cuts, 1)
 	c.cuts = cuts
@@ -179,7 +182,7 @@ func (s *spans) activate(e edge, w float64) edge {
 	if middle >= w {
 		return edge{w, w}
 	}
-	return e
+	return edge{min(e.left, w), min(e.right, w)} // or rounding at the corner would make a peak above a low plateau
 }
 
 // drawHighest follows the upper envelope of some lines.

@@ -62,8 +62,9 @@ func Parse(text string) (document *Document, err error) {
 	}()
 	p := &parser{text: text, Document: Document{Base: &rules.Base{}}}
 	p.scan()
+	p.Base.Threshold = 1e-300 // smaller numbers soon run out of digits
 	if p.Dialect = dialectOf(p.tokens); p.Dialect == Fuzzylite {
-		p.Base.Threshold = 1e-6
+		p.Base.Threshold = rules.Roundoff
 	}
 	p.declareArguments()
 	p.functionBlock()

@@ -182,6 +182,6 @@ func binary(op Op, a, b float64) float64 {
 }
 
 // near is equality as fuzzylite, the one dialect with comparisons, has it.
-func near(a, b float64) bool { return a == b || math.Abs(a-b) < roundoff }
+func near(a, b float64) bool { return a == b || math.Abs(a-b) < Roundoff }
 
 func truth(holds bool) float64 { return choose(holds, 1, 0) }

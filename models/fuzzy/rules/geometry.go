@@ -125,7 +125,7 @@ func (t *Term) Inverse(w float64, within Interval) float64 {
 	case Ramp:
 		return p[0] + w*(p[1]-p[0])
 	case Sigmoid:
-		if w >= 1-roundoff {
+		if w >= 1-Roundoff {
 			return choose(p[1] >= 0, within.High, within.Low)
 		}
 		return p[0] - math.Log(1/w-1)/p[1]

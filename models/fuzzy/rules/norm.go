@@ -59,9 +59,9 @@ func (n Norm) Apply(a, b float64) float64 {
 	case BoundedSum:
 		return min(1, a+b)
 	case DrasticProduct:
-		return choose(max(a, b) > 1-roundoff, min(a, b), 0)
+		return choose(max(a, b) > 1-Roundoff, min(a, b), 0)
 	case DrasticSum:
-		return choose(min(a, b) < roundoff, max(a, b), 1)
+		return choose(min(a, b) < Roundoff, max(a, b), 1)
 	case EinsteinProduct:
 		return a * b / (2 - (a + b - a*b))
 	case EinsteinSum:
@@ -69,19 +69,19 @@ func (n Norm) Apply(a, b float64) float64 {
 	case HamacherProduct:
 		return choose(a+b == 0, 0, a*b/(a+b-a*b))
 	case HamacherSum:
-		return choose(a*b > 1-roundoff, 1, (a+b-2*a*b)/(1-a*b))
+		return choose(a*b > 1-Roundoff, 1, (a+b-2*a*b)/(1-a*b))
 	case NilpotentMinimum:
-		return choose(a+b > 1+roundoff, min(a, b), 0)
+		return choose(a+b > 1+Roundoff, min(a, b), 0)
 	case NilpotentMaximum:
-		return choose(a+b < 1-roundoff, max(a, b), 1)
+		return choose(a+b < 1-Roundoff, max(a, b), 1)
 	default:
 		return a + b
 	}
 }
 
-// roundoff is fuzzylite's tolerance. It also keeps two degrees that add up to 1, as those of neighbouring terms do,
+// Roundoff is fuzzylite's tolerance. It also keeps two degrees that add up to 1, as those of neighbouring terms do,
 // on one side of a jump.
-const roundoff = 1e-6
+const Roundoff = 1e-6
 
 func choose(condition bool, yes, no float64) float64 {
 	if condition {
