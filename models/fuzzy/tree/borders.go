@@ -3,6 +3,7 @@ package tree
 import (
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/fmsql/fmsql/models/fuzzy/rules"
 )
@@ -11,8 +12,9 @@ import (
 // not at all from end on.
 type border struct {
 	start, end float64
-	from, to   int32   // the bins from, and up to but not including to, are partly below it
-	prior      float64 // how far a missing value is below it
+	from       int32     // the first bin that is not wholly below it
+	degrees    []float64 // how far that bin is below it, and each of the next that is at all
+	prior      float64   // how far a missing value is below it
 }
 
 func (b *border) below(x float64) float64 {
@@ -35,10 +37,16 @@ func (b *border) precedes(other *border) bool {
 
 // degree is how far a bin of the attribute is below the border.
 func (b *border) degree(a *attribute, bin int) float64 {
-	if bin == a.missing() {
+	switch past := bin - int(b.from); {
+	case bin == a.missing():
 		return b.prior
+	case past < 0:
+		return 1
+	case past < len(b.degrees):
+		return b.degrees[past]
+	default:
+		return 0
 	}
-	return b.below(a.bins[bin].mean)
 }
 
 // newBorder lies between a bin and the one before it. It reaches as far on both sides as takes in, on the nearer
@@ -58,14 +66,15 @@ func newBorder(a *attribute, cut int, softness float64) border {
 
 // locate finds the border's bins and prior.
 func (b *border) locate(a *attribute) {
-	for i, bin := range a.bins {
-		degree := b.below(bin.mean)
-		if b.prior += degree * bin.share; degree == 1 {
-			b.from = int32(i + 1)
-		}
-		if degree > 0 {
-			b.to = int32(i + 1)
-		}
+	from := sort.Search(len(a.bins), func(i int) bool { return b.below(a.bins[i].mean) < 1 })
+	to := sort.Search(len(a.bins), func(i int) bool { return b.below(a.bins[i].mean) == 0 })
+	b.from, b.degrees = int32(from), make([]float64, to-from)
+	for _, bin := range a.bins[:from] {
+		b.prior += bin.share
+	}
+	for i, bin := range a.bins[from:to] {
+		b.degrees[i] = b.below(bin.mean)
+		b.prior += b.degrees[i] * bin.share
 	}
 }
 

@@ -12,14 +12,12 @@ type finisher struct {
 	*fit
 	list      *inputList
 	describer describer
-	each      float64 // how many rows each of those that the tree was grown on stands for
 }
 
-func (g *grower) finish(ctx context.Context, rows []int32) Tree {
+func (g *grower) finish(ctx context.Context) Tree {
 	f := finisher{fit: newFit(g), list: newInputList(g.binned)}
 	f.describer = describer{numbers: g.Numbers, weights: g.Weights}
-	f.each = float64(g.Data.Rows) / float64(len(rows))
-	f.run(ctx, rows, coldSteps)
+	f.run(ctx, coldSteps)
 	root := f.node(g.root)
 	return Tree{Inputs: f.list.inputs, And: rules.Product, Root: root}
 }
@@ -27,7 +25,6 @@ func (g *grower) finish(ctx context.Context, rows []int32) Tree {
 func (f *finisher) node(b *branch) Node {
 	node := Node{Input: Leaf}
 	f.describe(&node, b)
-	node.Support *= f.each
 	for _, child := range b.children {
 		var borders []border
 		for _, chosen := range f.chosen[child.attribute] {
@@ -57,31 +54,31 @@ func (f *finisher) leadingTo(b *branch) []bool {
 }
 
 // membersBelow lists the members of a branch's leaves, in which a row may come several times.
-func membersBelow(b *branch) []member {
+func membersBelow(b *branch) []*members {
 	if b.children == nil {
-		return b.members
+		return []*members{&b.members[shaping]}
 	}
-	return slices.Concat(membersBelow(b.children[0]), membersBelow(b.children[1]))
+	return append(membersBelow(b.children[0]), membersBelow(b.children[1])...)
 }
 
 func (f *finisher) describe(node *Node, b *branch) {
-	members, leaf := membersBelow(b), slices.Index(f.leaves, b)
+	isLeaf := b.children == nil
 	if f.Classes == nil {
-		if f.describer.describeNumber(node, members); leaf >= 0 {
-			node.Outcome[0] = f.describer.round(f.target.centre + f.target.scale*f.outcome(leaf)[0])
+		if f.describer.describeNumber(node, membersBelow(b)...); isLeaf {
+			node.Outcome[0] = f.describer.round(f.target.centre + f.target.scale*b.fitted[0])
 		}
 		return
 	}
 	shares := make([]float64, f.Labels)
-	for _, m := range members {
-		shares[f.Classes[m.row]] += float64(m.degree) * weightOf(f.Weights, m.row)
+	for row, degree := range each(membersBelow(b)) {
+		shares[f.Classes[row]] += degree * weightOf(f.Weights, row)
 	}
 	node.Support = Entropy.size(shares)
 	for class := range shares {
 		shares[class] = roundTo(shares[class]/max(node.Support, negligible), 1e-4)
 	}
-	if node.Outcome, node.Confidence = shares, slices.Max(shares); leaf >= 0 {
-		node.setEvidence(f.outcome(leaf))
+	if node.Outcome, node.Confidence = shares, slices.Max(shares); isLeaf {
+		node.setEvidence(b.fitted)
 	}
 }
 

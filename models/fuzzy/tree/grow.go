@@ -13,13 +13,23 @@ type grower struct {
 	Settings
 	target     *target
 	candidates [][]border // for each attribute
-	chosen     [][]int    // for each attribute, its candidates that tests use, ascending
-	heldOut    []bool     // rows that follow the tree but do not shape it; nil if there are none
-	root       *branch
-	leaves     []*branch
-	threads    int
-	search     search
+	// For each attribute, ascending: the candidates that tests use, and those that they still could.
+	chosen, open [][]int
+	rows         [parts][]int32
+	root         *branch
+	leaves       []*branch
+	search       search
+	spare        []float32 // scratch for share
 }
+
+// part is one of the two sets of rows that follow a tree as it grows.
+type part int
+
+const (
+	shaping part = iota
+	heldOut      // they do not shape it, and so can judge it
+	parts
+)
 
 // branch is a node as it grows.
 type branch struct {
@@ -29,8 +39,10 @@ type branch struct {
 	// attribute is what the parent tests, and within the part of it that leads here.
 	attribute int
 	within    region
-	members   []member
+	members   [parts]members
+	searched  bool
 	best      test
+	outcome
 }
 
 // region is a part of an attribute: between two of its candidate borders, or some of its keys.
@@ -38,6 +50,10 @@ type region struct {
 	lower, upper int    // -1 for no border
 	keys         []bool // for each bin; nil for all
 }
+
+func (r region) isWhole() bool { return r.lower < 0 && r.upper < 0 && r.keys == nil }
+
+func (r region) hasKey(bin int) bool { return r.keys == nil || r.keys[bin] }
 
 // test divides a region in two: at a border, or into some keys and the rest.
 type test struct {
@@ -77,13 +93,19 @@ func (g *grower) degrees(attribute int, within region, dst []float64) []float64 
 	return dst
 }
 
-func (g *grower) start(rows []int32) {
-	g.root = &branch{members: make([]member, len(rows))}
-	for i, row := range rows {
-		g.root.members[i] = member{row, 1}
+func (g *grower) start(candidates [][]border, rows [parts][]int32) {
+	g.candidates, g.rows, g.root = candidates, rows, &branch{}
+	for p, rows := range rows {
+		g.root.members[p] = members{rows, slices.Repeat([]float32{1}, len(rows))}
 	}
-	g.leaves, g.chosen = []*branch{g.root}, make([][]int, len(g.attributes))
-	g.root.best = g.bestTest(g.root)
+	g.leaves, g.chosen, g.open = []*branch{g.root}, make([][]int, len(candidates)), make([][]int, len(candidates))
+	all := make([]int, MaxKeys)
+	for i := range all {
+		all[i] = i
+	}
+	for attribute := range candidates {
+		g.open[attribute] = all[:len(candidates[attribute])]
+	}
 }
 
 // growTo adds tests until there are so many leaves, or none gains. It reports whether it added any.
@@ -91,6 +113,9 @@ func (g *grower) growTo(ctx context.Context, leaves int) (grew bool) {
 	for len(g.leaves) < leaves && ctx.Err() == nil {
 		place := 0
 		for i, leaf := range g.leaves {
+			if !leaf.searched {
+				leaf.best, leaf.searched = g.bestTest(leaf), true
+			}
 			if leaf.best.gain > g.leaves[place].best.gain {
 				place = i
 			}
@@ -99,61 +124,82 @@ func (g *grower) growTo(ctx context.Context, leaves int) (grew bool) {
 		switch t := leaf.best; {
 		case t.gain == 0:
 			return grew
-		case t.keys == nil && !g.fits(t.attribute, t.border):
-			leaf.best = g.bestTest(leaf) // another test has since taken its place among the borders
+		case t.keys == nil && !slices.Contains(g.open[t.attribute], t.border):
+			leaf.searched = false // another test has since taken its place among the borders
 		default:
 			g.divide(leaf)
 			g.leaves, grew = slices.Replace(g.leaves, place, place+1, leaf.children...), true
-			for _, child := range leaf.children {
-				if len(g.leaves) < g.MaxRules {
-					child.best = g.bestTest(child)
-				}
-			}
 		}
 	}
 	return grew
 }
 
-// fits reports whether an attribute has a border, or can take it.
-func (g *grower) fits(attribute, border int) bool {
-	chosen, candidates := g.chosen[attribute], g.candidates[attribute]
-	place, found := slices.BinarySearch(chosen, border)
-	return found || (len(chosen)+1 < g.Terms &&
-		(place == 0 || candidates[chosen[place-1]].precedes(&candidates[border])) &&
-		(place == len(chosen) || candidates[border].precedes(&candidates[chosen[place]])))
+// choose gives an attribute a border, and closes the candidates that no longer fit.
+func (g *grower) choose(attribute, border int) {
+	place, found := slices.BinarySearch(g.chosen[attribute], border)
+	if found {
+		return
+	}
+	chosen, candidates := slices.Insert(g.chosen[attribute], place, border), g.candidates[attribute]
+	g.chosen[attribute] = chosen
+	g.open[attribute] = slices.DeleteFunc(slices.Clone(g.open[attribute]), func(other int) bool {
+		lower, upper := &candidates[min(other, border)], &candidates[max(other, border)]
+		return !slices.Contains(chosen, other) && (len(chosen)+1 >= g.Terms || !lower.precedes(upper))
+	})
+}
+
+// openWithin lists the borders that could divide a region.
+func (g *grower) openWithin(attribute int, within region) []int {
+	open := g.open[attribute]
+	if within.upper >= 0 {
+		open = open[:slices.Index(open, within.upper)]
+	}
+	if within.lower >= 0 {
+		open = open[slices.Index(open, within.lower)+1:]
+	}
+	return open
 }
 
 func (g *grower) divide(leaf *branch) {
 	t, whole := leaf.best, leaf.regionOf(leaf.best.attribute)
-	parts := [2]region{whole, whole}
+	halves := [2]region{whole, whole}
 	if t.keys == nil {
-		parts[0].upper, parts[1].lower = t.border, t.border
-		if place, found := slices.BinarySearch(g.chosen[t.attribute], t.border); !found {
-			g.chosen[t.attribute] = slices.Insert(g.chosen[t.attribute], place, t.border)
-		}
+		halves[0].upper, halves[1].lower = t.border, t.border
+		g.choose(t.attribute, t.border)
 	} else {
-		parts[0].keys, parts[1].keys = t.keys, make([]bool, len(t.keys))
+		halves[0].keys, halves[1].keys = t.keys, make([]bool, len(t.keys))
 		for bin, taken := range t.keys {
-			parts[1].keys[bin] = !taken && (whole.keys == nil || whole.keys[bin])
+			halves[1].keys[bin] = !taken && whole.hasKey(bin)
 		}
 	}
-	shares := g.degrees(t.attribute, parts[0], nil)
-	for bin, degree := range g.degrees(t.attribute, whole, nil) {
+	for _, half := range halves {
+		leaf.children = append(leaf.children,
+			&branch{parent: leaf, depth: leaf.depth + 1, attribute: t.attribute, within: half})
+	}
+	g.route(leaf)
+}
+
+// route hands a node's members to its children.
+func (g *grower) route(b *branch) {
+	attribute := b.children[0].attribute
+	shares := g.degrees(attribute, b.children[0].within, nil)
+	for bin, degree := range g.degrees(attribute, b.regionOf(attribute), nil) {
 		shares[bin] = min(1, shares[bin]/max(degree, negligible))
 	}
-	for _, part := range parts {
-		leaf.children = append(leaf.children, &branch{
-			parent: leaf, depth: leaf.depth + 1, attribute: t.attribute, within: part,
-			members: make([]member, 0, len(leaf.members)/2)})
+	for p := range parts {
+		b.children[0].members[p], b.children[1].members[p] = g.share(&b.members[p], &g.attributes[attribute], shares)
+		b.members[p] = members{}
 	}
-	a, least := &g.attributes[t.attribute], float32(max(g.Alpha, 1e-6))
-	for _, m := range leaf.members {
-		first := m.degree * float32(shares[g.binOf(m.row, a)])
-		for side, degree := range [2]float32{first, m.degree - first} {
-			if child := leaf.children[side]; degree >= least {
-				child.members = append(child.members, member{m.row, degree})
-			}
-		}
+}
+
+// share gives each member a share of its degree, by its bin, in the first branch, and the rest in the second.
+func (g *grower) share(m *members, a *attribute, shares []float64) (first, second members) {
+	g.spare = slices.Grow(g.spare[:0], 2*len(m.rows))
+	firsts, seconds := g.spare[:len(m.rows)], g.spare[len(m.rows):2*len(m.rows)]
+	for i, row := range m.rows {
+		firsts[i] = m.degrees[i] * float32(shares[g.binOf(row, a)])
+		seconds[i] = m.degrees[i] - firsts[i]
 	}
-	leaf.members = nil
+	least := float32(max(g.Alpha, 1e-6))
+	return members{m.rows, firsts}.atLeast(least), members{m.rows, seconds}.atLeast(least)
 }

@@ -49,15 +49,9 @@ type ID3 struct {
 	masses, sizes  []float64
 }
 
-// member is a row's membership in a node.
-type member struct {
-	row    int32
-	degree float32
-}
-
 type growing struct {
 	node    *Node
-	members []member
+	members *members
 	used    []int
 }
 
@@ -69,10 +63,10 @@ func (g *ID3) Grow(ctx context.Context, count int) (Node, error) {
 	}
 	g.degrees, g.sizes = make([]float64, g.terms), make([]float64, g.terms)
 	g.masses, g.classDegrees = make([]float64, g.terms*g.classes), make([]float64, count*g.classes)
-	root, all := Node{}, make([]member, 0, count)
+	root, all := Node{}, &members{}
 	for row := range count {
 		if g.read(g.Classes, int32(row), g.classDegrees[row*g.classes:][:g.classes]) {
-			all = append(all, member{int32(row), 1})
+			all.add(int32(row), 1)
 		}
 	}
 	describer := describer{numbers: g.Numbers, weights: g.Weights}
@@ -91,12 +85,12 @@ func (g *ID3) Grow(ctx context.Context, count int) (Node, error) {
 		next.node.Input, next.node.Children = input, make([]Node, g.Inputs[input].Terms())
 		leaves += len(next.node.Children) - 1
 		used := append(slices.Clip(next.used), input)
-		for term, members := range g.divide(next.members, input) {
+		for term, m := range g.divide(next.members, input) {
 			child := &next.node.Children[term]
 			child.Terms = []int32{int32(term)}
-			g.describe(&describer, child, members, next.node)
+			g.describe(&describer, child, &m, next.node)
 			if g.Follow == nil || g.Follow(input, term) {
-				queue = append(queue, growing{child, members, used})
+				queue = append(queue, growing{child, &m, used})
 			}
 		}
 	}
@@ -116,10 +110,10 @@ func (g *ID3) read(column Column, row int32, dst []float64) bool {
 }
 
 // classMasses sets masses to M(D ∩ Cᵢ), and returns M(D).
-func (g *ID3) classMasses(members []member, masses []float64) (size float64) {
+func (g *ID3) classMasses(m *members, masses []float64) (size float64) {
 	clear(masses)
-	for _, m := range members {
-		size += g.add(masses, m.row, float64(m.degree))
+	for i, row := range m.rows {
+		size += g.add(masses, row, float64(m.degrees[i]))
 	}
 	return size
 }
@@ -132,22 +126,15 @@ func (g *ID3) add(masses []float64, row int32, degree float64) float64 {
 	return weight * degree
 }
 
-func weightOf(weights []float32, row int32) float64 {
-	if weights == nil {
-		return 1
-	}
-	return float64(weights[row])
-}
-
 // describe fills in a node. One that no row reaches concludes what its parent does.
-func (g *ID3) describe(d *describer, node *Node, members []member, parent *Node) {
+func (g *ID3) describe(d *describer, node *Node, m *members, parent *Node) {
 	masses := make([]float64, g.classes)
-	node.Input, node.Outcome, node.Support = Leaf, masses, g.classMasses(members, masses)
+	node.Input, node.Outcome, node.Support = Leaf, masses, g.classMasses(m, masses)
 	switch {
 	case node.Support == 0 && parent != nil:
 		node.Outcome = parent.Outcome
 	case g.Numbers != nil:
-		d.describeNumber(node, members)
+		d.describeNumber(node, m)
 	case node.Support > 0:
 		for class := range masses {
 			masses[class] = roundTo(masses[class]/node.Support, 1e-4)
@@ -180,7 +167,7 @@ func (g *ID3) choose(ctx context.Context, at growing) (int, error) {
 		if gain > greatest+negligible {
 			best, greatest = input, gain
 		}
-		if len(at.members) > 1000 && ctx.Err() != nil {
+		if len(at.members.rows) > 1000 && ctx.Err() != nil {
 			break
 		}
 	}
@@ -193,19 +180,19 @@ func (g *ID3) impurity(masses []float64) float64 {
 
 // remaining is the mean impurity of an input's branches, each weighed by its size, and the mass of the rows that are
 // in any of its terms.
-func (g *ID3) remaining(members []member, column Column) (impurity, known float64) {
+func (g *ID3) remaining(m *members, column Column) (impurity, known float64) {
 	terms := column.Terms()
 	degrees, sizes, masses := g.degrees[:terms], g.sizes[:terms], g.masses[:terms*g.classes]
 	clear(sizes)
 	clear(masses)
-	for _, m := range members {
-		if !g.read(column, m.row, degrees) {
+	for i, row := range m.rows {
+		if !g.read(column, row, degrees) {
 			continue
 		}
-		known += float64(m.degree) * weightOf(g.Weights, m.row)
+		known += float64(m.degrees[i]) * weightOf(g.Weights, row)
 		for term, degree := range degrees {
 			if degree > 0 {
-				sizes[term] += g.add(masses[term*g.classes:][:g.classes], m.row, min(degree, float64(m.degree)))
+				sizes[term] += g.add(masses[term*g.classes:][:g.classes], row, min(degree, float64(m.degrees[i])))
 			}
 		}
 	}
@@ -221,20 +208,20 @@ func (g *ID3) remaining(members []member, column Column) (impurity, known float6
 	return sum / total, known
 }
 
-func (g *ID3) divide(members []member, input int) [][]member {
+func (g *ID3) divide(m *members, input int) []members {
 	column := g.Inputs[input]
-	degrees, parts := g.degrees[:column.Terms()], make([][]member, column.Terms())
-	for _, m := range members {
-		if !g.read(column, m.row, degrees) {
+	degrees, branches := g.degrees[:column.Terms()], make([]members, column.Terms())
+	for i, row := range m.rows {
+		if !g.read(column, row, degrees) {
 			continue
 		}
 		for term, degree := range degrees {
 			if degree > 0 {
-				parts[term] = append(parts[term], member{m.row, min(float32(degree), m.degree)})
+				branches[term].add(row, min(float32(degree), m.degrees[i]))
 			}
 		}
 	}
-	return parts
+	return branches
 }
 
 // Fuzzified is a Column of numbers, read through terms. NaN is missing, and takes the terms' priors.

@@ -20,16 +20,13 @@ const (
 func (s Split) cost(masses []float64) float64 {
 	switch s {
 	case Entropy:
-		var total, sum float64
+		total, sum := s.size(masses), 0.0
 		for _, mass := range masses {
-			if mass > negligible {
-				total, sum = total+mass, sum+mass*math.Log(mass)
+			if mass > negligible && mass < total {
+				sum -= mass * math.Log(mass/total)
 			}
 		}
-		if total == 0 {
-			return 0
-		}
-		return total*math.Log(total) - sum
+		return sum
 	case Ambiguity:
 		return ambiguity(masses) * s.size(masses)
 	default:

@@ -15,7 +15,8 @@ type target struct {
 	rows  []targetRow
 	// A number is centred and scaled, and weights are scaled to a mean of 1, so that limits count rows.
 	centre, scale float64
-	low, high     float64 // its ends, when scaled
+	low, high     float64   // its ends, when scaled
+	numbers       []float64 // the same, for each row; nil for classes
 	weights       []float32
 }
 
@@ -33,7 +34,11 @@ func newTarget(sample *Sample, split Split) *target {
 		if t.centre, t.scale = stat.PopMeanStdDev(sample.Numbers, nil); !(t.scale > 0) {
 			t.scale = 1
 		}
-		t.low, t.high = t.standard(slices.Min(sample.Numbers)), t.standard(slices.Max(sample.Numbers))
+		t.numbers = make([]float64, len(sample.Numbers))
+		for row, number := range sample.Numbers {
+			t.numbers[row] = (number - t.centre) / t.scale
+		}
+		t.low, t.high = slices.Min(t.numbers), slices.Max(t.numbers)
 		if t.width = 2; split == Entropy {
 			t.split = variance
 		} else {
@@ -48,7 +53,7 @@ func newTarget(sample *Sample, split Split) *target {
 		case sample.Classes != nil:
 			r.slot = sample.Classes[row]
 		case t.split == variance:
-			r.second = float32(weight * t.standard(sample.Numbers[row]))
+			r.second = float32(weight * t.numbers[row])
 		case len(classes) > 0:
 			for int(r.slot) < len(classes)-1 && sample.Numbers[row] > classes[r.slot].end {
 				r.slot++
@@ -60,8 +65,6 @@ func newTarget(sample *Sample, split Split) *target {
 	}
 	return t
 }
-
-func (t *target) standard(number float64) float64 { return (number - t.centre) / t.scale }
 
 // fuzzyClasses divides a numeric target into low, medium and high.
 func fuzzyClasses(numbers []float64) []border {
