@@ -2,7 +2,6 @@ package sqlgen
 
 import (
 	"math"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -100,16 +99,4 @@ func (p *Plan) CheckText(text, owner string) {
 	if !utf8.ValidString(text) || strings.Contains(text, "\x00") {
 		p.Refuse("%q has the text %s, which holds a NUL or is not UTF-8", owner, value.String(text).Quoted())
 	}
-}
-
-func appendNumber(dst []byte, cell value.Value, t Type) []byte {
-	switch {
-	case cell.Kind == value.Integer:
-		return strconv.AppendInt(dst, cell.Int(), 10)
-	case cell.Float() != 0 && cell.Float() == float64(int16(cell.Float())): // as are quantized factors
-		return strconv.AppendInt(dst, int64(cell.Float()), 10)
-	case t == Single:
-		return strconv.AppendFloat(dst, cell.Float(), 'g', -1, 32)
-	}
-	return strconv.AppendFloat(dst, cell.Float(), 'g', -1, 64)
 }

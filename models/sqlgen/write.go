@@ -10,7 +10,6 @@ import (
 
 	"github.com/fmsql/fmsql/internal/sqltext"
 	"github.com/fmsql/fmsql/models/features"
-	"github.com/fmsql/fmsql/value"
 )
 
 // The scripts among a plan's Files.
@@ -38,7 +37,7 @@ func (p *Plan) Files() (files []File) {
 	for _, t := range p.tables {
 		load += p.create(&t)
 		files = append(files, File{t.Name + p.loader.extension, func(ctx context.Context, w io.Writer) error {
-			return p.writeRows(ctx, w, &t, func(int) string { return "" })
+			return p.loader.rows.write(ctx, w, &t)
 		}})
 	}
 	load += p.view(p.Recommendations(), p.recommendations) + p.loader.end
@@ -57,22 +56,14 @@ func script(name, text string) File {
 // WriteScript writes the export for SQLite, as one script. It makes the Input as an empty table unless there is one,
 // as a view that lacks its table would block every ALTER TABLE.
 func (p *Plan) WriteScript(ctx context.Context, w io.Writer) error {
-	const rowsInStatement = 200
 	out := bufio.NewWriter(w)
 	fmt.Fprintf(out, "%s-- %s scores the rows of %s.\n%s%s",
 		p.Heading(), p.Predictions(), p.Input(), p.loader.begin, p.dropViews())
 	for _, t := range p.tables {
-		fmt.Fprint(out, strings.TrimSuffix(p.create(&t), ";\n"))
-		err := p.writeRows(ctx, out, &t, func(row int) string {
-			if row%rowsInStatement == 0 {
-				return ";\nINSERT INTO " + t.Name + " VALUES\n"
-			}
-			return ",\n"
-		})
-		if err != nil {
+		fmt.Fprint(out, p.create(&t))
+		if err := p.loader.rows.write(ctx, out, &t); err != nil {
 			return err
 		}
-		fmt.Fprint(out, ";\n")
 	}
 	var columns []string
 	for _, name := range p.InputColumns() {
@@ -116,29 +107,3 @@ func (p *Plan) view(name, query string) string {
 }
 
 func (t *Table) columns() []Column { return slices.Concat(t.Key, t.Values) }
-
-// writeRows writes each row of a table after the text that lead gives for its number.
-func (p *Plan) writeRows(ctx context.Context, w io.Writer, t *Table, lead func(row int) string) (err error) {
-	const bufferSize = 1 << 16
-	var buffer []byte
-	columns, count := t.columns(), 0
-	flush := func() {
-		if err = ctx.Err(); err == nil {
-			_, err = w.Write(buffer)
-		}
-		buffer = buffer[:0]
-	}
-	t.Rows(func(row ...value.Value) {
-		if err != nil {
-			return
-		}
-		buffer = p.loader.appendRow(append(buffer, lead(count)...), columns, row)
-		if count++; len(buffer) >= bufferSize {
-			flush()
-		}
-	})
-	if err == nil {
-		flush()
-	}
-	return err
-}
