@@ -65,16 +65,17 @@ func exportSQL(conn *bridge.Conn, m *openModel) (value.Value, error) {
 	if err != nil {
 		return value.Value{}, err
 	}
-	var script strings.Builder
+	var script string
 	err = inBackground(conn, m.name, func(ctx context.Context, _ models.Progress) error {
 		plan, err := sqlgen.New(m.Model, name.Model, sqlgen.SQLite)
 		if err != nil {
 			return err
 		}
-		return plan.WriteScript(ctx, &script)
+		script, err = plan.Script(ctx)
+		return err
 	})
 	if err != nil {
 		return value.Value{}, err
 	}
-	return value.String(script.String()), nil
+	return value.String(script), nil
 }

@@ -3,7 +3,6 @@ package sqlgen_test
 import (
 	"context"
 	"errors"
-	"io"
 	"strings"
 	"testing"
 
@@ -76,7 +75,7 @@ func TestNamesStayApartAndWritingStopsWhenAsked(t *testing.T) {
 			t.Errorf("%q has the view %s", name, view)
 		}
 		taken[plan.Recommendations()] = true
-		if err := plan.WriteScript(stopped, io.Discard); !errors.Is(err, context.Canceled) {
+		if _, err := plan.Script(stopped); !errors.Is(err, context.Canceled) {
 			t.Errorf("got %v after a stop", err)
 		}
 	}

@@ -48,7 +48,7 @@ type Table struct {
 	Name string
 	// Key tells the rows apart, and begins with the columns that they are looked up by.
 	Key, Values []Column
-	// Rows is called when the table is written.
+	// Rows is called when the table is written, perhaps while others are, so it must only read the model.
 	Rows func(add Add)
 }
 

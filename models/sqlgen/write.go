@@ -1,13 +1,15 @@
 package sqlgen
 
 import (
-	"bufio"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"runtime"
 	"slices"
 	"strings"
 
+	"github.com/fmsql/fmsql/internal/parallel"
 	"github.com/fmsql/fmsql/internal/sqltext"
 	"github.com/fmsql/fmsql/models/features"
 )
@@ -53,27 +55,38 @@ func script(name, text string) File {
 	}}
 }
 
-// WriteScript writes the export for SQLite, as one script. It makes the Input as an empty table unless there is one,
-// as a view that lacks its table would block every ALTER TABLE.
-func (p *Plan) WriteScript(ctx context.Context, w io.Writer) error {
-	out := bufio.NewWriter(w)
-	fmt.Fprintf(out, "%s-- %s scores the rows of %s.\n%s%s",
-		p.Heading(), p.Predictions(), p.Input(), p.loader.begin, p.dropViews())
-	for _, t := range p.tables {
-		fmt.Fprint(out, p.create(&t))
-		if err := p.loader.rows.write(ctx, out, &t); err != nil {
-			return err
-		}
+// Script is the export for SQLite. It makes the Input as an empty table unless there is one, as a view that lacks
+// its table would block every ALTER TABLE.
+func (p *Plan) Script(ctx context.Context) (string, error) {
+	rows, errs := make([]pieces, len(p.tables)), make([]error, len(p.tables))
+	parallel.For(runtime.GOMAXPROCS(0), len(p.tables), 1, func(_, i, _ int) {
+		errs[i] = p.loader.rows.write(ctx, &rows[i], &p.tables[i])
+	})
+	if err := cmp.Or(errs...); err != nil {
+		return "", err
+	}
+	script := pieces{
+		p.Heading(), "-- " + p.Predictions() + " scores the rows of " + p.Input() + ".\n", p.loader.begin, p.dropViews(),
+	}
+	for i := range p.tables {
+		script = append(append(script, p.create(&p.tables[i])), rows[i]...)
 	}
 	var columns []string
 	for _, name := range p.InputColumns() {
 		columns = append(columns, sqltext.Identifier(name))
 	}
-	fmt.Fprintf(out, "CREATE TABLE IF NOT EXISTS %s (%s INTEGER PRIMARY KEY%s);\n", p.Input(), columns[0],
-		strings.Join(append([]string{""}, columns[1:]...), ", "))
-	fmt.Fprint(out, p.view(p.Predictions(), p.predictions), p.view(p.Recommendations(), p.recommendations),
-		p.loader.end)
-	return out.Flush()
+	columns[0] += " INTEGER PRIMARY KEY"
+	script = append(script, "CREATE TABLE IF NOT EXISTS "+p.Input()+" ("+strings.Join(columns, ", ")+");\n",
+		p.view(p.Predictions(), p.predictions), p.view(p.Recommendations(), p.recommendations), p.loader.end)
+	return strings.Join(script, ""), nil
+}
+
+// pieces collects a long text, which a strings.Builder would copy many times as it grew.
+type pieces []string
+
+func (p *pieces) Write(text []byte) (int, error) {
+	*p = append(*p, string(text))
+	return len(text), nil
 }
 
 // InputColumns lists the columns of the Input: first the one that tells the rows apart, then the model's inputs.
