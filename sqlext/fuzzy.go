@@ -57,7 +57,7 @@ var _ = scalar(Function{
 	if err != nil {
 		return value.Value{}, err
 	}
-	inference, can := m.ownScorer().(*fuzzy.Inference)
+	inference, can := m.ownScorer().(fuzzy.Inferrer)
 	if !can {
 		return value.Value{}, m.wrap(models.Unsupported(m.Model, "is not one rule base; use ml_predict"))
 	}

@@ -1,5 +1,5 @@
 // Package fuzzy is the family of fuzzy models: rules that a person writes, trees learned from a table, and a
-// recommender that grows a tree for each user and item. All three run on package engine.
+// recommender that grows a tree for each user and item.
 package fuzzy
 
 import (
@@ -47,7 +47,7 @@ func blank(d *models.Description) models.Model {
 	case d.Rows == 0:
 		return &Written{ruled: ruled{Description: d}}
 	default:
-		return &Learned{ruled: ruled{Description: d}}
+		return newLearned(d)
 	}
 }
 
@@ -62,6 +62,12 @@ type Model interface {
 	Variables() (inputs, outputs []rules.Variable)
 	// Outline is its tree in words, or nil for written rules. A recommender gives its demographic tree.
 	Outline() *tree.Outline
+}
+
+// Inferrer is the scorer of a model that is one rule base: Written or Learned.
+type Inferrer interface {
+	// Outputs returns a JSON object of every output for a row. Its text lasts until the next call.
+	Outputs(inputs []value.Value) (value.Value, error)
 }
 
 // Rule is a rule in words.

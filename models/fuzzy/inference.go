@@ -13,7 +13,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// Inference is the scorer of a RuleBased model.
+// Inference is the scorer of written rules.
 type Inference struct {
 	model         *ruled
 	run           *engine.Run
@@ -88,9 +88,8 @@ func (n *Inference) fill(result *models.Result) {
 	default:
 		floats.Scale(1/sum, n.probabilities)
 	}
-	if target.Classify(n.probabilities, result); !n.model.isLearned() {
-		if result.Prediction = n.run.Answer(0); sum == 0 {
-			result.Score = math.NaN()
-		}
+	target.Classify(n.probabilities, result)
+	if result.Prediction = n.run.Answer(0); sum == 0 {
+		result.Score = math.NaN()
 	}
 }

@@ -1,99 +1,127 @@
 package fuzzy
 
 import (
-	"context"
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"sync"
 
+	"github.com/fmsql/fmsql/internal/jsonvalue"
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/codec"
 	"github.com/fmsql/fmsql/models/features"
-	"github.com/fmsql/fmsql/models/fuzzy/engine"
 	"github.com/fmsql/fmsql/models/fuzzy/fcl"
 	"github.com/fmsql/fmsql/models/fuzzy/rules"
 	"github.com/fmsql/fmsql/models/fuzzy/tree"
+	"github.com/fmsql/fmsql/models/internal/numeric"
 	"github.com/fmsql/fmsql/value"
+	"gonum.org/v1/gonum/floats"
 )
 
 // Learned is a tree that was grown on a table.
 type Learned struct {
-	ruled
-	tree tree.Tree
+	*models.Description
+	tree      tree.Tree
+	predictor func() *tree.Predictor
+	list      func() []Rule
+	scorers   sync.Pool // for explaining
 }
 
-func trainTree(ctx context.Context, problem *models.Problem) (*Learned, error) {
-	sample := &tree.Sample{
-		Inputs: problem.Inputs, Data: problem.Data, Weights: problem.Weights,
-		Classes: problem.Classes, Labels: problem.Target.Labels.Len(), Numbers: problem.Y,
+func newLearned(d *models.Description) *Learned {
+	m := &Learned{Description: d}
+	m.predictor = sync.OnceValue(func() *tree.Predictor { return tree.NewPredictor(&m.tree, m.Inputs) })
+	m.list = sync.OnceValue(func() []Rule { return listRules(&m.tree) })
+	m.scorers.New = func() any { return m.NewScorer() }
+	return m
+}
+
+// Code implements models.Model.
+func (m *Learned) Code(c *codec.Coder) {
+	if c.Reading() {
+		m.tree.Output = outputOf(m.Description)
 	}
-	settings := tree.Settings{Softness: math.NaN(), Seed: problem.Seed, Threads: problem.Threads}
-	if given := problem.Given("softness"); given.IsNumber() {
-		settings.Softness = given.Float()
+	m.tree.Code(c, m.Inputs)
+}
+
+type treeScorer struct {
+	*tree.Run
+	model  *Learned
+	cells  []features.Cell
+	object []byte
+}
+
+// NewScorer implements models.Model.
+func (m *Learned) NewScorer() models.Scorer {
+	return &treeScorer{Run: m.predictor().NewRun(), model: m, cells: make([]features.Cell, len(m.Inputs))}
+}
+
+// Score implements models.Scorer.
+func (s *treeScorer) Score(inputs []value.Value, _ models.Want, result *models.Result) error {
+	if err := s.model.Inputs.Encode(inputs, s.cells); err != nil {
+		return err
 	}
-	learn, paper := tree.Learn, followsPaper(problem)
-	if paper {
-		learn, settings.Limits = tree.LearnByID3, limits(problem, paperLimits(problem.Rows))
-		settings.Terms, settings.MaxRules = problem.Int("terms", 3), problem.Int("max_rules", tree.MaxRules)
-	} else {
-		gamma := float64(min(max(2, problem.Rows/20), 6))
-		settings.Limits = limits(problem, tree.Limits{Alpha: 0.005, Beta: 1, Gamma: gamma, MaxDepth: 12})
-		// Twenty rules can be read at a glance. A large table earns more.
-		settings.Terms = problem.Int("terms", min(max(5, problem.Rows/1000), tree.MaxTerms))
-		settings.MaxRules = problem.Int("max_rules", min(max(20, problem.Rows/50), 200))
+	s.Fire(s.cells)
+	target, totals := &s.model.Target, s.Totals
+	if s.model.Task != models.Classification {
+		if result.SetNumber(totals[0] / s.Strength); s.Strength == 0 {
+			result.SetNumber(target.Mean)
+		}
+		return nil
 	}
-	problem.Progress("growing the tree", 0, 0)
-	learned, err := learn(ctx, sample, settings)
-	if err != nil {
+	switch {
+	case slices.IndexFunc(totals, func(total float64) bool { return total > 0 }) < 0:
+		copy(totals, target.Shares)
+	case s.model.tree.And == rules.Product:
+		numeric.Softmax(totals)
+	default:
+		floats.Scale(1/floats.Sum(totals), totals)
+	}
+	target.Classify(totals, result)
+	return nil
+}
+
+// Outputs implements Inferrer.
+func (s *treeScorer) Outputs(inputs []value.Value) (value.Value, error) {
+	var result models.Result
+	err := s.Score(inputs, models.WantPrediction, &result)
+	s.object = append(jsonvalue.AppendName(append(s.object[:0], '{'), s.model.Target.Name), ':')
+	s.object = append(jsonvalue.Append(s.object, result.Prediction), '}')
+	return value.String(value.Share(s.object)), err
+}
+
+// fired lists the rules that fire on a row.
+func (m *Learned) fired(inputs []value.Value) ([]tree.Firing, error) {
+	s := m.scorers.Get().(*treeScorer)
+	defer m.scorers.Put(s)
+	if err := m.Inputs.Encode(inputs, s.cells); err != nil {
 		return nil, err
 	}
-	m := &Learned{ruled: ruled{Description: problem.Description}, tree: learned.Tree}
-	m.tree.Output = outputOf(m.Description)
-	m.compile()
-	if !paper {
-		problem.Record("softness", value.Float(learned.Softness))
-	}
-	problem.Record("rules", value.Int(int64(len(m.Base().Blocks[0].Rules))))
-	return m, nil
+	s.Fire(s.cells)
+	return slices.Clone(s.Fired), nil
 }
 
-// paperLimits fills in the numbers that the paper leaves to its user.
-func paperLimits(rows int) tree.Limits {
-	return tree.Limits{Alpha: 0.1, Beta: 0.9, Gamma: max(2, math.Round(float64(rows)/50)), MaxDepth: tree.MaxDepth}
+// Rules implements Model.
+func (m *Learned) Rules(inputs []value.Value, _ models.Namer) (list []Rule, err error) {
+	if inputs == nil {
+		return slices.Clone(m.list()), nil
+	}
+	fired, err := m.fired(inputs)
+	for _, f := range fired {
+		list = append(list, m.list()[f.Rule])
+	}
+	return list, err
 }
 
-// outputOf gives the output a form in which FCL returns the labels as they were stored.
-func outputOf(d *models.Description) rules.Output {
-	output := rules.Output{Variable: rules.Variable{Name: d.Target.Name}, Default: d.Target.Mean}
-	if d.Task != models.Classification {
-		return output
+// Explain implements models.Explainer. The strongest rule comes first.
+func (m *Learned) Explain(inputs []value.Value, _ models.Namer) ([]models.Reason, error) {
+	fired, err := m.fired(inputs)
+	slices.SortStableFunc(fired, func(a, b tree.Firing) int { return cmp.Compare(b.Strength, a.Strength) })
+	reasons, list := make([]models.Reason, len(fired)), m.list()
+	for i, f := range fired {
+		reasons[i] = models.Reason{Kind: "rule", Text: list[f.Rule].Text, Weight: f.Strength}
 	}
-	labels := &d.Target.Labels
-	output.Terms, output.Type, output.Default = tree.KeyTerms(labels), rules.Integer, math.NaN()
-	for label := range int32(labels.Len()) {
-		switch key := labels.Key(label); {
-		case !key.IsNumber():
-			output.Type = rules.Label
-		case output.Type == rules.Integer && features.Canonical(key).Kind != value.Integer:
-			output.Type = rules.Real
-		}
-	}
-	if output.Type == rules.Label && labels.Len() == 2 {
-		output.Terms[d.Target.Positive].Params[0], output.Terms[1-d.Target.Positive].Params[0] = 1, 0
-	}
-	return output
-}
-
-func (m *Learned) compile() {
-	m.engine, m.list = engine.Compile(m.tree.Rules()), sync.OnceValue(func() []Rule { return listRules(&m.tree) })
-	m.newReader = func(run *engine.Run) func([]value.Value) error {
-		feeder, cells := tree.NewFeeder(&m.tree, m.Inputs), make([]features.Cell, len(m.Inputs))
-		return func(inputs []value.Value) error {
-			err := m.Inputs.Encode(inputs, cells)
-			feeder.Feed(cells, run)
-			return err
-		}
-	}
+	return reasons, err
 }
 
 func listRules(t *tree.Tree) (list []Rule) {
@@ -104,18 +132,19 @@ func listRules(t *tree.Tree) (list []Rule) {
 	return list
 }
 
-// Code implements models.Model.
-func (m *Learned) Code(c *codec.Coder) {
-	if c.Reading() {
-		m.tree.Output = outputOf(m.Description)
-	}
-	if m.tree.Code(c, m.Inputs); c.Reading() && c.OK() {
-		m.compile()
-	}
+// Base is the rule base that the tree stands for.
+func (m *Learned) Base() *rules.Base { return m.tree.Rules() }
+
+// Variables implements Model.
+func (m *Learned) Variables() (inputs, outputs []rules.Variable) {
+	return withTerms(m.tree.Inputs), []rules.Variable{m.Base().Outputs[0].Variable}
 }
 
 // Outline implements Model.
 func (m *Learned) Outline() *tree.Outline { return m.tree.Outline() }
+
+// Formats implements models.Exporter.
+func (m *Learned) Formats() []string { return formats }
 
 // Export implements models.Exporter.
 func (m *Learned) Export(format string) (string, error) { return exportTree(&m.tree, format), nil }

@@ -2,8 +2,6 @@ package fuzzy_test
 
 import (
 	"bytes"
-	"context"
-	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -13,14 +11,16 @@ import (
 
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/fuzzy"
+	"github.com/fmsql/fmsql/models/fuzzy/engine"
 	"github.com/fmsql/fmsql/models/fuzzy/rules"
+	"github.com/fmsql/fmsql/models/internal/modeltest"
 	"github.com/fmsql/fmsql/value"
 )
 
 // The floors are the figures of scikit-learn's tree. On diabetes ours is level with it, and one partition of the rows
 // differs from the next by 0.01, so the floor is that much lower here; the benchmark takes the mean of several.
 func TestTreeIsAsAccurateAsScikitLearns(t *testing.T) {
-	cancer := readShared(t, ",", "tabular/breast-cancer-wisconsin.data")
+	cancer := modeltest.ReadShared(t, ",", "tabular/breast-cancer-wisconsin.data")
 	for i := range cancer {
 		cancer[i] = cancer[i][1:]
 	}
@@ -28,16 +28,16 @@ func TestTreeIsAsAccurateAsScikitLearns(t *testing.T) {
 		rows   []row
 		target float64
 	}{
-		"diabetes": {readShared(t, ",", "tabular/diabetes_train.txt", "tabular/diabetes_test.txt"), 0.755},
-		"iris":     {readShared(t, ",", "tabular/iris.csv"), 0.943},
-		"wine":     {readShared(t, ",", "tabular/wine.csv"), 0.921},
+		"diabetes": {modeltest.ReadShared(t, ",", "tabular/diabetes_train.txt", "tabular/diabetes_test.txt"), 0.755},
+		"iris":     {modeltest.ReadShared(t, ",", "tabular/iris.csv"), 0.943},
+		"wine":     {modeltest.ReadShared(t, ",", "tabular/wine.csv"), 0.921},
 		"bc":       {cancer, 0.947},
 	} {
 		accuracy := 0.0
 		for number := range 5 {
-			training, test := fold(set.rows, number)
+			training, test := modeltest.Fold(set.rows, number)
 			model := trainOn(t, training, `{"task":"classification"}`)
-			accuracy += evaluate(t, model, tableOf(test))["accuracy"] / 5
+			accuracy += modeltest.Metric(t, model, modeltest.TableOf(test), "accuracy").Value / 5
 			if count := len(ruleTexts(t, model)); count > 20 {
 				t.Errorf("%s has %d rules", name, count)
 			}
@@ -97,10 +97,10 @@ func TestExportedAndStoredTreesGiveTheSameAnswers(t *testing.T) {
 				if err != nil {
 					t.Fatal(err, text)
 				}
-				for _, other := range []models.Model{defined, reopened(t, defined), reopened(t, model)} {
+				for _, other := range []models.Model{defined, modeltest.Reopened(t, defined), modeltest.Reopened(t, model)} {
 					for _, cells := range mixedRows(100, 0, label) {
-						want, got := score(t, model, cells[:6]...), score(t, other, cells[:6]...)
-						if got.Prediction != want.Prediction || !near(got.Score, want.Score, 1e-12) {
+						want, got := modeltest.Score(t, model, cells[:6]...), modeltest.Score(t, other, cells[:6]...)
+						if !near(got.Score, want.Score, 1e-12) || (name != "number" && got.Prediction != want.Prediction) {
 							t.Fatalf("%v gives %v, and the tree %v\n%s", cells, got, want, text)
 						}
 					}
@@ -108,31 +108,17 @@ func TestExportedAndStoredTreesGiveTheSameAnswers(t *testing.T) {
 				if name == "three" && strings.Contains(options, "ambiguity") {
 					return // no single test lowers the ambiguity of this target
 				}
-				figures := evaluate(t, model, tableOf(mixedRows(900, 0, label)[400:], mixedColumns...))
-				if figures["accuracy"] < figures["baseline accuracy"]+0.05 && figures["r2"] < 0.4 {
-					t.Errorf("it learned little: %v", figures)
+				test := modeltest.TableOf(mixedRows(900, 0, label)[400:], mixedColumns...)
+				if name == "number" {
+					if r2 := modeltest.Metric(t, model, test, "r2"); r2.Value < 0.4 {
+						t.Errorf("it learned little: %v", r2)
+					}
+				} else if right := modeltest.Metric(t, model, test, "accuracy"); right.Value < right.Baseline+0.05 {
+					t.Errorf("it learned little: %v", right)
 				}
 			})
 		}
 	}
-}
-
-func reopened(t *testing.T, model models.Model) models.Model {
-	t.Helper()
-	stored, err := models.MarshalJSON(model)
-	if err == nil {
-		model, err = models.UnmarshalJSON(stored)
-	}
-	if err == nil {
-		stored, err = models.Marshal(model)
-	}
-	if err == nil {
-		model, err = models.Unmarshal(stored)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	return model
 }
 
 func TestRuleStrengthsAddUpToOneEvenOnUnknownInputs(t *testing.T) {
@@ -145,7 +131,7 @@ func TestRuleStrengthsAddUpToOneEvenOnUnknownInputs(t *testing.T) {
 		for _, reason := range reasons {
 			sum += reason.Weight
 		}
-		if err != nil || !near(sum, 1, 1e-3) || !score(t, model, cells[:6]...).Prediction.IsNumber() {
+		if err != nil || !near(sum, 1, 1e-3) || !modeltest.Score(t, model, cells[:6]...).Prediction.IsNumber() {
 			t.Fatalf("%v: the strengths add up to %v (%v)", cells, sum, err)
 		}
 	}
@@ -184,7 +170,7 @@ rain,mild,high,strong,no`
 
 func TestPaperPresetIsID3(t *testing.T) {
 	rules := func(options string) []string {
-		model := trainOn(t, split(weather, ","), options, "outlook", "heat", "humidity", "wind", "play")
+		model := trainOn(t, modeltest.Split(weather, ","), options, "outlook", "heat", "humidity", "wind", "play")
 		return slices.Sorted(slices.Values(ruleTexts(t, model)))
 	}
 	want := []string{
@@ -220,10 +206,10 @@ func TestLimitsHoldInTheDefaultTree(t *testing.T) {
 }
 
 func TestWeightsCount(t *testing.T) {
-	rows := split("a,1,yes\na,9,no\nb,9,yes\nb,1,no", ",")
+	rows := modeltest.Split("a,1,yes\na,9,no\nb,9,yes\nb,1,no", ",")
 	for _, options := range []string{`{"weight":"w"}`, `{"weight":"w","preset":"paper"}`} {
 		model := trainOn(t, slices.Repeat(rows, 20), options, "x", "w", "y")
-		if a, b := score(t, model, cell("a")), score(t, model, cell("b")); !near(a.Score, 0.1, 0.03) ||
+		if a, b := modeltest.Score(t, model, value.String("a")), modeltest.Score(t, model, value.String("b")); !near(a.Score, 0.1, 0.03) ||
 			!near(b.Score, 0.9, 0.03) {
 			t.Errorf("%s gives %v and %v", options, a, b)
 		}
@@ -234,11 +220,11 @@ func TestOddTablesStillGiveAnswers(t *testing.T) {
 	for _, table := range []string{"1,5.5\n1,2", "?,1\n?,2\n1,3", "1e300,1\n-1e300,2\n0,3\n1e-300,4",
 		"1700000000001,1\n1700000000002,2\n1700000000003,3\n1700000000004,4"} {
 		for _, options := range treeOptions {
-			rows := split(table, ",")
-			model := reopened(t, trainOn(t, slices.Repeat(rows, 1+len(rows)/4*20), strings.Replace(
+			rows := modeltest.Split(table, ",")
+			model := modeltest.Reopened(t, trainOn(t, slices.Repeat(rows, 1+len(rows)/4*20), strings.Replace(
 				`{"task":"regression",`+options[1:], ",}", "}", 1)))
 			for _, cells := range append(rows, row{{}}) {
-				if got := score(t, model, cells[0]).Score; !(got > 0 && got < 6) {
+				if got := modeltest.Score(t, model, cells[0]).Score; !(got > 0 && got < 6) {
 					t.Errorf("%q with %s gives %v", table, options, got)
 				}
 			}
@@ -248,24 +234,58 @@ func TestOddTablesStillGiveAnswers(t *testing.T) {
 
 func TestTreeIsTheSameOnAnyNumberOfThreads(t *testing.T) {
 	rows := mixedRows(9000, 0.1, value.Float)
-	one, _ := models.Marshal(trainOn(t, rows, `{"threads":1,"max_rules":12}`, mixedColumns...))
-	three, _ := models.Marshal(trainOn(t, rows, `{"threads":3,"max_rules":12}`, mixedColumns...))
-	if len(one) == 0 || !bytes.Equal(one, three) {
+	one := modeltest.Stored(t, trainOn(t, rows, `{"threads":1,"max_rules":12}`, mixedColumns...))
+	three := modeltest.Stored(t, trainOn(t, rows, `{"threads":3,"max_rules":12}`, mixedColumns...))
+	if !bytes.Equal(one, three) {
 		t.Error("the models differ")
 	}
 }
 
 func TestTrainingStopsWhenCancelled(t *testing.T) {
-	options, _ := models.ParseOptions(fuzzy.Family, "")
-	ctx, cancel := context.WithCancel(t.Context())
-	defer cancel()
-	problem, err := models.Prepare(ctx,
-		models.Request{Options: options, Table: tableOf(split(weather, ",")), Target: "y"})
-	if err != nil {
-		t.Fatal(err)
+	modeltest.WantStopAt(t, "growing the tree", modeltest.Request(t, fuzzy.Family, modeltest.TableOf(modeltest.Split(weather, ",")), "y", ""))
+}
+
+// With its missing values filled in by priors, a tree's own scorer is its rule base on the engine.
+func TestTreeScoresAsItsRulesDoAtCornersAndOnMissingValues(t *testing.T) {
+	for _, options := range treeOptions {
+		var rows []row
+		for _, cells := range mixedRows(400, 0.1, value.Float) {
+			rows = append(rows, row{cells[0], cells[1], cells[6]})
+		}
+		model := trainOn(t, rows, options)
+		inputs, _ := model.Variables()
+		ages := row{{}, value.Float(-1e300), value.Float(1e300)}
+		for _, term := range inputs[0].Terms {
+			for i := 0; i < len(term.Params); i += 2 {
+				ages = append(ages, value.Float(term.Params[i]), value.Float(math.Nextafter(term.Params[i], 99)))
+			}
+		}
+		run := engine.Compile(model.(*fuzzy.Learned).Base()).NewRun()
+		for _, age := range ages {
+			for _, colour := range (row{{}, value.String("not"), value.String("зелёный")}) {
+				if err := run.Read(row{age, colour}); err != nil {
+					t.Fatal(err)
+				}
+				if run.Fire(); !near(modeltest.Score(t, model, age, colour).Score, run.Number(0), 1e-9) {
+					t.Fatalf("%s: %v and %v give %v, want %v", options, age, colour, modeltest.Score(t, model, age, colour), run.Number(0))
+				}
+			}
+		}
 	}
-	cancel()
-	if _, err := fuzzy.Family.Train(ctx, problem); !errors.Is(err, context.Canceled) {
-		t.Errorf("got %v", err)
+}
+
+// A table too large to grow on whole is thinned, but not its rare class, and its supports still count all the rows.
+func TestThinningKeepsARareClass(t *testing.T) {
+	const count = 300_000
+	table := modeltest.Generate(nil, count, "x y", func(_ *rand.Rand, i int) row {
+		return row{value.Int(int64(i % 2)), value.Bool(i%3000 == 1)}
+	})
+	model := modeltest.Train(t, modeltest.Request(t, fuzzy.Family, table, "y", `{"softness":0,"max_rules":2}`))
+	root := model.(fuzzy.Model).Outline()
+	if !near(root.Support, count, 1) || len(root.Children) != 2 {
+		t.Fatalf("got %+v", root)
+	}
+	if got := modeltest.Score(t, model, value.Int(1)).Score; !near(got, 1.0/1500, 2e-5) {
+		t.Errorf("the rare class has the probability %v", got)
 	}
 }

@@ -1,11 +1,9 @@
 package fuzzy
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/features"
@@ -98,15 +96,14 @@ func (m *Recommender) Explain(inputs []value.Value, name models.Namer) (reasons 
 			reasons = append(reasons, reason)
 		}
 	}
-	slices.SortStableFunc(reasons, func(a, b models.Reason) int { return cmp.Compare(b.Weight, a.Weight) })
+	models.SortReasons(reasons)
 	user, item := m.Pair(inputs)
 	weigher, interests := m.NewWeigher(), m.Interests.Tree.Paths()
 	weigher.Choose(user, nil)
 	for _, genre := range m.GenresOf(item) {
 		if weight := weigher.Weight(genre); genre != features.Unknown && m.Catalog.UserSide.Has(user) {
-			strongest := slices.Index(weigher.Strengths(), slices.Max(weigher.Strengths()))
-			reasons = append(reasons,
-				models.Reason{Kind: "interest", Text: m.Interests.Tree.RuleText(interests[strongest]), Weight: weight})
+			text := m.Interests.Tree.RuleText(interests[weigher.Strongest()])
+			reasons = append(reasons, models.Reason{Kind: "interest", Text: text, Weight: weight})
 		}
 	}
 	return reasons, nil

@@ -10,6 +10,7 @@ import (
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/models/fuzzy"
+	"github.com/fmsql/fmsql/models/internal/modeltest"
 	"github.com/fmsql/fmsql/value"
 )
 
@@ -19,7 +20,7 @@ var ratingColumns = []string{"user_id", "movie_id", "rating"}
 func trainOnMovieLens(t testing.TB, ratings []row, options string) fuzzy.Model {
 	t.Helper()
 	var movies []row
-	for _, movie := range readShared(t, "|", "movielens/ml-100k/u.item") {
+	for _, movie := range modeltest.ReadShared(t, "|", "movielens/ml-100k/u.item") {
 		var genres []string
 		for genre, flag := range movie[5:] {
 			if flag.Int() == 1 {
@@ -28,11 +29,16 @@ func trainOnMovieLens(t testing.TB, ratings []row, options string) fuzzy.Model {
 		}
 		movies = append(movies, row{movie[0], value.String("[" + strings.Join(genres, ",") + "]")})
 	}
-	users := readShared(t, "|", "movielens/ml-100k/u.user")
-	return train(t, models.Request{
-		Table: tableOf(ratings, ratingColumns...), Target: "rating",
-		Users: tableOf(users, "user_id", "age", "gender", "occupation"), Items: tableOf(movies, "movie_id", "genres"),
-	}, options)
+	users := modeltest.ReadShared(t, "|", "movielens/ml-100k/u.user")
+	return trainOnRatings(t, ratings, modeltest.TableOf(users, "user_id", "age", "gender", "occupation"),
+		modeltest.TableOf(movies, "movie_id", "genres"), options)
+}
+
+func trainOnRatings(t testing.TB, ratings []row, users, items *features.Table, options string) *fuzzy.Recommender {
+	t.Helper()
+	request := modeltest.Request(t, fuzzy.Family, modeltest.TableOf(ratings, ratingColumns...), "rating", options)
+	request.Users, request.Items = users, items
+	return modeltest.Train(t, request).(*fuzzy.Recommender)
 }
 
 func rootMeanSquaredError(t *testing.T, model models.Model, test []row) float64 {
@@ -49,7 +55,7 @@ func rootMeanSquaredError(t *testing.T, model models.Model, test []row) float64 
 }
 
 func TestRecommenderOnU1(t *testing.T) {
-	base, test := readShared(t, "\t", "movielens/ml-100k/u1.base"), readShared(t, "\t", "movielens/ml-100k/u1.test")
+	base, test := modeltest.ReadShared(t, "\t", "movielens/ml-100k/u1.base"), modeltest.ReadShared(t, "\t", "movielens/ml-100k/u1.test")
 	model := trainOnMovieLens(t, base, "")
 	ours, crisp := rootMeanSquaredError(t, model, test),
 		rootMeanSquaredError(t, trainOnMovieLens(t, base, `{"softness":0}`), test)
@@ -62,8 +68,7 @@ func TestRecommenderOnU1(t *testing.T) {
 	if t.Logf("the paper's RMSE %.4f, crisp %.4f", paper, crisp); paper > 1.15 || paper >= crisp {
 		t.Error("the paper's form must beat crisp ID3")
 	}
-	figures := evaluate(t, model, tableOf(few, ratingColumns...))
-	if t.Log(figures["ndcg@10"], figures["baseline ndcg@10"]); figures["ndcg@10"] < 1.25*figures["baseline ndcg@10"] {
+	if ndcg := modeltest.Metric(t, model, modeltest.TableOf(few, ratingColumns...), "ndcg@10"); ndcg.Value < 1.25*ndcg.Baseline {
 		t.Error("the top 10 must be well above the popularity chart's")
 	}
 }
@@ -83,25 +88,22 @@ func twoCamps(t *testing.T, options string) *fuzzy.Recommender {
 	}
 	ratings[len(ratings)-1][2] = value.Int(3)
 	for movie := range int64(12) {
-		movies = append(movies, row{value.Int(movie), cell([]string{"Comedy", "War"}[movie%2])})
+		movies = append(movies, row{value.Int(movie), value.String([]string{"Comedy", "War"}[movie%2])})
 	}
-	return train(t, models.Request{
-		Table: tableOf(ratings, ratingColumns...), Target: "rating",
-		Users: tableOf(users, "user_id", "age"), Items: tableOf(movies, "movie_id", "genre"),
-	}, options).(*fuzzy.Recommender)
+	return trainOnRatings(t, ratings, modeltest.TableOf(users, "user_id", "age"), modeltest.TableOf(movies, "movie_id", "genre"), options)
 }
 
 var recommenderForms = []string{`{}`, `{"softness":0}`, `{"preset":"paper"}`, `{"preset":"paper","split":"ambiguity"}`}
 
 func TestRecommenderFollowsTaste(t *testing.T) {
 	for _, options := range recommenderForms {
-		model := reopened(t, twoCamps(t, options))
-		comedy, war := score(t, model, value.Int(0), value.Int(0)), score(t, model, value.Int(0), value.Int(1))
+		model := modeltest.Reopened(t, twoCamps(t, options))
+		comedy, war := modeltest.Score(t, model, value.Int(0), value.Int(0)), modeltest.Score(t, model, value.Int(0), value.Int(1))
 		if comedy.Prediction.Float() < 4 || war.Prediction.Float() > 2 || comedy.Score <= war.Score {
 			t.Errorf("%s gives %v for a comedy and %v for a war film", options, comedy, war)
 		}
-		for _, pair := range []row{{cell("new"), cell("0")}, {cell("0"), cell("new")}, {{}, {}}} {
-			if got := score(t, model, pair...); !near(got.Prediction.Float(), 3, 0.5) || math.IsNaN(got.Score) {
+		for _, pair := range []row{{value.String("new"), value.Int(0)}, {value.Int(0), value.String("new")}, {{}, {}}} {
+			if got := modeltest.Score(t, model, pair...); !near(got.Prediction.Float(), 3, 0.5) || math.IsNaN(got.Score) {
 				t.Errorf("%s gives %v for %v", options, got, pair)
 			}
 		}
@@ -110,7 +112,7 @@ func TestRecommenderFollowsTaste(t *testing.T) {
 
 // A lone prediction compares only its item's raters, and grows only the branches taken. A ranking finds all co-raters.
 func TestShortCutsChangeNoPrediction(t *testing.T) {
-	base := readShared(t, "\t", "movielens/ml-100k/u1.base")
+	base := modeltest.ReadShared(t, "\t", "movielens/ml-100k/u1.base")
 	for _, options := range recommenderForms {
 		model := trainOnMovieLens(t, base[:20000], options).(*fuzzy.Recommender)
 		thorough, quick := model.NewTaste(), model.NewTaste()
@@ -145,8 +147,8 @@ func TestDemographicRulesGiveTheWeight(t *testing.T) {
 	weigher := model.NewWeigher()
 	for user, age := range []int64{20, 61, 22} {
 		weigher.Choose(model.Catalog.Users.Find(value.Int(int64(user))), nil)
-		got := weigher.Weight(model.Interests.Genres().Find(cell("War")))
-		if !near(got, score(t, defined, value.Int(age), cell("War")).Score, 1e-12) || !near(got, float64(user%2), 0.3) {
+		got := weigher.Weight(model.Interests.Genres().Find(value.String("War")))
+		if !near(got, modeltest.Score(t, defined, value.Int(age), value.String("War")).Score, 1e-12) || !near(got, float64(user%2), 0.3) {
 			t.Errorf("user %d has the weight %v for war films", user, got)
 		}
 	}
@@ -183,11 +185,11 @@ func TestVisitorsAndUpdates(t *testing.T) {
 		t.Error("a stranger has a taste")
 	}
 	updated, _, err := models.Update(t.Context(), model,
-		tableOf(split("900,0,1\n900,1,5\n900,77,5", ","), ratingColumns...))
+		modeltest.TableOf(modeltest.Split("900,0,1\n900,1,5\n900,77,5", ","), ratingColumns...))
 	if err != nil {
 		t.Fatal(err)
 	}
-	if updated = reopened(t, updated); !prefersWar(updated, models.Visitor{User: 200}) {
+	if updated = modeltest.Reopened(t, updated); !prefersWar(updated, models.Visitor{User: 200}) {
 		t.Error("the new user's ratings are not used")
 	}
 }

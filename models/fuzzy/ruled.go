@@ -10,7 +10,7 @@ import (
 	"github.com/fmsql/fmsql/value"
 )
 
-// ruled is a model that is one rule base, written or learned.
+// ruled is a model that is one written rule base.
 type ruled struct {
 	*models.Description
 	engine *engine.Engine
@@ -19,17 +19,8 @@ type ruled struct {
 	list      func() []Rule
 }
 
-// RuleBased is a model that is one rule base: Written or Learned.
-type RuleBased interface {
-	Model
-	// Base must not be changed.
-	Base() *rules.Base
-}
-
-// Base implements RuleBased.
+// Base must not be changed.
 func (m *ruled) Base() *rules.Base { return m.engine.Base() }
-
-func (m *ruled) isLearned() bool { return m.Rows > 0 }
 
 // fired lists the rules that fire on a row, and their strengths.
 func (m *ruled) fired(inputs []value.Value) (fired []Rule, strengths []float64, err error) {

@@ -74,7 +74,7 @@ func (n *Interests) finish(root tree.Node) {
 			input.Terms[0].Name, input.Terms[1].Name, input.Terms[2].Name = "young", "middle_aged", "old"
 		}
 	}
-	n.compile()
+	n.predictor = tree.NewPredictor(&n.Tree, n.schema)
 }
 
 // likings returns the commonest genres, and for each, how far every user's ratings of it are liked on average, or

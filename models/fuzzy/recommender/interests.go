@@ -8,7 +8,6 @@ import (
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/codec"
 	"github.com/fmsql/fmsql/models/features"
-	"github.com/fmsql/fmsql/models/fuzzy/engine"
 	"github.com/fmsql/fmsql/models/fuzzy/rules"
 	"github.com/fmsql/fmsql/models/fuzzy/tree"
 )
@@ -24,11 +23,10 @@ const (
 // Interests is the paper's first two steps: a tree whose root tests the genre, and whose rules then say what kinds
 // of people like it. Its inputs are the users' features, then the genre.
 type Interests struct {
-	Tree   tree.Tree
-	column int // of the genres among the items' features, or noGenres
-	schema features.Schema
-	engine *engine.Engine
-	feeder tree.Feeder
+	Tree      tree.Tree
+	column    int // of the genres among the items' features, or noGenres
+	schema    features.Schema
+	predictor *tree.Predictor
 }
 
 // genreColumn is the items' feature that is named so, or else their first set, or else their first key with few values.
@@ -66,16 +64,12 @@ func (n *Interests) describe(catalog *models.Catalog) {
 		Name: "interest", Terms: []rules.Term{rules.Singleton("not_liked", 0), rules.Singleton("liked", 1)}}}
 }
 
-func (n *Interests) compile() {
-	n.engine, n.feeder = engine.Compile(n.Tree.Rules()), tree.NewFeeder(&n.Tree, n.schema)
-}
-
 func (n *Interests) code(c *codec.Coder, catalog *models.Catalog) {
 	if c.Reading() {
 		n.describe(catalog)
 	}
 	if n.Tree.Code(c, n.schema); c.Reading() && c.OK() {
-		n.compile()
+		n.predictor = tree.NewPredictor(&n.Tree, n.schema)
 	}
 }
 
@@ -103,14 +97,14 @@ var unknownGenre = [1]int32{features.Unknown}
 type Weigher struct {
 	*Interests
 	side  *features.Side
-	run   *engine.Run
+	run   *tree.Run
 	cells []features.Cell
 }
 
 // NewWeigher returns a Weigher with nobody chosen yet.
 func (m *Model) NewWeigher() *Weigher {
 	n := &m.Interests
-	return &Weigher{n, m.Catalog.UserSide, n.engine.NewRun(), make([]features.Cell, len(n.schema))}
+	return &Weigher{n, m.Catalog.UserSide, n.predictor.NewRun(), make([]features.Cell, len(n.schema))}
 }
 
 // Choose says whose weights follow: those of a profile if it is not nil, or else of a user, who may be Unknown.
@@ -133,13 +127,20 @@ func (w *Weigher) Weight(genre int32) float64 {
 		genre = features.Unknown
 	}
 	w.cells[last].Key = genre
-	w.feeder.Feed(w.cells, w.run)
-	w.run.Fire()
-	if totals := w.run.Totals(0); totals[0]+totals[1] > 0 {
+	w.run.Fire(w.cells)
+	if totals := w.run.Totals; totals[0]+totals[1] > 0 {
 		return totals[1] / (totals[0] + totals[1])
 	}
 	return w.Tree.Root.Outcome[1]
 }
 
-// Strengths holds the strength of each rule in the last Weight.
-func (w *Weigher) Strengths() []float64 { return w.run.Strengths() }
+// Strongest is the place of the rule that counted most in the last Weight.
+func (w *Weigher) Strongest() int {
+	var strongest tree.Firing
+	for _, fired := range w.run.Fired {
+		if fired.Strength > strongest.Strength {
+			strongest = fired
+		}
+	}
+	return strongest.Rule
+}

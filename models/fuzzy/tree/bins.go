@@ -8,6 +8,7 @@ import (
 
 	"github.com/fmsql/fmsql/internal/parallel"
 	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/internal/numeric"
 )
 
 const (
@@ -98,7 +99,7 @@ func (b *binned) attributesOf(input, most int) []attribute {
 	switch in.Role {
 	case features.Measure:
 		var values []float64
-		for row := range spread(len(column.Numbers), mostSorted) {
+		for row := range numeric.Spread(len(column.Numbers), mostSorted) {
 			if x := column.Numbers[row]; !math.IsNaN(x) {
 				values = append(values, x)
 			}
@@ -110,22 +111,6 @@ func (b *binned) attributesOf(input, most int) []attribute {
 		return b.members(input, most)
 	default:
 		return nil
-	}
-}
-
-// spread yields all the rows below count or, if there are more than most, so many from all over, with no period.
-func spread(count, most int) func(func(int) bool) {
-	return func(yield func(int) bool) {
-		for i := range min(count, most) {
-			row := i
-			if count > most {
-				_, fraction := math.Modf(float64(i) * math.Phi)
-				row = int((float64(i) + fraction) / float64(most) * float64(count))
-			}
-			if !yield(row) {
-				return
-			}
-		}
 	}
 }
 
@@ -217,7 +202,7 @@ func (b *binned) members(input, most int) []attribute {
 	ranked, _ := Frequent(column.Terms, keys, MaxMembers)
 	slices.Sort(ranked)
 	values, rows := make([][]float64, len(ranked)), 0
-	for row := range spread(b.Data.Rows, 4*mostSorted) {
+	for row := range numeric.Spread(b.Data.Rows, 4*mostSorted) {
 		terms, weights := column.Collection(row)
 		for i, term := range terms {
 			if place, found := slices.BinarySearch(ranked, term); found {

@@ -6,6 +6,7 @@ import (
 	"sort"
 
 	"github.com/fmsql/fmsql/models/fuzzy/rules"
+	"github.com/fmsql/fmsql/models/internal/numeric"
 )
 
 // border is the gradual step from one term of a measure to the next. A value is wholly below it up to start, and
@@ -55,9 +56,9 @@ func newBorder(a *attribute, cut int, softness float64) border {
 	middle := a.bins[cut-1].high/2 + a.bins[cut].low/2
 	gap := a.bins[cut].low - middle
 	reach := max(gap, min(middle-a.quantileFrom(cut-1, -1, softness), a.quantileFrom(cut, 1, softness)-middle))
-	b := border{start: roundTo(middle-reach, reach/10), end: roundTo(middle+reach, reach/10)}
+	b := border{start: numeric.RoundTo(middle-reach, reach/10), end: numeric.RoundTo(middle+reach, reach/10)}
 	if softness == 0 || !(b.start < b.end) {
-		b.start = roundTo(middle, gap/10)
+		b.start = numeric.RoundTo(middle, gap/10)
 		b.end = b.start
 	}
 	b.locate(a)
@@ -121,7 +122,7 @@ func evenBorders(a *attribute, terms int, fuzzy bool) []border {
 // bordersBetween joins the quantiles of a measure at some shares. Quantiles that are equal make no border.
 func bordersBetween(a *attribute, shares []float64, fuzzy bool) (borders []border) {
 	resolution := (a.quantileFrom(0, 1, 0.75) - a.quantileFrom(0, 1, 0.25)) / 20
-	peak := func(i int) float64 { return roundTo(a.quantileFrom(0, 1, shares[i]), resolution) }
+	peak := func(i int) float64 { return numeric.RoundTo(a.quantileFrom(0, 1, shares[i]), resolution) }
 	for i := 1; i < len(shares); i++ {
 		if b := (border{start: peak(i - 1), end: peak(i)}); b.start < b.end {
 			borders = append(borders, b)
@@ -134,7 +135,7 @@ func bordersBetween(a *attribute, shares []float64, fuzzy bool) (borders []borde
 	for i := range borders {
 		b := &borders[i]
 		if !fuzzy {
-			b.start = roundTo(b.start/2+b.end/2, math.Abs(b.end-b.start)/100)
+			b.start = numeric.RoundTo(b.start/2+b.end/2, math.Abs(b.end-b.start)/100)
 			b.end = b.start
 		}
 		b.locate(a)
@@ -186,6 +187,6 @@ func pointsBetween(lower, upper *border) []float64 {
 		}
 		return points
 	}
-	rise, fall := roundTo(1-lower.below(upper.start), 1e-4), roundTo(upper.below(lower.end), 1e-4)
+	rise, fall := numeric.RoundTo(1-lower.below(upper.start), 1e-4), numeric.RoundTo(upper.below(lower.end), 1e-4)
 	return []float64{lower.start, 0, upper.start, rise, lower.end, fall, upper.end, 0}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/fmsql/fmsql/models/fuzzy/rules"
+	"github.com/fmsql/fmsql/models/internal/numeric"
 )
 
 // finisher turns what has grown into a Tree.
@@ -71,11 +72,11 @@ func (f *finisher) describe(node *Node, b *branch) {
 	}
 	shares := make([]float64, f.Labels)
 	for row, degree := range each(membersBelow(b)) {
-		shares[f.Classes[row]] += degree * weightOf(f.Weights, row)
+		shares[f.Classes[row]] += degree * numeric.WeightOf(f.Weights, row)
 	}
 	node.Support = Entropy.size(shares)
 	for class := range shares {
-		shares[class] = roundTo(shares[class]/max(node.Support, negligible), 1e-4)
+		shares[class] = numeric.RoundTo(shares[class]/max(node.Support, negligible), 1e-4)
 	}
 	if node.Outcome, node.Confidence = shares, slices.Max(shares); isLeaf {
 		node.setEvidence(b.fitted)
@@ -90,10 +91,10 @@ func (n *Node) setEvidence(evidence []float64) {
 	}
 	least := slices.Min(evidence)
 	for class, x := range evidence {
-		n.Outcome[class] = roundTo(x-least, resolution)
+		n.Outcome[class] = numeric.RoundTo(x-least, resolution)
 	}
 	n.Outcome[n.Class()] = max(n.Outcome[n.Class()], resolution) // so that the rule still fires
 	probabilities := slices.Clone(n.Outcome)
-	rules.Softmax(probabilities)
-	n.Confidence = roundTo(probabilities[n.Class()], 1e-4)
+	numeric.Softmax(probabilities)
+	n.Confidence = numeric.RoundTo(probabilities[n.Class()], 1e-4)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/fmsql/fmsql/models/fuzzy/rules"
+	"github.com/fmsql/fmsql/models/internal/numeric"
 )
 
 // Limits say how a tree chooses its tests, and where it stops.
@@ -119,7 +120,7 @@ func (g *ID3) classMasses(m *members, masses []float64) (size float64) {
 }
 
 func (g *ID3) add(masses []float64, row int32, degree float64) float64 {
-	weight := weightOf(g.Weights, row)
+	weight := numeric.WeightOf(g.Weights, row)
 	for class, own := range g.classDegrees[int(row)*g.classes:][:len(masses)] {
 		masses[class] += weight * min(degree, own)
 	}
@@ -137,7 +138,7 @@ func (g *ID3) describe(d *describer, node *Node, m *members, parent *Node) {
 		d.describeNumber(node, m)
 	case node.Support > 0:
 		for class := range masses {
-			masses[class] = roundTo(masses[class]/node.Support, 1e-4)
+			masses[class] = numeric.RoundTo(masses[class]/node.Support, 1e-4)
 		}
 		node.Confidence = slices.Max(masses)
 	}
@@ -189,7 +190,7 @@ func (g *ID3) remaining(m *members, column Column) (impurity, known float64) {
 		if !g.read(column, row, degrees) {
 			continue
 		}
-		known += float64(m.degrees[i]) * weightOf(g.Weights, row)
+		known += float64(m.degrees[i]) * numeric.WeightOf(g.Weights, row)
 		for term, degree := range degrees {
 			if degree > 0 {
 				sizes[term] += g.add(masses[term*g.classes:][:g.classes], row, min(degree, float64(m.degrees[i])))

@@ -3,6 +3,8 @@ package tree
 import (
 	"context"
 	"math"
+
+	"github.com/fmsql/fmsql/models/internal/numeric"
 )
 
 // Settings say how to grow a tree on a table.
@@ -60,7 +62,7 @@ func Learn(ctx context.Context, sample *Sample, settings Settings) (*Learned, er
 		leaves = int(float64(leaves) * math.Sqrt(float64(g.Data.Rows)/float64(judge.Data.Rows)))
 		leaves = min(leaves, settings.MaxRules, mostLeavesAt(softness))
 	}
-	g.start(g.candidatesAt(softness), [parts][]int32{shaping: allRows(sample.Data.Rows)})
+	g.start(g.candidatesAt(softness), [parts][]int32{shaping: numeric.Upto(sample.Data.Rows)})
 	g.growTo(ctx, leaves)
 	return &Learned{Tree: g.finish(ctx), Softness: softness}, ctx.Err()
 }

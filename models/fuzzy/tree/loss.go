@@ -3,6 +3,7 @@ package tree
 import (
 	"math"
 
+	"github.com/fmsql/fmsql/models/internal/numeric"
 	"github.com/fmsql/fmsql/models/internal/simd"
 )
 
@@ -64,7 +65,7 @@ func softmax(evidence []float64, width int) {
 func (f *fit) findSlopes() {
 	width, weights := f.width, f.target.weights
 	for place, row := range f.rows[shaping] {
-		line, weight := f.lineOf(row), weightOf(weights, row)*float64(f.scales[place])
+		line, weight := f.lineOf(row), numeric.WeightOf(weights, row)*float64(f.scales[place])
 		switch p := f.predictions[place]; f.Labels {
 		case 0:
 			line[0], line[1] = float32(weight*(f.target.numbers[row]-p)), float32(weight)
@@ -88,7 +89,7 @@ func (f *fit) heldOutLoss() (loss float64) {
 	const leastLikely = 0.02
 	f.predict(heldOut)
 	for place, row := range f.rows[heldOut] {
-		miss, weight := 0.0, weightOf(f.target.weights, row)
+		miss, weight := 0.0, numeric.WeightOf(f.target.weights, row)
 		switch f.Labels {
 		case 0:
 			miss = f.target.numbers[row] - f.predictions[place]

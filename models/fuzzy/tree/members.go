@@ -46,18 +46,3 @@ func oneIf(condition bool) int {
 	}
 	return 0
 }
-
-func allRows(count int) []int32 {
-	rows := make([]int32, count)
-	for row := range rows {
-		rows[row] = int32(row)
-	}
-	return rows
-}
-
-func weightOf(weights []float32, row int32) float64 {
-	if weights == nil {
-		return 1
-	}
-	return float64(weights[row])
-}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/fmsql/fmsql/models/internal/numeric"
 	"github.com/fmsql/fmsql/models/internal/simd"
 )
 
@@ -30,10 +31,7 @@ type outcome struct {
 }
 
 func newFit(g *grower) *fit {
-	f := &fit{grower: g, width: 1}
-	if g.Labels > 2 {
-		f.width = g.Labels
-	}
+	f := &fit{grower: g, width: numeric.Heads(g.Labels)}
 	rows := g.Data.Rows
 	f.line, f.scales = make([]float32, simd.Padded(2*f.width)), make([]float32, rows)
 	f.table, f.predictions = make([]float32, rows*len(f.line)), make([]float64, rows*f.width)
@@ -93,7 +91,7 @@ func (f *fit) begin(leaf *branch) {
 func (f *fit) ownOutcome(m *members) []float64 {
 	sums, size := make([]float64, max(1, f.Labels)), negligible
 	for i, row := range m.rows {
-		weight := weightOf(f.target.weights, row) * float64(m.degrees[i])
+		weight := numeric.WeightOf(f.target.weights, row) * float64(m.degrees[i])
 		if size += weight; f.Classes != nil {
 			sums[f.Classes[row]] += weight
 		} else {

@@ -6,6 +6,7 @@ import (
 	"sort"
 
 	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/internal/numeric"
 )
 
 // Sample is a table to learn from.
@@ -43,7 +44,7 @@ func (s *Sample) thinned(most int) *Sample {
 	})
 	var rows []int32
 	for class, count := range counts {
-		for place := range spread(count, quota) {
+		for place := range numeric.Spread(count, quota) {
 			rows = append(rows, order[int(starts[class])+place])
 		}
 	}
@@ -53,7 +54,7 @@ func (s *Sample) thinned(most int) *Sample {
 		Classes: features.Gather(s.Classes, rows, 0), Numbers: features.Gather(s.Numbers, rows, 0),
 	}
 	for i, row := range rows {
-		thin.Weights[i] = float32(weightOf(s.Weights, row) * max(1, float64(counts[classes[row]])/float64(quota)))
+		thin.Weights[i] = float32(numeric.WeightOf(s.Weights, row) * max(1, float64(counts[classes[row]])/float64(quota)))
 	}
 	return thin
 }
@@ -69,21 +70,23 @@ type describer struct {
 func (d *describer) describeNumber(node *Node, groups ...*members) {
 	var size, sum, squares float64
 	for row, degree := range each(groups) {
-		weight := degree * weightOf(d.weights, row)
+		weight := degree * numeric.WeightOf(d.weights, row)
 		size, sum = size+weight, sum+weight*d.numbers[row]
 	}
 	mean := sum / max(size, math.SmallestNonzeroFloat64)
 	for row, degree := range each(groups) {
 		miss := d.numbers[row] - mean
-		squares += degree * weightOf(d.weights, row) * miss * miss
+		squares += degree * numeric.WeightOf(d.weights, row) * miss * miss
 	}
 	if !d.started {
 		d.started, d.spread = true, squares/size
 	}
 	node.Support, node.Outcome, node.Confidence = size, []float64{d.round(mean)}, 1
 	if squares > 0 {
-		node.Confidence = roundTo(max(0, 1-squares/size/d.spread), 1e-4)
+		node.Confidence = numeric.RoundTo(max(0, 1-squares/size/d.spread), 1e-4)
 	}
 }
 
-func (d *describer) round(number float64) float64 { return roundTo(number, math.Sqrt(d.spread)/1000) }
+func (d *describer) round(number float64) float64 {
+	return numeric.RoundTo(number, math.Sqrt(d.spread)/1000)
+}

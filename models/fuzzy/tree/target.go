@@ -5,7 +5,7 @@ import (
 
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/features"
-	"gonum.org/v1/gonum/stat"
+	"github.com/fmsql/fmsql/models/internal/numeric"
 )
 
 // target is what each row adds to a node's masses, of which there are width.
@@ -31,9 +31,7 @@ func newTarget(sample *Sample, split Split) *target {
 	t.weights = models.WithMeanOne(sample.Weights)
 	var classes []border
 	if sample.Classes == nil {
-		if t.centre, t.scale = stat.PopMeanStdDev(sample.Numbers, nil); !(t.scale > 0) {
-			t.scale = 1
-		}
+		t.centre, t.scale = numeric.Standard(sample.Numbers)
 		t.numbers = make([]float64, len(sample.Numbers))
 		for row, number := range sample.Numbers {
 			t.numbers[row] = (number - t.centre) / t.scale
@@ -47,7 +45,7 @@ func newTarget(sample *Sample, split Split) *target {
 		}
 	}
 	for row := range t.rows {
-		weight := weightOf(t.weights, int32(row))
+		weight := numeric.WeightOf(t.weights, int32(row))
 		r := targetRow{first: float32(weight)}
 		switch {
 		case sample.Classes != nil:
@@ -69,7 +67,7 @@ func newTarget(sample *Sample, split Split) *target {
 // fuzzyClasses divides a numeric target into low, medium and high.
 func fuzzyClasses(numbers []float64) []border {
 	var values []float64
-	for row := range spread(len(numbers), mostSorted) {
+	for row := range numeric.Spread(len(numbers), mostSorted) {
 		values = append(values, numbers[row])
 	}
 	a := measure(0, features.Unknown, values, 0, 255)

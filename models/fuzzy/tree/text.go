@@ -2,7 +2,6 @@ package tree
 
 import (
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 
@@ -24,9 +23,9 @@ func (t *Tree) Outline() *Outline {
 }
 
 func (t *Tree) outline(node *Node, condition string) Outline {
-	o := Outline{condition, t.Conclusion(node), node.Confidence, node.Support, nil}
+	o := Outline{condition, t.conclusion(node), node.Confidence, node.Support, nil}
 	for i := range node.Children {
-		branch := t.Branch(node.Input, &node.Children[i])
+		branch := t.branch(node.Input, &node.Children[i])
 		o.Children = append(o.Children, t.outline(&node.Children[i], t.ConditionText(&branch)))
 	}
 	return o
@@ -37,8 +36,7 @@ func (t *Tree) ConditionText(c *rules.Condition) string {
 	return (&rules.Base{Inputs: t.Inputs}).ConditionText(c, rules.Plainly)
 }
 
-// Conclusion says what a node concludes.
-func (t *Tree) Conclusion(node *Node) string {
+func (t *Tree) conclusion(node *Node) string {
 	if t.Classifies() {
 		return t.Output.Name + " IS " + t.Output.Terms[node.Class()].Name
 	}
@@ -47,20 +45,7 @@ func (t *Tree) Conclusion(node *Node) string {
 
 // RuleText says a path as "IF … THEN …".
 func (t *Tree) RuleText(path Path) string {
-	return "IF " + t.ConditionText(&path.If) + " THEN " + t.Conclusion(path.Leaf)
-}
-
-// roundTo keeps the decimal places that tell apart numbers so far from each other, for rules that people can read.
-func roundTo(x, resolution float64) float64 {
-	if x == 0 || !(resolution > 0) {
-		return x
-	}
-	digits := math.Floor(math.Log10(math.Abs(x))) - math.Floor(math.Log10(resolution))
-	if digits < 0 {
-		return 0
-	}
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', int(min(digits, 17)), 64), 64)
-	return rounded
+	return "IF " + t.ConditionText(&path.If) + " THEN " + t.conclusion(path.Leaf)
 }
 
 // Dot draws the outline in Graphviz's language.

@@ -54,35 +54,41 @@ type Path struct {
 }
 
 // Paths lists the leaves from left to right, which is the order of their rules.
-func (t *Tree) Paths() []Path { return t.appendPaths(nil, &t.Root, nil) }
-
-func (t *Tree) appendPaths(paths []Path, node *Node, conditions []step) []Path {
-	if node.Input == Leaf {
-		all := rules.Condition{Connective: rules.And, Parts: make([]rules.Condition, len(conditions))}
-		for i, s := range conditions {
-			all.Parts[i] = t.Branch(s.input, s.to)
+func (t *Tree) Paths() (paths []Path) {
+	t.eachLeaf(&t.Root, nil, func(leaf *Node, steps []step) {
+		all := rules.Condition{Connective: rules.And, Parts: make([]rules.Condition, len(steps))}
+		for i, s := range steps {
+			all.Parts[i] = t.branch(s.input, s.to)
 		}
-		return append(paths, Path{all, node})
-	}
-	conditions = slices.Clone(conditions)
-	place := slices.IndexFunc(conditions, func(s step) bool { return s.input == node.Input })
-	if place < 0 {
-		place, conditions = len(conditions), append(conditions, step{input: node.Input})
-	}
-	for i := range node.Children {
-		conditions[place].to = &node.Children[i]
-		paths = t.appendPaths(paths, &node.Children[i], conditions)
-	}
+		paths = append(paths, Path{all, leaf})
+	})
 	return paths
 }
 
+// step is the last branch that a path takes on an input.
 type step struct {
 	input int
 	to    *Node
 }
 
-// Branch is the condition on an input that leads to a child.
-func (t *Tree) Branch(input int, child *Node) rules.Condition {
+func (t *Tree) eachLeaf(node *Node, steps []step, visit func(leaf *Node, steps []step)) {
+	if node.Input == Leaf {
+		visit(node, steps)
+		return
+	}
+	steps = slices.Clone(steps)
+	place := slices.IndexFunc(steps, func(s step) bool { return s.input == node.Input })
+	if place < 0 {
+		place, steps = len(steps), append(steps, step{input: node.Input})
+	}
+	for i := range node.Children {
+		steps[place].to = &node.Children[i]
+		t.eachLeaf(&node.Children[i], steps, visit)
+	}
+}
+
+// branch is the condition on an input that leads to a child.
+func (t *Tree) branch(input int, child *Node) rules.Condition {
 	parts := make([]rules.Condition, len(child.Terms))
 	for i, term := range child.Terms {
 		parts[i] = rules.Condition{Variable: rules.Ref{Index: input}, Term: int(term)}

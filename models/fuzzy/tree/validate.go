@@ -8,6 +8,7 @@ import (
 
 	"github.com/fmsql/fmsql/internal/parallel"
 	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/internal/numeric"
 )
 
 // trial is a softness, with a tree for each fold. Its trees grow together, for as long as that pays.
@@ -53,7 +54,7 @@ func (g *grower) validate(ctx context.Context, softnesses []float64) (softness f
 // splits parts the rows five ways on a small sample, and fewer on a large one. Each holds out a fifth of each class.
 func (g *grower) splits() [][parts][]int32 {
 	const fifths, enoughHeldOut = 5, 800
-	order := allRows(g.Data.Rows)
+	order := numeric.Upto(g.Data.Rows)
 	rand.New(rand.NewPCG(g.Seed, 0)).Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
 	if g.Classes != nil {
 		_, places := features.GroupBy(features.Gather(g.Classes, order, 0), g.Labels)

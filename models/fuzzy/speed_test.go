@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/fmsql/fmsql/models"
+	"github.com/fmsql/fmsql/models/fuzzy"
+	"github.com/fmsql/fmsql/models/internal/modeltest"
 	"github.com/fmsql/fmsql/value"
 )
 
@@ -20,17 +22,17 @@ func BenchmarkTree(b *testing.B) {
 			}
 			rows[i] = append(rows[i], value.Bool(sum > 2.5))
 		}
-		table := tableOf(rows)
+		table := modeltest.TableOf(rows)
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
 			for b.Loop() {
-				train(b, models.Request{Table: table, Target: "y"}, "")
+				modeltest.Train(b, modeltest.Request(b, fuzzy.Family, table, "y", ""))
 			}
 		})
 	}
 }
 
 func BenchmarkRecommender(b *testing.B) {
-	base, test := readShared(b, "\t", "movielens/ml-100k/u1.base"), readShared(b, "\t", "movielens/ml-100k/u1.test")
+	base, test := modeltest.ReadShared(b, "\t", "movielens/ml-100k/u1.base"), modeltest.ReadShared(b, "\t", "movielens/ml-100k/u1.test")
 	for _, preset := range []string{"default", "paper"} {
 		model := trainOnMovieLens(b, base, `{"preset":"`+preset+`"}`).(models.Recommender)
 		b.Run(preset+"/predict", func(b *testing.B) {

@@ -1,0 +1,74 @@
+package fuzzy
+
+import (
+	"context"
+	"math"
+
+	"github.com/fmsql/fmsql/models"
+	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/fuzzy/rules"
+	"github.com/fmsql/fmsql/models/fuzzy/tree"
+	"github.com/fmsql/fmsql/value"
+)
+
+func trainTree(ctx context.Context, problem *models.Problem) (*Learned, error) {
+	sample := &tree.Sample{
+		Inputs: problem.Inputs, Data: problem.Data, Weights: problem.Weights,
+		Classes: problem.Classes, Labels: problem.Target.Labels.Len(), Numbers: problem.Y,
+	}
+	settings := tree.Settings{Softness: math.NaN(), Seed: problem.Seed, Threads: problem.Threads}
+	if given := problem.Given("softness"); given.IsNumber() {
+		settings.Softness = given.Float()
+	}
+	learn, paper := tree.Learn, followsPaper(problem)
+	if paper {
+		learn, settings.Limits = tree.LearnByID3, limits(problem, paperLimits(problem.Rows))
+		settings.Terms, settings.MaxRules = problem.Int("terms", 3), problem.Int("max_rules", tree.MaxRules)
+	} else {
+		gamma := float64(min(max(2, problem.Rows/20), 6))
+		settings.Limits = limits(problem, tree.Limits{Alpha: 0.005, Beta: 1, Gamma: gamma, MaxDepth: 12})
+		// Twenty rules can be read at a glance. A large table earns more.
+		settings.Terms = problem.Int("terms", min(max(5, problem.Rows/1000), tree.MaxTerms))
+		settings.MaxRules = problem.Int("max_rules", min(max(20, problem.Rows/50), 200))
+	}
+	problem.Progress("growing the tree", 0, 0)
+	learned, err := learn(ctx, sample, settings)
+	if err != nil {
+		return nil, err
+	}
+	m := newLearned(problem.Description)
+	m.tree = learned.Tree
+	m.tree.Output = outputOf(m.Description)
+	if !paper {
+		problem.Record("softness", value.Float(learned.Softness))
+	}
+	problem.Record("rules", value.Int(int64(len(m.tree.Paths()))))
+	return m, nil
+}
+
+// paperLimits fills in the numbers that the paper leaves to its user.
+func paperLimits(rows int) tree.Limits {
+	return tree.Limits{Alpha: 0.1, Beta: 0.9, Gamma: max(2, math.Round(float64(rows)/50)), MaxDepth: tree.MaxDepth}
+}
+
+// outputOf gives the output a form in which FCL returns the labels as they were stored.
+func outputOf(d *models.Description) rules.Output {
+	output := rules.Output{Variable: rules.Variable{Name: d.Target.Name}, Default: d.Target.Mean}
+	if d.Task != models.Classification {
+		return output
+	}
+	labels := &d.Target.Labels
+	output.Terms, output.Type, output.Default = tree.KeyTerms(labels), rules.Integer, math.NaN()
+	for label := range int32(labels.Len()) {
+		switch key := labels.Key(label); {
+		case !key.IsNumber():
+			output.Type = rules.Label
+		case output.Type == rules.Integer && features.Canonical(key).Kind != value.Integer:
+			output.Type = rules.Real
+		}
+	}
+	if output.Type == rules.Label && labels.Len() == 2 {
+		output.Terms[d.Target.Positive].Params[0], output.Terms[1-d.Target.Positive].Params[0] = 1, 0
+	}
+	return output
+}
