@@ -34,10 +34,6 @@ func (o *output) use(drawn activation) {
 		o.act == rules.BoundedDifference || o.act == rules.NilpotentMinimum || o.act == rules.DrasticProduct
 }
 
-func (o *output) weighted() bool {
-	return o.Method == rules.WeightedAverage || o.Method == rules.WeightedSum
-}
-
 // elects reports whether the answer is simply the strongest term.
 func (o *output) elects() bool { return o.Type == rules.Label || o.Method == rules.Evidence }
 
@@ -48,10 +44,10 @@ func (o *output) prepare(tolerance float64) {
 		o.varies = o.varies || o.Terms[i].Varies()
 	}
 	o.extent, _ = o.Extent()
-	o.merges = !o.mixed && !o.weighted() && (o.accu == rules.Maximum || (o.accu == rules.Sum && o.act == rules.Product))
+	o.merges = !o.mixed && !o.Weighs() && (o.accu == rules.Maximum || (o.accu == rules.Sum && o.act == rules.Product))
 	switch {
 	case o.elects():
-	case o.weighted():
+	case o.Weighs():
 		o.summed = !o.varies && !slices.ContainsFunc(o.Terms, func(t rules.Term) bool { return t.Shape != rules.Singletons })
 	case o.crisp:
 		o.placeSingletons()
@@ -89,7 +85,7 @@ func (r *Run) defuzzify(index int) float64 {
 		if winner := r.Winner(index); winner >= 0 {
 			answer, found = r.valueOf(&o.Terms[winner], r.Totals(index)[winner], o), true
 		}
-	case o.weighted():
+	case o.Weighs():
 		var sum, strengths float64
 		for _, d := range r.drawn[index] {
 			sum, strengths = sum+d.strength*r.valueOf(&o.Terms[d.term], d.strength, o), strengths+d.strength

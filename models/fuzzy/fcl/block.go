@@ -22,6 +22,8 @@ type variable struct {
 	terms  rules.Names
 	where  token   // its DEFUZZIFY, or else its declaration
 	termAt []token // of an output
+	// concluded is set on an output once a rule concludes on it.
+	concluded bool
 }
 
 var sections = []string{"VAR_INPUT", "VAR_OUTPUT", "FUZZIFY", "DEFUZZIFY", "RULEBLOCK", "END_FUNCTION_BLOCK"}
@@ -53,6 +55,7 @@ func (p *parser) functionBlock() {
 	// Rules are read last, since they may stand before the terms that they name.
 	var ruleBlocks []int
 	for {
+		p.accept(";")
 		switch section := p.expect(sections...); section {
 		case "VAR_INPUT", "VAR_OUTPUT":
 			p.declarations(section == "VAR_OUTPUT")
@@ -94,6 +97,7 @@ func (p *parser) finish(ruleBlocks []int) {
 	for _, v := range p.scope.variables {
 		if v.ref.Output {
 			p.settleOutput(v, accumulates)
+			p.noteIdleParts(v)
 		}
 	}
 }
@@ -191,9 +195,10 @@ func (p *parser) variable() *variable {
 func (p *parser) interval() *rules.Interval {
 	p.assignment()
 	opening := p.peek()
-	p.expect("(")
+	const form = "write RANGE := (0 .. 10);"
+	p.expectOr("(", form)
 	low := p.number()
-	p.expect("..")
+	p.expectOr("..", form)
 	high := p.number()
 	p.expect(")")
 	p.expect(";")

@@ -84,6 +84,19 @@ func TestMistakesArePlacedAndNamed(t *testing.T) {
 		{"SIGM -2 3", "FUNCTION sine(x)", `did you mean sin?`},
 		{"SIGM -2 3", "FUNCTION tip",
 			`line 11, column 38: expected an input, or an output declared before food, found "tip"`},
+		{"service IS poor", "service < 3", `column 23: expected IS, found "<"; a rule names a term, as in service IS poor`},
+		{"OR food IS rancid", "OR good", `column 34: expected a variable, found the term "good"; write service IS good`},
+		{"RULE 2 : IF", "IF", `found "IF"; a rule begins "RULE 1 : IF"`},
+		{"IS cheap", "IS cheap ELSE tip IS average", `found "ELSE"; write another rule with NOT`},
+		{"IS poor", "IS 'poor'", `found "'"; a name that is not one word`},
+		{"TERM poor", "TERM so poor", `column 11: expected ":=", found "poor"; a name that is not one word`},
+		{"(4, 0)", "(4,5, 0)", `column 27: expected ")", found ","; points are (value, degree)`},
+		{"TRIAN 1 5 9", "TRIAN 1,5 9", `column 23: expected a number, found ","`},
+		{"1 5 9", "1 5 6 9", `column 28: expected 3 numbers for TRIAN, found one more`},
+		{"GAUSS 15 2", "food * 2", `found "*"; a formula begins with FUNCTION`},
+		{"(0 .. 30)", "(0, 30)", `expected "..", found ","; write RANGE := (0 .. 10);`},
+		{"FUZZIFY food TERM rancid := SIGM -2 3; END_FUZZIFY", "", `found "rancid"; food needs a FUZZIFY block`},
+		{tipper, "rules/tipper.fcl", `found the name of a file`},
 		{tipper, "", `line 1, column 1: expected FUNCTION_BLOCK, found the end of the text`},
 	} {
 		for _, lineEnd := range []string{"\n", "\r\n", "\r"} {
@@ -125,10 +138,30 @@ func TestSpellingMakesNoDifference(t *testing.T) {
 		"no titles":   replace(" tipper", "", " first", ""),
 		"long titles": replace("tipper", "Tip-Calculator v1.0 (new)", "first", "\n first"),
 		"bare rules":  replace("cheap;", "cheap", "0.5;", "5e-1"),
+		"as in SQL": replace("REAL;\n  food", "FLOAT; -- it's 0 to 10\n  food", "END_VAR", "END_VAR;",
+			"END_FUNCTION_BLOCK", "END_FUNCTION_BLOCK;", "TRIAN 1 5 9", "TRIAN(1, 5, 9)", "COG;", "COG; DEFAULT := NULL;"),
+		"minus signs": replace("SIGM -2 3", "FUNCTION 1 / (1 + exp(2 * (x\n-- -3)))", "\nRULEBLOCK first\n",
+			"\nRULEBLOCK a--b ACT : PROD; ACT : MIN;"),
 		"rules first": replace(block, "", "FUZZIFY service", block+" FUZZIFY service"),
 	} {
 		if got := answer(parse(t, text).Base, 3, 4); got != want {
 			t.Errorf("%s gives %v, want %v", name, got, want)
+		}
+	}
+}
+
+func TestSurprisesAreNoted(t *testing.T) {
+	if notes := parse(t, tipper).Notes; notes != nil {
+		t.Errorf("got %q", notes)
+	}
+	for _, c := range []struct{ from, to, want string }{
+		{"tip : REAL;", "fee, tip : REAL;", "no rule concludes on fee"},
+		{"(0 .. 30)", "(10 .. 30)", "the term cheap lies outside the RANGE of tip"},
+		{"tip IS cheap", "tip IS NOT cheap", "NOT after THEN"},
+	} {
+		notes := parse(t, strings.Replace(tipper, c.from, c.to, 1)).Notes
+		if len(notes) != 1 || !strings.Contains(notes[0], c.want) {
+			t.Errorf("%s gives %q", c.to, notes)
 		}
 	}
 }
@@ -145,7 +178,7 @@ func TestWrittenTextReadsTheSame(t *testing.T) {
 func TestLimitsAreRefused(t *testing.T) {
 	const deep = 20_000
 	for want, text := range map[string]string{
-		"bytes long":          strings.Repeat(" ", fcl.MaxBytes+1),
+		"bytes long":          strings.Repeat(" ", 8<<20+1),
 		"21, column":          strings.Replace(tipper, "NOT (", strings.Repeat("NOT ", deep)+"(", 1),
 		"more than 200 deep":  strings.Replace(tipper, "NOT (", strings.Repeat("(", deep), 1),
 		"nested more than":    strings.Replace(tipper, "SIGM -2 3", "FUNCTION "+strings.Repeat("x+", deep)+"x", 1),
@@ -189,7 +222,7 @@ RULE 2 : if a is any and y is l then y is r and w is q END_RULEBLOCK END_FUNCTIO
 		}
 		for _, block := range base.Blocks {
 			for i := range block.Rules {
-				base.RuleText(&block.Rules[i], fcl.Quote)
+				base.RuleText(&block.Rules[i], rules.Plainly)
 			}
 		}
 	})

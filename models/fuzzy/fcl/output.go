@@ -3,6 +3,7 @@ package fcl
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/fmsql/fmsql/models/fuzzy/rules"
 )
@@ -45,7 +46,7 @@ func (p *parser) norm(names []meaning[rules.Norm]) rules.Norm {
 func (p *parser) defaultValue() float64 {
 	p.assignment()
 	value := math.NaN()
-	if !p.peek().is("NC") {
+	if !p.peek().is("NC") && !p.accept("NULL") {
 		value = p.number()
 	}
 	if p.peek().is("NC") || p.accept("|") {
@@ -64,7 +65,7 @@ func (p *parser) settleOutput(v *variable, accumulates bool) {
 	if output.Accumulation == rules.Unstated {
 		output.Accumulation = rules.Sum
 	}
-	weighted := output.Method == rules.WeightedAverage || output.Method == rules.WeightedSum
+	weighted := output.Weighs()
 	crisp, shaped := -1, -1
 	for i := range output.Terms {
 		term := &output.Terms[i]
@@ -91,6 +92,25 @@ func (p *parser) settleOutput(v *variable, accumulates bool) {
 	}
 	if output.Method == rules.MeanMax && p.Dialect == Fuzzylite {
 		output.Method = rules.FirstPlateau
+	}
+}
+
+// noteIdleParts tells of what can never show in an answer.
+func (p *parser) noteIdleParts(v *variable) {
+	output := &p.Base.Outputs[v.ref.Index]
+	if !v.concluded {
+		p.note(fmt.Sprintf("no rule concludes on %s, so it is always its DEFAULT, or NULL", output.Name))
+	}
+	if output.Range == nil || output.Weighs() {
+		return
+	}
+	for _, term := range output.Terms {
+		above := func(x float64) bool { return term.Membership(min(max(x, output.Range.Low), output.Range.High)) > 0 }
+		if term.Shape.Straight() && len(term.Bound) == 0 && len(term.Params) <= 100 &&
+			!slices.ContainsFunc(term.Knots([]float64{output.Range.Low, output.Range.High}), above) {
+			p.note(fmt.Sprintf("the term %s lies outside the RANGE of %s, and so counts for nothing",
+				term.Name, output.Name))
+		}
 	}
 }
 

@@ -2,6 +2,7 @@ package fcl
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
@@ -93,8 +94,12 @@ func (p *parser) conclusion() rules.Conclusion {
 	if !v.ref.Output {
 		p.fail(name, "expected an output after THEN, found the input %s", name)
 	}
-	p.expect("IS")
+	p.is(v)
 	hedges := p.hedges(v)
+	if slices.Contains(hedges, rules.Negated) {
+		p.note("NOT after THEN rules no term out: it concludes that term, with 1 − the rule's strength")
+	}
+	v.concluded = true
 	return rules.Conclusion{Output: v.ref.Index, Hedges: hedges, Term: p.termOf(v), Weight: 1}
 }
 
@@ -141,16 +146,44 @@ func (p *parser) condition() rules.Condition {
 		p.expect("AND", "OR", ")")
 		return inner
 	}
+	p.refuseLoneTerm()
 	v := p.variable()
 	if !v.ref.Output && p.peek().isAny("AND", "OR", "THEN", ")") {
 		return rules.Condition{Variable: v.ref, Term: p.truthTerm(v)}
 	}
-	p.expect("IS")
+	p.is(v)
 	condition := rules.Condition{Variable: v.ref, Hedges: p.hedges(v), Term: rules.AnyTerm}
 	if _, isTerm := v.terms.Find("any"); isTerm || !p.accept("any") {
 		condition.Term = p.termOf(v)
 	}
 	return condition
+}
+
+// is takes the IS after a variable.
+func (p *parser) is(v *variable) {
+	if p.accept("IS") {
+		return
+	}
+	example := "high"
+	if len(v.terms.List) > 0 {
+		example = v.terms.List[0]
+	}
+	p.expectOr("IS", fmt.Sprintf("a rule names a term, as in %s IS %s, and numbers belong in that TERM",
+		p.Base.VariableText(v.ref, quote), quote(example)))
+}
+
+// refuseLoneTerm explains the mistake in "a IS low OR high".
+func (p *parser) refuseLoneTerm() {
+	t := p.peek()
+	if _, isVariable := p.scope.names.Find(t.text); isVariable {
+		return
+	}
+	for _, v := range p.scope.variables {
+		if _, isTerm := v.terms.Find(t.text); isTerm && p.ahead(1).isAny("AND", "OR", "THEN", ")") {
+			p.fail(t, "expected a variable, found the term %s; write %s IS %s",
+				t, p.Base.VariableText(v.ref, quote), quote(t.text))
+		}
+	}
 }
 
 // truthTerm makes the term for a condition that is only a variable, whose value is then the degree.
@@ -176,8 +209,8 @@ func (p *parser) hedges(v *variable) (hedges []rules.Hedge) {
 		if _, isTerm := v.terms.Find(p.peek().text); isTerm && last {
 			return hedges
 		}
-		if len(hedges) == MaxNesting {
-			p.fail(p.peek(), "this has more than %d hedges", MaxNesting)
+		if len(hedges) == maxNesting {
+			p.fail(p.peek(), "this has more than %d hedges", maxNesting)
 		}
 		hedges = append(hedges, rules.Hedge(hedge))
 		p.at++
@@ -191,8 +224,13 @@ func (p *parser) termOf(v *variable) int {
 		return position
 	}
 	name, known := p.Base.Variable(v.ref).Name, v.terms.List
-	if len(known) == 0 {
-		p.fail(t, "expected a term of %s, found %s; %s has no terms", name, t, name)
+	switch {
+	case len(known) > 0:
+	case v.ref.Output:
+		p.fail(t, "expected a term of %s, found %s; %[1]s needs a DEFUZZIFY block", name, t)
+	default:
+		p.fail(t, "expected a term of %s, found %s; %[1]s needs a FUZZIFY block or, if it holds a category, "+
+			"the condition %[1]s[name]", name, t)
 	}
 	if _, termFollows := v.terms.Find(p.peek().text); termFollows {
 		p.unknown(t, "a hedge", rules.HedgeNames[:])

@@ -65,7 +65,7 @@ func (t token) String() string {
 
 // scan cuts the text into tokens, without its comments. The last token is the end.
 func (p *parser) scan() {
-	opensLine := true
+	opensLine, inTitle, inFormula := true, false, false
 	for at := 0; at < len(p.text); {
 		rest := p.text[at:]
 		r, size := utf8.DecodeRuneInString(rest)
@@ -73,7 +73,9 @@ func (p *parser) scan() {
 		switch {
 		case unicode.IsSpace(r) || r == '\uFEFF':
 			opensLine = opensLine || r == '\n' || r == '\r'
-		case r == '#' || strings.HasPrefix(rest, "//"):
+			inTitle = inTitle && !opensLine
+		// SQL's comment is two minus signs in a formula, and part of the title of a block.
+		case r == '#' || strings.HasPrefix(rest, "//") || (strings.HasPrefix(rest, "--") && !inFormula && !inTitle):
 			if size = strings.IndexAny(rest, "\r\n"); size < 0 {
 				size = len(rest)
 			}
@@ -95,6 +97,8 @@ func (p *parser) scan() {
 		}
 		if next.kind != end {
 			p.tokens, opensLine = append(p.tokens, next), false
+			inTitle = inTitle || next.isAny("FUNCTION_BLOCK", "RULEBLOCK")
+			inFormula = next.is("FUNCTION") || (inFormula && !next.is(";"))
 		}
 		at += size
 	}

@@ -13,10 +13,19 @@ func (p *parser) term(v *variable) {
 	if !v.terms.Add(name.text, len(p.Base.Variable(v.ref).Terms)) {
 		p.fail(name, "%s has two terms named %s", p.Base.Variable(v.ref).Name, name)
 	}
-	p.assignment()
+	switch {
+	case p.peek().is(";"):
+		p.fail(p.peek(), `expected ":=", found ";"; a term needs points, a shape or a value, and any number will do `+
+			"for one that is only matched by name")
+	case !p.accept("=", ":"):
+		p.expectOr(":=", quoteAdvice)
+	}
 	start := p.peek()
 	term := rules.Term{Name: name.text, Height: 1}
 	p.membership(&term, v.ref)
+	if p.peek().isAny("+", "-", "*", "/") && term.Shape == rules.Singletons {
+		p.expectOr(";", "a formula begins with FUNCTION")
+	}
 	p.expect(";")
 	if len(term.Params) > 2*maxPoints {
 		p.fail(start, "the term %s has more than %d points", name, maxPoints)
@@ -42,6 +51,8 @@ func (p *parser) membership(term *rules.Term, owner rules.Ref) {
 	case spelling != nil && (!isVariable || !p.ahead(1).is(";")):
 		p.at++
 		p.namedShape(term, spelling, owner)
+	case first.isAny("<", ">", "[", "'"):
+		p.fail(first, "expected a shape, a list of points or a value, found %s; %s", first, pointsAdvice)
 	case first.isName() && !isVariable && !isNumber:
 		known := slices.Clone(p.scope.names.List)
 		for _, s := range shapes {
@@ -73,18 +84,35 @@ func (p *parser) namedShape(term *rules.Term, spelling *shapeSpelling, owner rul
 			term.Params, term.Height = term.Params[:last], term.Params[last]
 		}
 	default:
-		term.Params = make([]float64, len(spelling.order))
-		for _, place := range spelling.order {
-			if t := p.peek(); t.is(";") {
-				p.fail(t, "expected %d numbers for %s, found %s", len(spelling.order), spelling.name, t)
-			}
-			p.parameter(term, place, owner)
-		}
-		if _, isNumber := p.peek().number(); isNumber && spelling.dialect == Fuzzylite {
-			term.Height = p.number()
-		}
+		p.parameters(term, spelling, owner)
 	}
 }
+
+// parameters reads those of a named shape, also in the form of a call.
+func (p *parser) parameters(term *rules.Term, spelling *shapeSpelling, owner rules.Ref) {
+	isCall := p.accept("(")
+	term.Params = make([]float64, len(spelling.order))
+	for _, place := range spelling.order {
+		if t := p.peek(); t.isAny(";", ")") {
+			p.fail(t, "expected %d numbers for %s, found %s", len(spelling.order), spelling.name, t)
+		}
+		p.parameter(term, place, owner)
+		if isCall { // elsewhere a comma could be a decimal one
+			p.accept(",")
+		}
+	}
+	_, another := p.peek().number()
+	if another && (spelling.dialect == Standard || isCall) {
+		p.fail(p.peek(), "expected %d numbers for %s, found one more", len(spelling.order), spelling.name)
+	}
+	if isCall {
+		p.expect(")")
+	} else if another {
+		term.Height = p.number()
+	}
+}
+
+const pointsAdvice = "points are (value, degree), as in (0, 1) (2.5, 0), which falls from true at 0 to false at 2.5"
 
 func (p *parser) singleton(term *rules.Term, owner rules.Ref) {
 	term.Shape, term.Params = rules.Singletons, []float64{0, 1}
@@ -101,7 +129,7 @@ func (p *parser) points(term *rules.Term, owner rules.Ref) {
 		p.parameter(term, len(term.Params)-2, owner)
 		p.expect(",")
 		p.parameter(term, len(term.Params)-1, owner)
-		p.expect(")")
+		p.expectOr(")", pointsAdvice)
 		p.accept(",")
 	}
 }

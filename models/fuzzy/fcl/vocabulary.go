@@ -88,6 +88,9 @@ var methodNames = []meaning[rules.Method]{
 var typeNames = []meaning[rules.Type]{
 	{"REAL", rules.Real}, {"LREAL", rules.Real}, {"INT", rules.Integer}, {"DINT", rules.Integer},
 	{"LINT", rules.Integer}, {"STRING", rules.Label},
+	// as people write who know SQL
+	{"FLOAT", rules.Real}, {"INTEGER", rules.Integer}, {"BOOL", rules.Integer}, {"BOOLEAN", rules.Integer},
+	{"TEXT", rules.Label},
 }
 
 var functionNames = []meaning[rules.Op]{

@@ -15,18 +15,18 @@ import (
 // formulas. comment, if not nil, gives a remark for each rule. A written base is kept as its own text instead.
 func Write(base *rules.Base, comment func(rule int) string) string {
 	w := &writer{base: base}
-	w.line("FUNCTION_BLOCK %s\n\nVAR_INPUT", Quote(base.Name))
+	w.line("FUNCTION_BLOCK %s\n\nVAR_INPUT", quote(base.Name))
 	for _, input := range base.Inputs[:base.Arguments()] {
-		w.line("  %s : REAL;", Quote(input.Name))
+		w.line("  %s : REAL;", quote(input.Name))
 	}
 	w.line("END_VAR\n\nVAR_OUTPUT")
 	for _, output := range base.Outputs {
-		w.line("  %s : %s;", Quote(output.Name), nameOf(output.Type, typeNames))
+		w.line("  %s : %s;", quote(output.Name), nameOf(output.Type, typeNames))
 	}
 	w.line("END_VAR\n")
 	for i, input := range base.Inputs {
 		if len(input.Terms) > 0 {
-			w.line("FUZZIFY %s", base.VariableText(rules.Ref{Index: i}, Quote))
+			w.line("FUZZIFY %s", base.VariableText(rules.Ref{Index: i}, quote))
 			w.terms(input.Terms)
 			w.line("END_FUZZIFY\n")
 		}
@@ -50,7 +50,7 @@ type writer struct {
 func (w *writer) line(format string, args ...any) { fmt.Fprintf(&w.text, format+"\n", args...) }
 
 func (w *writer) output(output *rules.Output) {
-	w.line("DEFUZZIFY %s", Quote(output.Name))
+	w.line("DEFUZZIFY %s", quote(output.Name))
 	w.terms(output.Terms)
 	if output.Method == rules.Centroid && len(output.Terms) > 0 && output.Terms[0].Shape.Crisp() {
 		w.line("  METHOD : COGS;")
@@ -80,19 +80,19 @@ func (w *writer) terms(terms []rules.Term) {
 				words = append(words, number(p[place]))
 			}
 		}
-		w.line("  TERM %s := %s;", Quote(term.Name), strings.Join(words, " "))
+		w.line("  TERM %s := %s;", quote(term.Name), strings.Join(words, " "))
 	}
 }
 
 func (w *writer) block(block *rules.Block, comment func(rule int) string) {
-	w.line("RULEBLOCK %s", Quote(block.Name))
+	w.line("RULEBLOCK %s", quote(block.Name))
 	w.line("  AND : %s;\n  OR : %s;", nameOf(block.And, andNames), nameOf(block.Or, orNames))
 	w.line("  ACT : %s;\n  ACCU : %s;", nameOf(block.Activation, andNames), nameOf(block.Accumulation, orNames))
 	for i := range block.Rules {
 		if comment != nil {
 			w.line("\n  // %s", strings.Join(strings.Fields(comment(w.rules)), " "))
 		}
-		w.line("  RULE %s : %s;", block.Rules[i].Name, w.base.RuleText(&block.Rules[i], Quote))
+		w.line("  RULE %s : %s;", block.Rules[i].Name, w.base.RuleText(&block.Rules[i], quote))
 		w.rules++
 	}
 	w.line("END_RULEBLOCK\n")
@@ -106,8 +106,8 @@ var reserved = []string{
 	"FUNCTION_BLOCK", "END_VAR", "END_FUZZIFY", "END_DEFUZZIFY", "END_RULEBLOCK", "RANGE", "ACCU", "ACT",
 }
 
-// Quote writes a name, in double quotes unless it is a plain word.
-func Quote(name string) string {
+// quote writes a name, in double quotes unless it is a plain word.
+func quote(name string) string {
 	plain := name != ""
 	for i, r := range name {
 		plain = plain && (r == '_' || unicode.IsLetter(r) || (i > 0 && unicode.IsDigit(r)))

@@ -67,6 +67,9 @@ type Output struct {
 	Default      float64 // the answer where no rule fires; NaN for NULL
 }
 
+// Weighs reports whether the output's method takes each conclusion for one value, with no accumulation.
+func (o *Output) Weighs() bool { return o.Method == WeightedAverage || o.Method == WeightedSum }
+
 // Type is the form of an output's answer.
 type Type uint8
 

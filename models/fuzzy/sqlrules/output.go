@@ -10,10 +10,6 @@ import (
 	"github.com/fmsql/fmsql/models/sqlgen"
 )
 
-func (r *planner) weighted() bool {
-	return r.output.Method == rules.WeightedAverage || r.output.Method == rules.WeightedSum
-}
-
 // termValues is the value of a crisp term at its strength, where it is not a constant; otherwise NULL.
 func (r *planner) termValues() string {
 	isComputed := func(t rules.Term) bool { return t.Varies() || t.Shape == rules.Computed }
@@ -39,13 +35,13 @@ func (r *planner) termValues() string {
 // defuzzify ends the plan, given the step of drawn conclusions.
 func (r *planner) defuzzify(drawn, values string) {
 	switch o := r.output; {
-	case r.survey.Mixed && !r.weighted():
+	case r.survey.Mixed && !r.output.Weighs():
 		r.Refuse("the rule blocks that conclude on %q differ in ACT or ACCU", o.Name)
 	case r.description.Task == models.Classification:
 		r.classify(drawn)
 	case o.Type == rules.Label || o.Method == rules.Evidence:
 		r.Refuse("%q answers with a term, but its terms are not distinct singletons", o.Name)
-	case r.weighted() && !r.survey.Crisp:
+	case r.output.Weighs() && !r.survey.Crisp:
 		r.Refuse("%q takes a weighted sum of terms that are not singletons, which is Tsukamoto's method", o.Name)
 	case r.survey.Crisp:
 		r.answer(r.amongSingletons(drawn, values))
@@ -92,7 +88,7 @@ func (r *planner) answer(query string) {
 func (r *planner) amongSingletons(drawn, values string) string {
 	points := r.Step("weighed_points", `SELECT d.row_id, s.place, coalesce(s.x, %s) AS x, %s AS y
 	FROM %s AS d JOIN %s AS s ON s.term = d.term`, values, r.singletonHeight(), drawn, r.singletons())
-	if !r.weighted() {
+	if !r.output.Weighs() {
 		points = r.Step("accumulated", "SELECT row_id, max(x) AS x, %s AS y FROM %s GROUP BY row_id, place",
 			r.accumulated("y"), points)
 	}
@@ -117,7 +113,7 @@ func (r *planner) amongSingletons(drawn, values string) string {
 }
 
 func (r *planner) singletonHeight() string {
-	if r.weighted() {
+	if r.output.Weighs() {
 		return "d.strength"
 	}
 	return r.combine(r.survey.Activation, "d.strength", "s.height")
@@ -137,7 +133,7 @@ func (r *planner) singletons() string {
 				} else if len(term.Bound) > 0 {
 					pairs = []float64{math.NaN(), pairs[1]}
 				}
-				for part := 0; part < len(pairs)/2 && (part == 0 || !r.weighted()); part++ {
+				for part := 0; part < len(pairs)/2 && (part == 0 || !r.output.Weighs()); part++ {
 					place, known := places[pairs[2*part]]
 					if !known { // NaN never is
 						place = len(places)
