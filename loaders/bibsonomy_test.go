@@ -93,6 +93,7 @@ func TestDumpFaults(t *testing.T) {
 		"ends in the middle of a row":             smallDump().with("bookmark", smallDump()["bookmark"]+"14\th\\\n"),
 		`tas_spam, line 1: column date: "noon"`:   smallDump().with("tas_spam", "2\tx\t12\t1\tnoon\n"),
 		`user, line 2: column is_spammer: "7"`:    smallDump().with("user", "1\t0\n4\t7\n"),
+		"has no column tag":                       smallDump().with("tas", "user\tcontent_id\n1\t2\n"),
 		"user_spam, line 1: another row has":      smallDump().with("user_spam", "1\t1\n"),
 		"line 1: expected 5 fields (user_id, tag": smallDump().with("tas", "5\t70\tsvm\t1\n"),
 	} {

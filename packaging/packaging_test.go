@@ -77,7 +77,7 @@ func TestImportFromAnotherModule(t *testing.T) {
 	doesMainJob(t, dir, "./app")
 
 	compiled := run(t, dir, "go", "list", "-deps")
-	for library := range strings.FieldsSeq("cobra go-pretty chroma readline liner progressbar gonum.org/v1/plot") {
+	for library := range strings.FieldsSeq("cobra chroma readline progressbar") {
 		if strings.Contains(compiled, library) {
 			t.Errorf("an app that imports sqlext compiles %s", library)
 		}

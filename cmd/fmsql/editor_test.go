@@ -120,6 +120,7 @@ func TestEditorEditsSeveralLines(t *testing.T) {
 	term.press("SELECT 'text'")
 	term.until("\x1b[32mSELECT\x1b[0m \x1b[33m'text'\x1b[0m")
 	term.expect(", nope;\r", "Error: no such column: nope\n  SELECT 'text', nope;\n                 ^\n")
+	term.expect("help\r", ".tables")
 	term.press("\x04")
 	if err := term.process.Wait(); err != nil {
 		t.Errorf("Ctrl-D: %v", err)

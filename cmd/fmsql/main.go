@@ -3,7 +3,9 @@ package main
 
 import (
 	"fmt"
+	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,6 +14,7 @@ import (
 	"github.com/fmsql/fmsql/cmd/fmsql/internal/interrupt"
 	"github.com/fmsql/fmsql/cmd/fmsql/internal/render"
 	"github.com/fmsql/fmsql/cmd/fmsql/internal/shell"
+	"github.com/fmsql/fmsql/internal/suggest"
 )
 
 func main() { os.Exit(run(os.Args[1:])) }
@@ -29,7 +32,7 @@ func run(args []string) (status int) {
 	}
 	// The shell reads its own flags, because sqlite3's are long but have one dash.
 	if len(args) == 0 || args[0] != "help" && subcommands()[args[0]] == nil {
-		return shell.Main(args, usage)
+		return runShell(args)
 	}
 
 	ctx, root := interrupt.Context(), newRootCommand()
@@ -43,6 +46,19 @@ func run(args []string) (status int) {
 	}
 	fmt.Fprintln(os.Stderr, "Error:", render.Tame(err.Error()))
 	return 1
+}
+
+// runShell points out a mistyped subcommand, which the shell has taken for a new database and failed on.
+func runShell(args []string) (status int) {
+	status = shell.Main(args, usage)
+	if status == 0 || len(args) < 2 {
+		return status
+	}
+	meant, isClose := suggest.Nearest(args[0], slices.Sorted(maps.Keys(subcommands())))
+	if info, err := os.Stat(args[0]); isClose && err == nil && info.Size() == 0 && filepath.Ext(args[0]) == "" {
+		fmt.Fprintf(os.Stderr, "%q was taken for a database; did you mean fmsql %s?\n", args[0], meant)
+	}
+	return status
 }
 
 func newRootCommand() *cobra.Command {

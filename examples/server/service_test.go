@@ -19,7 +19,8 @@ func TestServesWhileRetraining(t *testing.T) {
 	}
 	defer db.Close()
 	db.MustExec(`
-		CREATE TABLE movies AS WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 40) SELECT i AS movie_id, 'Film ' || i AS title FROM n;
+		CREATE TABLE movies AS WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 40)
+		SELECT i AS movie_id, 'Film ' || i AS title FROM n;
 		CREATE TABLE ratings AS SELECT u.movie_id AS user_id, m.movie_id, 1 + m.movie_id % 5 AS rating, 0 AS rated_at
 		FROM movies AS u, movies AS m WHERE ml_random(1, u.movie_id, m.movie_id) < 0.25`)
 	s := &service{db: db}

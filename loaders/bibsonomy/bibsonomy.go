@@ -74,14 +74,8 @@ func (l *loader) fill() error {
 }
 
 func (l *loader) open(file files.File, fields []sheet.Field, width int) (*sheet.Sheet, []sheet.Field, error) {
-	s, err := sheet.Open(file, sheet.Format{
-		Options: l.Options, Native: records.Dialect{Separator: "\t", Syntax: records.MySQL}, Names: sheet.Names(fields),
-	})
-	if err != nil {
-		return nil, nil, err
-	}
-	fields, err = s.Locate(fields, width, width)
-	return s, fields, err
+	format := sheet.Format{Options: l.Options, Native: records.Dialect{Separator: "\t", Syntax: records.MySQL}}
+	return sheet.OpenKnown(file, format, fields, width, width)
 }
 
 func userID() sheet.Field {
@@ -99,16 +93,13 @@ func date() sheet.Field {
 func (l *loader) loadTas(file files.File, isSpam bool) error {
 	s, fields, err := l.open(file, []sheet.Field{
 		userID(),
-		{Name: "tag", Aliases: []string{"tag_name", "标签"}, Type: cells.Verbatim},
+		{Name: "tag", Aliases: []string{"tag_name", "标签"}, Type: cells.Verbatim, Expected: true},
 		bookmarkID(),
 		{Name: "content_type", Type: cells.Integer},
 		date(),
 		{Name: "tas_id", Type: cells.Integer},
 	}, 5)
 	if err != nil {
-		return err
-	}
-	if err := s.Expect(fields[1]); err != nil {
 		return err
 	}
 	last, err := l.Column("SELECT coalesce(max(tas_id), 0) FROM tas")
@@ -141,14 +132,11 @@ func (l *loader) loadBookmarks(file files.File, _ bool) error {
 		bookmarkID(),
 		{Name: "url_hash", Type: cells.Verbatim},
 		{Name: "url", Aliases: []string{"resource", "资源"}, Type: cells.Verbatim},
-		{Name: "description", Aliases: []string{"title", "资源描述"}, Type: cells.Verbatim},
+		{Name: "description", Aliases: []string{"title", "资源描述"}, Type: cells.Verbatim, Expected: true},
 		{Name: "extended", Aliases: []string{"extended_description"}, Type: cells.Verbatim},
 		date(),
 	}, 6)
 	if err != nil {
-		return err
-	}
-	if err := s.Expect(fields[3]); err != nil {
 		return err
 	}
 	return l.CopyInto(l.bookmark, s, fields, nil)
@@ -156,12 +144,10 @@ func (l *loader) loadBookmarks(file files.File, _ bool) error {
 
 func (l *loader) loadUsers(file files.File, _ bool) error {
 	s, fields, err := l.open(file, []sheet.Field{
-		userID(), {Name: "is_spammer", Aliases: []string{"spam", "spammer", "spam_flag", "flag"}, Type: cells.Text},
+		userID(),
+		{Name: "is_spammer", Aliases: []string{"spam", "spammer", "spam_flag", "flag"}, Type: cells.Text, Expected: true},
 	}, 2)
 	if err != nil {
-		return err
-	}
-	if err := s.Expect(fields[1]); err != nil {
 		return err
 	}
 	return l.CopyInto(l.taggers, s, fields, func(rows, row []value.Value) ([]value.Value, error) {

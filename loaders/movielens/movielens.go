@@ -106,12 +106,7 @@ func (l loader) open(file files.File, fields []sheet.Field, least int) (*sheet.S
 	if strings.HasPrefix(file.Stem(), "u.") {
 		native.Separator = "|"
 	}
-	s, err := sheet.Open(file, sheet.Format{Options: l.Options, Native: native, Names: sheet.Names(fields)})
-	if err != nil {
-		return nil, nil, err
-	}
-	fields, err = s.Locate(fields, least, len(fields))
-	return s, fields, err
+	return sheet.OpenKnown(file, sheet.Format{Options: l.Options, Native: native}, fields, least, len(fields))
 }
 
 func (l loader) copy(file files.File, fields []sheet.Field, least int, table ingest.Table, shape ingest.Shape) error {

@@ -11,12 +11,6 @@ import (
 	"github.com/fmsql/fmsql/loaders/internal/records"
 )
 
-// row is one of the first rows of a file.
-type row struct {
-	line   int
-	fields []string
-}
-
 // split is the first rows that hold anything, as one dialect reads them.
 type split struct {
 	dialect records.Dialect
@@ -180,34 +174,3 @@ func isLibSVM(head string, best split) bool {
 	return regexp.MustCompile(`\A(?:\s*(?:#.*|` + label + `)\s*[\r\n])*\s*` + label + pairs + `(?:\s|\z)`).
 		MatchString(head[:min(len(head), 4<<10)])
 }
-
-func countFilled(fields []string) int {
-	n := 0
-	for _, field := range fields {
-		if field != "" {
-			n++
-		}
-	}
-	return n
-}
-
-// filledWidth counts the fields up to the last that is filled.
-func filledWidth(fields []string) int {
-	n := len(fields)
-	for n > 0 && fields[n-1] == "" {
-		n--
-	}
-	return n
-}
-
-// isFiller recognises an empty row, and the fence around and the rule in a table that was copied from Markdown.
-func isFiller(fields []string) bool {
-	for _, field := range fields {
-		if field != "" && ((field[0] != '-' && field[0] != ':') || len(field) < 3 || strings.Trim(field, "-:") != "") {
-			return len(fields) == 1 && strings.HasPrefix(field, "```")
-		}
-	}
-	return true
-}
-
-func isComment(fields []string) bool { return fields[0] == "#" || strings.HasPrefix(fields[0], "# ") }

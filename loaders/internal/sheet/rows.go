@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
-	"github.com/fmsql/fmsql/loaders/internal/cells"
 	"github.com/fmsql/fmsql/loaders/internal/files"
 	"github.com/fmsql/fmsql/loaders/internal/records"
 )
@@ -120,17 +118,6 @@ func (r *Rows) unlessLast(fields []string) ([]string, error) {
 		return nil, err
 	}
 	return total.fields, nil
-}
-
-// isTotal reports whether a row is a word for a sum, and else only numbers.
-func isTotal(fields []string) bool {
-	at := slices.IndexFunc(fields, func(field string) bool { return field != "" })
-	word := strings.TrimSuffix(fields[at], ":")
-	isSum := slices.ContainsFunc([]string{"total", "totals", "grand total", "sum", "summe", "gesamt", "合计", "总计"},
-		func(sum string) bool { return len(sum) == len(word) && strings.EqualFold(sum, word) })
-	return isSum && countFilled(fields) > 1 &&
-		!slices.ContainsFunc(fields[at+1:],
-			func(field string) bool { return !cells.IsMissing(field) && !cells.IsTyped(field) })
 }
 
 func (r *Rows) leaveOut(fields []string, reason string) {

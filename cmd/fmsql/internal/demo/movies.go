@@ -40,14 +40,14 @@ func (t *tour) count(table string) string {
 	return t.ask("SELECT format('%%,d', count(*)) FROM %s", table)
 }
 
-// viewer picks somebody whose taste shows at a glance: of those with a fair number of favourites, the one who has
-// the greatest share of them in a genre that is not everybody's.
+// viewer picks somebody whose taste shows at a glance: the one with the greatest share of favourites in a genre that
+// is not everybody's. A short history wins, so that much of the genre is still unseen.
 func (t *tour) viewer() (user, genre string) {
 	const choice = `
-WITH liked AS (SELECT user_id, movie_id FROM ratings WHERE rating >= 4 AND rowid <= 200000),
-  totals AS (SELECT user_id, count(*) AS n FROM liked GROUP BY 1)
-SELECT %s FROM liked JOIN totals USING (user_id) JOIN movie_genres USING (movie_id)
-GROUP BY user_id, genre ORDER BY genre NOT IN ('Drama', 'Comedy') DESC, count(*) / (n + 30.0) DESC`
+WITH early AS (SELECT user_id, movie_id, rating FROM ratings WHERE rowid <= 200000),
+  totals AS (SELECT user_id, count(*) AS n FROM early GROUP BY 1)
+SELECT %s FROM early JOIN totals USING (user_id) JOIN movie_genres USING (movie_id) WHERE rating >= 4
+GROUP BY user_id, genre ORDER BY genre NOT IN ('Drama', 'Comedy') DESC, n < 40 DESC, count(*) / (n + 10.0) DESC`
 	return t.ask(choice, "user_id"), t.ask(choice, "genre")
 }
 

@@ -4,12 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"math"
-	"strconv"
 	"strings"
-
-	"github.com/spf13/pflag"
 
 	"github.com/fmsql/fmsql/internal/suggest"
 )
@@ -43,7 +39,7 @@ func (s *shell) commands() []command {
 		{"nullvalue", "TEXT", "Set the text of NULL", 1, 1, s.setNull},
 		{"width", "[N...]", "Fix the widths of columns; a negative one aligns right", 0, many, s.setWidths},
 		{"maxrows", "N", "Show at most N rows in auto mode; 0 shows all", 1, 1, s.setMaxRows},
-		{"import", "[FLAG...] FILE TABLE", "Load a file, with the flags of fmsql load table", 2, many, s.importFile},
+		{"import", "[FLAG...] FILE TABLE", "Load a CSV, TSV or libsvm file; see .help import", 2, many, s.importFile},
 		{"read", "FILE", "Run the SQL and commands in a file", 1, 1, s.read},
 		{"output", "[--bom] [FILE | '|COMMAND']", "Send results there, or back to the screen", 0, many, s.setOutput},
 		{"once", "[--bom] FILE | '|COMMAND'", "Send the next result there", 1, many, s.setOutputOnce},
@@ -110,92 +106,4 @@ func (s *shell) runCommand(ctx context.Context, line string) error {
 		return fmt.Errorf("%w: .%s %s", err, c.name, c.arguments)
 	}
 	return err
-}
-
-// splitWords splits a command as sqlite3 does: a quote only opens a word, and '…' keeps its backslashes.
-func splitWords(line string) (words []string) {
-	for line = strings.TrimSpace(line); line != ""; line = strings.TrimSpace(line) {
-		ends, escapes := " \t\r\n", line[0] != '\''
-		if line[0] == '\'' || line[0] == '"' {
-			ends, line = line[:1], line[1:]
-		}
-		var word []byte
-		for line != "" && !strings.Contains(ends, line[:1]) {
-			c, size := line[0], 1
-			if escapes && c == '\\' && len(line) > 1 {
-				c, size = unescape(line)
-			}
-			word, line = append(word, c), line[size:]
-		}
-		words, line = append(words, string(word)), line[min(1, len(line)):]
-	}
-	return words
-}
-
-// unescape reads the backslash escape that text starts with.
-func unescape(text string) (c byte, size int) {
-	if at := strings.IndexByte("abtnvfr", text[1]); at >= 0 {
-		return '\a' + byte(at), 2
-	}
-	for size = 1; size < min(len(text), 4) && text[size] >= '0' && text[size] <= '7'; size++ {
-		c = c<<3 + text[size] - '0'
-	}
-	if size == 1 {
-		return text[1], 2
-	}
-	return c, size
-}
-
-func commandFlags() *pflag.FlagSet {
-	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
-	flags.SetOutput(io.Discard)
-	return flags
-}
-
-// parseCommandFlags takes options with one dash or two, and returns the other words. What follows a pipe is left alone.
-func parseCommandFlags(flags *pflag.FlagSet, args []string) ([]string, error) {
-	var spelled []string
-	for i, arg := range args {
-		if strings.HasPrefix(arg, "|") {
-			spelled = append(append(spelled, "--"), args[i:]...)
-			break
-		}
-		if strings.HasPrefix(arg, "-") && flags.Lookup(arg[1:]) != nil {
-			arg = "-" + arg
-		}
-		spelled = append(spelled, arg)
-	}
-	if err := flags.Parse(spelled); err != nil {
-		return nil, fmt.Errorf("%w; %w", err, errUsage)
-	}
-	return flags.Args(), nil
-}
-
-func switchTo(set func(on bool)) action {
-	return func(_ context.Context, args []string) error {
-		on, err := parseSwitch(args[0])
-		if err == nil {
-			set(on)
-		}
-		return err
-	}
-}
-
-func parseSwitch(word string) (bool, error) {
-	switch strings.ToLower(word) {
-	case "on", "yes", "true", "1":
-		return true, nil
-	case "off", "no", "false", "0":
-		return false, nil
-	default:
-		return false, fmt.Errorf("%q is neither on nor off; %w", word, errUsage)
-	}
-}
-
-func parseNumber(word string, least, most int) (int, error) {
-	n, err := strconv.Atoi(word)
-	if err != nil || n < least || n > most {
-		return 0, fmt.Errorf("%q is not a whole number from %d to %d; %w", word, least, most, errUsage)
-	}
-	return n, nil
 }

@@ -56,7 +56,7 @@ func (s *shell) interact(call invocation) error {
 			return err
 		}
 		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-		err = s.report(s.runScript(ctx, strings.NewReader(strings.TrimSpace(input)), place{}))
+		err = s.report(s.runScript(ctx, strings.NewReader(asMeant(input)), place{}))
 		stop()
 		if errors.As(err, new(exit)) {
 			return err
@@ -139,10 +139,19 @@ func (h shortHistory) Write(entry string) (int, error) {
 	return h.History.Write(entry)
 }
 
+// asMeant trims what was typed, and supplies the dot that a newcomer does not know of. No SQL starts with these words.
+func asMeant(input string) string {
+	input = strings.TrimSpace(input)
+	if word := strings.ToLower(strings.TrimSuffix(input, ";")); word == "help" || word == "quit" || word == "exit" {
+		return "." + word
+	}
+	return input
+}
+
 // isWhole reports whether Enter should run the input, or start another line of it.
 func isWhole(input string) bool {
 	var pending splitter
-	for line := range strings.SplitSeq(strings.TrimSpace(input), "\n") {
+	for line := range strings.SplitSeq(asMeant(input), "\n") {
 		pending.add(line)
 	}
 	return pending.text.Len() == 0

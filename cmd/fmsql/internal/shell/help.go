@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/spf13/pflag"
+
 	"github.com/fmsql/fmsql/cmd/fmsql/internal/render"
 	"github.com/fmsql/fmsql/internal/sqltext"
 	"github.com/fmsql/fmsql/internal/suggest"
@@ -38,8 +40,14 @@ func (s *shell) help(_ context.Context, args []string) error {
 			suggest.Hint(name, append(documentedNames(), s.commandNames()...)))
 	}
 	s.printHeading("." + c.name + " " + c.arguments)
-	s.printEntry("", c.text+".")
-	if c.name == "mode" {
+	s.printEntry("", strings.TrimSuffix(c.text, "; see .help "+c.name)+".")
+	switch c.name {
+	case "import":
+		newImportFlags().VisitAll(func(flag *pflag.Flag) {
+			argument, text := pflag.UnquoteUsage(flag)
+			s.printEntry("--"+flag.Name+" "+strings.ToUpper(argument), text)
+		})
+	case "mode":
 		for _, mode := range modes {
 			s.printEntry(mode.name, mode.text)
 		}

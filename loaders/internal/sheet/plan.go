@@ -1,0 +1,74 @@
+package sheet
+
+import (
+	"context"
+	"slices"
+
+	"github.com/fmsql/fmsql/loaders/internal/cells"
+)
+
+// Plan is how to read each field.
+type Plan struct {
+	Fields   []Field
+	Readings []cells.Reading
+	Surveys  []*cells.Survey
+	// IsFinal means that every row was surveyed, so that none can contradict the plan.
+	IsFinal bool
+}
+
+// Survey makes a plan from the first rows, or from all if the first leave a doubt or if everything is set.
+func (s *Sheet) Survey(ctx context.Context, fields []Field, everything bool) (*Plan, error) {
+	const sampleCells, sampleBytes, cellsBetweenReports = 20_000, 256 << 10, 100_000
+	rows, err := s.Rows(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	plan := &Plan{Fields: fields}
+	for _, field := range fields {
+		plan.Surveys = append(plan.Surveys, cells.NewSurvey(field.Type))
+	}
+	for count, size := 1, 0; ; count++ {
+		row, err := rows.Next()
+		if err != nil {
+			return nil, err
+		}
+		if plan.IsFinal = row == nil; plan.IsFinal {
+			break
+		}
+		for i, field := range fields {
+			if field.Column < 0 {
+				continue
+			}
+			size += len(row[field.Column])
+			if err := plan.Surveys[i].Add(row[field.Column], rows.Line); err != nil {
+				return nil, s.Errorf(rows.Line, "column %s: %w", field.Name, err)
+			}
+		}
+		if !everything && (count*len(fields) >= sampleCells || size >= sampleBytes) {
+			everything = slices.ContainsFunc(plan.Surveys, func(s *cells.Survey) bool { return !s.IsSettled() })
+			if !everything {
+				break
+			}
+		}
+		if count%(1+cellsBetweenReports/len(fields)) == 0 {
+			s.Format.Notify("finding types", rows.Position(), s.File.Size)
+		}
+	}
+	return plan, s.decide(plan)
+}
+
+func (s *Sheet) decide(plan *Plan) error {
+	habits, err := cells.NewHabits(s.Format.Decimal, s.Format.DateOrder, s.Dialect.Separator, plan.Surveys)
+	if err != nil {
+		return err
+	}
+	for i, survey := range plan.Surveys {
+		reading, witness, err := survey.Decide(habits)
+		if err != nil {
+			return s.Errorf(witness.Line, "column %s: %w", plan.Fields[i].Name, err)
+		}
+		plan.Readings = append(plan.Readings, reading)
+	}
+	return nil
+}
