@@ -84,6 +84,13 @@ func TestPapersQueriesReadViewsWithOtherKeys(t *testing.T) {
 	}
 }
 
+func TestFuzzyRatingsLeavesOutAMissingMovie(t *testing.T) {
+	db := open(t)
+	db.exec("CREATE TABLE ratings (user_id, movie_id, rating);" +
+		"INSERT INTO ratings VALUES (1, 1, 3), (2, 1, 3), (2, NULL, 4), (2, 2, '3'), (2, 3, '')")
+	db.want("SELECT movie_id, ifnull(neutral, 'none') FROM fuzzy_ratings(1)", "1|1", "2|1", "3|none")
+}
+
 func TestFuzzyRecommender(t *testing.T) {
 	db := open(t)
 	db.exec(smallMovieLens + trainLikes)
@@ -101,5 +108,7 @@ func TestFuzzyRecommender(t *testing.T) {
 		"FROM fuzzy_rules('likes') WHERE rule GLOB 'IF genre IS War AND gender IS M *'", "1")
 	db.fails("SELECT interest_weight('likes', 1, 'Comdy')", `did you mean "Comedy"`)
 	db.fails("SELECT fuzzy_infer('likes', 1, 1)", "ml_predict")
-	db.fails("SELECT fuzzy_train('m', 'SELECT user_id, movie_id FROM ratings', NULL)", "fm_train")
+	db.fails("SELECT fuzzy_train('m', 'SELECT user_id, movie_id FROM ratings', NULL)", "ratings", "fm_train")
+	db.fails(`SELECT fuzzy_train('m', 'SELECT *, 1.5 AS hour FROM ratings', 'rating', '{"context":["hour"]}')`,
+		"context", "fm_train")
 }

@@ -2,6 +2,7 @@ package sqlext
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/models/fuzzy/recommender"
@@ -23,6 +24,13 @@ type fuzzyRatings struct {
 	ratings *bridge.Stmt
 	call    *bridge.Call // that terms were found for
 	terms   []rules.Term
+	// known holds the degrees of some ratings that came before, since there are few different ones.
+	known [64]fuzzyRating
+}
+
+type fuzzyRating struct {
+	rating  value.Value
+	degrees [3]value.Value
 }
 
 func (c *fuzzyRatings) Start(call *bridge.Call, request *bridge.Request) error {
@@ -32,12 +40,11 @@ func (c *fuzzyRatings) Start(call *bridge.Call, request *bridge.Request) error {
 		return err
 	}
 	if c.call != call {
-		const scale = "SELECT min(1, ifnull(min(rating + 0), 1)), max(5, ifnull(max(rating + 0), 5)) " +
-			"FROM ratings WHERE rating != ''"
-		if err := call.Conn.Query(scale, nil, func(row []value.Value) error {
-			c.call, c.terms = call, recommender.RatingTerms(row[0].Float(), row[1].Float())
-			return nil
-		}); err != nil {
+		*c = fuzzyRatings{call: call}
+	}
+	const disliked, neutral, liked = 3, 4, 5
+	if c.terms == nil && (request.Reads(disliked) || request.Reads(neutral) || request.Reads(liked)) {
+		if err := c.findTerms(call.Conn); err != nil {
 			return paperError(err)
 		}
 	}
@@ -45,8 +52,21 @@ func (c *fuzzyRatings) Start(call *bridge.Call, request *bridge.Request) error {
 	return paperError(err)
 }
 
+// findTerms reads every rating, to find the scale.
+func (c *fuzzyRatings) findTerms(conn *bridge.Conn) error {
+	const scale = `SELECT min(1, ifnull(min(rating + 0), 1)), max(5, ifnull(max(rating + 0), 5))
+FROM ratings WHERE rating + 0 NOT BETWEEN 1 AND 5 AND rating != ''`
+	return conn.Query(scale, nil, func(row []value.Value) error {
+		c.terms, c.known = recommender.RatingTerms(row[0].Float(), row[1].Float()), [64]fuzzyRating{}
+		return nil
+	})
+}
+
 func (c *fuzzyRatings) Next(row []value.Value) (bool, error) {
 	cells, err := c.ratings.Next()
+	for cells != nil && cells[1].IsMissing() {
+		cells, err = c.ratings.Next()
+	}
 	if cells == nil {
 		return false, paperError(err)
 	}
@@ -54,10 +74,14 @@ func (c *fuzzyRatings) Next(row []value.Value) (bool, error) {
 	if err != nil {
 		return false, fmt.Errorf("the rating of user %s for movie %s: %w", cells[0].Quoted(), cells[1].Quoted(), err)
 	}
-	clear(row[copy(row, cells):])
-	for i := 0; i < len(c.terms) && !cells[2].IsMissing(); i++ {
-		row[len(cells)+i] = value.Float(c.terms[i].Membership(rating))
+	known := &c.known[uint(int(2*rating))%uint(len(c.known))]
+	if number := value.Float(rating); known.rating != number {
+		*known = fuzzyRating{rating: number}
+		for i := 0; i < len(c.terms) && !math.IsNaN(rating); i++ {
+			known.degrees[i] = value.Float(c.terms[i].Membership(rating))
+		}
 	}
+	copy(row[copy(row, cells):], known.degrees[:])
 	return true, nil
 }
 
