@@ -20,7 +20,8 @@ func loadedRatings(b *bench) int { return sized(b, 1_000_000, 20_000) }
 
 func ratingsToLoad(b *bench) string {
 	return b.input("ratings-to-load", func(path string) {
-		check(sample.MovieLens{Users: loadedRatings(b) / 165, Movies: 3700, Ratings: loadedRatings(b), Seed: 1}.Write(path))
+		ratings := loadedRatings(b)
+		check(sample.MovieLens{Users: ratings / 165, Movies: 3700, Ratings: ratings, Seed: 1}.Write(path))
 	})
 }
 
@@ -59,7 +60,8 @@ func measureRatingsLoad(b *bench) {
 	imports := func(indexes ...string) func(string) []string {
 		return func(database string) []string {
 			return append([]string{
-				"sqlite3", database, "CREATE TABLE ratings (user_id INTEGER, movie_id INTEGER, rating REAL, rated_at INTEGER)",
+				"sqlite3", database,
+				"CREATE TABLE ratings (user_id INTEGER, movie_id INTEGER, rating REAL, rated_at INTEGER)",
 				".import --csv --skip 1 " + quote(file) + " ratings",
 			}, indexes...)
 		}

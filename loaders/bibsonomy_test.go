@@ -25,9 +25,11 @@ func loadedBibSonomy(t *testing.T, path string) database {
 func smallDump() folder {
 	const day, nextDay = "\t2008-01-01 00:00:10\n", "\t2008-01-02 00:00:00\n"
 	return folder{
-		"tas":           "1\tC++\t10\t1" + day + "1\tBücher\t10\t1" + day + "1\tc++\t11\t2" + nextDay + "3\tNA\t13\t1" + day,
-		"tas_spam":      "2\t\"win\t12\t1" + day,
-		"bookmark":      "10\th\thttp://a\tStraße\\\tSTRASSE\\\nC:\\\\n\\0x\ry\t\\N" + day + "13\th\thttp://c\t\\\\N\t" + day,
+		"tas": "1\tC++\t10\t1" + day + "1\tBücher\t10\t1" + day + "1\tc++\t11\t2" + nextDay + "3\tNA\t13\t1" +
+			day,
+		"tas_spam": "2\t\"win\t12\t1" + day,
+		"bookmark": "10\th\thttp://a\tStraße\\\tSTRASSE\\\nC:\\\\n\\0x\ry\t\\N" + day +
+			"13\th\thttp://c\t\\\\N\t" + day,
 		"bookmark_spam": "12\th\thttp://b\t免费下载\tfree, FREE" + day,
 		"user":          "1\t0\n4\t0\n",
 		"user_spam":     "2\t1\n",
@@ -77,7 +79,8 @@ func TestPapersLayout(t *testing.T) {
 }
 
 func TestLabels(t *testing.T) {
-	loadedBibSonomy(t, smallDump().without("user", "user_spam").write(t)).want("SELECT * FROM taggers", "1 0 / 2 1 / 3 0")
+	loadedBibSonomy(t, smallDump().without("user", "user_spam").write(t)).want("SELECT * FROM taggers",
+		"1 0 / 2 1 / 3 0")
 
 	db := loadedBibSonomy(t, smallDump().write(t))
 	later := folder{"tas": "1\tnew\t14\t1\t\\N\n", "user": "3\t1\n"}
@@ -110,7 +113,8 @@ func TestGeneratedDump(t *testing.T) {
 	db := loadedBibSonomy(t, path)
 	db.want("SELECT count(*), sum(posts), count(DISTINCT is_spammer), count(is_spammer) < 60 FROM tagger_profiles",
 		"60 1500 2 1")
-	db.want("SELECT count(*) FROM bookmark", db.rows("SELECT count(DISTINCT bookmark_id) FROM tas WHERE content_type = 1"))
+	db.want("SELECT count(*) FROM bookmark",
+		db.rows("SELECT count(DISTINCT bookmark_id) FROM tas WHERE content_type = 1"))
 	db.want("SELECT user_id, key, value FROM tagger_profiles, json_each(tags) WHERE key GLOB '[a-f]*' ORDER BY 1, 2",
 		db.rows("SELECT user_id, lower(tag), count(*) FROM tas WHERE lower(tag) GLOB '[a-f]*' GROUP BY 1, 2"))
 }

@@ -25,7 +25,8 @@ func Example() {
 		Options: loaders.Options{DateOrder: "dmy"}, // This file does not show whether the day comes first.
 	})
 	if err != nil {
-		log.Fatal(err)
+		log.Print(err)
+		return
 	}
 	fmt.Print(report)
 	// Output:

@@ -22,7 +22,8 @@ func (db database) survives(load func() (loaders.Report, error)) (loaders.Report
 		if dump := db.dump(); strings.ToValidUTF8(dump, "") != dump {
 			db.t.Fatalf("loaded text that is not UTF-8: %q", dump)
 		}
-	case strings.Contains(err.Error(), "internal error"), strings.Contains(err.Error(), "changed while"), db.dump() != "":
+	case strings.Contains(err.Error(), "internal error"), strings.Contains(err.Error(), "changed while"),
+		db.dump() != "":
 		db.t.Fatalf("%v, leaving %q", err, db.dump())
 	}
 	return report, err == nil
@@ -30,14 +31,17 @@ func (db database) survives(load func() (loaders.Report, error)) (loaders.Report
 
 func FuzzTable(f *testing.F) {
 	for _, seed := range []string{
-		orders, utf16(orders), gzipped(f, orders), folder{"a.csv": orders}.zipped(f), "Title\r\ra;b\r1.234,5;(€3)\rTotal;3",
+		orders, utf16(orders), gzipped(f, orders), folder{"a.csv": orders}.zipped(f),
+		"Title\r\ra;b\r1.234,5;(€3)\rTotal;3",
 		" 1  2\n3\t\"4\"\n", "d\t%\n1/31/24 1:05 PM\t5%\n3 Feb 2024\tNA\n", "sep=|\n# x\na|a|\n-|kg|\n1|2|\n",
 	} {
 		f.Add(seed, false)
 	}
 	f.Fuzz(func(t *testing.T, text string, ragged bool) {
 		db := open(t)
-		report, ok := db.survives(func() (loaders.Report, error) { return db.loadTable(text, table.Options{Ragged: ragged}) })
+		report, ok := db.survives(func() (loaders.Report, error) {
+			return db.loadTable(text, table.Options{Ragged: ragged})
+		})
 		if ok {
 			db.want("SELECT count(*) FROM t", strconv.FormatInt(report.Tables[0].Rows, 10))
 		}
@@ -48,7 +52,9 @@ func FuzzLibSVM(f *testing.F) {
 	f.Add("-1 3:1 9:.5e-7 # note\n2.5\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		db := open(t)
-		report, ok := db.survives(func() (loaders.Report, error) { return db.loadTable("1 1:1 2:1\n"+text, table.Options{}) })
+		report, ok := db.survives(func() (loaders.Report, error) {
+			return db.loadTable("1 1:1 2:1\n"+text, table.Options{})
+		})
 		if ok && strings.Contains(report.Format, "libsvm") {
 			db.want("SELECT count(*) FROM t WHERE NOT json_valid(features)", "0")
 		}

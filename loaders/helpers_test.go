@@ -76,7 +76,8 @@ func (db database) want(sql, want string) {
 func (db database) dump() string {
 	db.t.Helper()
 	text := db.rows("SELECT sql FROM sqlite_schema UNION ALL SELECT sql FROM sqlite_temp_schema ORDER BY 1")
-	for name := range strings.SplitSeq(db.rows("SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY 1"), " / ") {
+	tables := db.rows("SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY 1")
+	for name := range strings.SplitSeq(tables, " / ") {
 		if name != "" {
 			text += "\n" + db.rows("SELECT * FROM "+name)
 		}

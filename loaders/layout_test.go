@@ -19,7 +19,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	clean := open(t)
 	clean.mustLoadTable(orders, table.Options{})
 	clean.want("SELECT * FROM t", `1 "Zoë" "2024-01-15" 1234.5 "01234" "true" / `+
-		"2 \"Bo \"B\"\nLee\" \"2024-02-03\" NULL \"90210\" \"false\" / "+`3 "Cy Young" "2024-11-28" -3.25 "10001" "true"`)
+		"2 \"Bo \"B\"\nLee\" \"2024-02-03\" NULL \"90210\" \"false\" / "+
+		`3 "Cy Young" "2024-11-28" -3.25 "10001" "true"`)
 	semicolons := replace(orders, ",", ";")
 	lineEnds := func(end string) string { return replace(orders, "\"\nLee", "\"\nLee", "\n", end) }
 	dates := func(a, b, c string) string { return replace(orders, "2024-01-15", a, "2024-02-03", b, "2024-11-28", c) }
@@ -54,8 +55,9 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"month names":          {text: dates("15 Jan 2024", `"Saturday, February 3rd, 2024"`, "28-NOV-2024")},
 		"year first":           {text: dates("2024/01/15", "2024年2月3日", "2024.11.28")},
 		"code fence":           {text: "```csv\n" + orders + "```\n"},
-		"title":                {text: "Orders, by day\n\n" + orders, note: "line 1 of standard input is above the table"},
-		"padded title":         {text: "Orders,,,,,\nYear,2024,,,,\n" + orders, note: `left out: "Year,2024"`},
+		"title": {text: "Orders, by day\n\n" + orders,
+			note: "line 1 of standard input is above the table"},
+		"padded title": {text: "Orders,,,,,\nYear,2024,,,,\n" + orders, note: `left out: "Year,2024"`},
 		"units": {text: replace(orders, "paid\n", "paid\n,,,EUR,,\n"),
 			note: "line 2 of standard input holds units"},
 		"totals": {text: orders + "Total,,,1231.25,,\n\n", note: "line 6 of standard input holds totals"},
@@ -78,8 +80,9 @@ func TestLayouts(t *testing.T) {
 		options     table.Options
 		names, rows string
 	}{
-		"numbers":              {text: "1,2.5\n3,4\n", names: "c1,c2", rows: "1 2.5 / 3 4."},
-		"label last":           {text: "5.1,setosa\n4.9,virginica\n", names: "c1,c2", rows: `5.1 "setosa" / 4.9 "virginica"`},
+		"numbers": {text: "1,2.5\n3,4\n", names: "c1,c2", rows: "1 2.5 / 3 4."},
+		"label last": {text: "5.1,setosa\n4.9,virginica\n", names: "c1,c2",
+			rows: `5.1 "setosa" / 4.9 "virginica"`},
 		"missing in first row": {text: "a,?\nb,2\n", names: "c1,c2", rows: `"a" NULL / "b" 2`},
 		"sparse first row":     {text: "1,,,\n2,3,4,5\n", names: "c1,c2,c3,c4", rows: "1 NULL NULL NULL / 2 3 4 5"},
 		"text under a header":  {text: "who,what\nann,tea\n", names: "who,what", rows: `"ann" "tea"`},
@@ -101,10 +104,11 @@ func TestLayouts(t *testing.T) {
 		"double colons":       {text: "1::7::5\n2::8::4\n", names: "c1,c2,c3", rows: "1 7 5 / 2 8 4"},
 		"quotation in TSV": {text: "n\tq\n1\t\"Heat\" is long\n2\t5\" disk\n", names: "n,q",
 			rows: `1 ""Heat" is long" / 2 "5" disk"`},
-		"Total as a value":    {text: "firm,n\nTotal,1\nShell,2\n", names: "firm,n", rows: `"Total" 1 / "Shell" 2`},
-		"comments":            {text: "# from, a, tool\n# v2\n1,2\n3,4\n# end\n", names: "c1,c2", rows: "1 2 / 3 4"},
-		"details, then a gap": {text: "Shop,North\n\nitem,n\ntea,2\njam,3\n", names: "item,n", rows: `"tea" 2 / "jam" 3`},
-		"header alone":        {text: "a,b\n", names: "a,b"},
+		"Total as a value": {text: "firm,n\nTotal,1\nShell,2\n", names: "firm,n", rows: `"Total" 1 / "Shell" 2`},
+		"comments":         {text: "# from, a, tool\n# v2\n1,2\n3,4\n# end\n", names: "c1,c2", rows: "1 2 / 3 4"},
+		"details, then a gap": {text: "Shop,North\n\nitem,n\ntea,2\njam,3\n", names: "item,n",
+			rows: `"tea" 2 / "jam" 3`},
+		"header alone": {text: "a,b\n", names: "a,b"},
 		"libsvm": {text: "+1 3:1 07:.5 # why\n-1\n\n1 2:1e-9\n", names: "label,features",
 			rows: `1 "{"3":1,"7":0.5}" / -1 "{}" / 1 "{"2":1e-09}"`},
 		"libsvm fractions": {text: "1 0:-0.250 10:3.0 11:2. 12:1e2 13:007 14:5\r\n", names: "label,features",
@@ -144,14 +148,16 @@ func TestFaultsAreNamed(t *testing.T) {
 		options table.Options
 		want    string
 	}{
-		"empty":              {text: " \n\n", want: "it is empty"},
-		"short row":          {text: "a,b\n1,2\n3\n4,5\n", want: "line 3: expected 2 fields, found 1; to fill short rows"},
+		"empty": {text: " \n\n", want: "it is empty"},
+		"short row": {text: "a,b\n1,2\n3\n4,5\n",
+			want: "line 3: expected 2 fields, found 1; to fill short rows"},
 		"long row":           {text: "a,b\n1,2\n3,4,5\n6,7\n", want: "line 3: expected 2 fields, found 3"},
 		"all rows long":      {text: "a,b\n1,2,3\n4,5,6\n", want: "line 1: expected 3 fields, found 2"},
 		"short first row":    {text: "1,2\n3,4,5\n6,7,8\n", want: "line 1: expected 3 fields, found 2"},
 		"late fault":         {text: many + "3\n", want: "line 40001: expected 2 fields"},
 		"after a line break": {text: "a,b\n1,\"x\ny\"\n2\n3,z\n", want: "line 4: expected"},
-		"open quote":         {text: "a,b\n1,\"x\n2,y\n", want: "line 2: a quoted field has no closing quote; if quotes"},
+		"open quote": {text: "a,b\n1,\"x\n2,y\n",
+			want: "line 2: a quoted field has no closing quote; if quotes"},
 		"stray quote":        {text: "a,b\n1,\"x\"y\n", want: "line 2: a quoted field goes on"},
 		"commas in a column": {text: "price\n1,5\n2,5\n", want: "--separator"},
 		"years":              {text: "n,2020,2021\nx,5,7\n", want: "pass --header or --no-header"},

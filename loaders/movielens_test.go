@@ -51,9 +51,10 @@ func TestCSVEdition(t *testing.T) {
 
 	ratings := func(text string) string { return csvEdition().with("ratings.csv", text).write(t) }
 	for name, path := range map[string]string{
-		"zip":       writeFile(t, "a.zip", csvEdition().with("__MACOSX/._ratings.csv", "x").zipped(t)),
-		"tgz":       writeFile(t, "a.tgz", gzipped(t, csvEdition().tarred(t))),
-		"gzip":      csvEdition().without("tags.csv").with("TAGS.CSV.gz", gzipped(t, csvEdition()["tags.csv"])).write(t),
+		"zip": writeFile(t, "a.zip", csvEdition().with("__MACOSX/._ratings.csv", "x").zipped(t)),
+		"tgz": writeFile(t, "a.tgz", gzipped(t, csvEdition().tarred(t))),
+		"gzip": csvEdition().without("tags.csv").with("TAGS.CSV.gz",
+			gzipped(t, csvEdition()["tags.csv"])).write(t),
 		"subfolder": csvEdition().without("tags.csv").with("ml/tags.csv", csvEdition()["tags.csv"]).write(t),
 		"no zeros":  csvEdition().with("links.csv", replace(csvEdition()["links.csv"], "0114709", "114709")).write(t),
 		"German": ratings("Export\r\n\r\nRating;Movie ID;User ID;Date\r\n" +
@@ -119,8 +120,9 @@ func TestGeneratedRatings(t *testing.T) {
 	db.want("SELECT count(DISTINCT title), count(year) FROM movies", "300 300")
 	db.want(`SELECT avg(rating) FILTER (WHERE gender = 'F') > avg(rating) FILTER (WHERE gender = 'M') + 0.2
 		FROM ratings JOIN users USING (user_id) JOIN movie_genres USING (movie_id) WHERE genre = 'Romance'`, "1")
-	contains(t, db.rows(`EXPLAIN QUERY PLAN SELECT b.user_id, b.rating FROM ratings AS a JOIN ratings AS b USING (movie_id)
-		WHERE a.user_id = 1`), "INDEX ratings_by_user_id", "COVERING INDEX ratings_by_movie_id")
+	contains(t, db.rows(`EXPLAIN QUERY PLAN SELECT b.user_id, b.rating
+		FROM ratings AS a JOIN ratings AS b USING (movie_id) WHERE a.user_id = 1`),
+		"INDEX ratings_by_user_id", "COVERING INDEX ratings_by_movie_id")
 }
 
 func TestMovieLensFaults(t *testing.T) {
@@ -131,13 +133,13 @@ func TestMovieLensFaults(t *testing.T) {
 		"ratings.csv, line 3: expected 4 fields, found 2": ratings(header + "1,1,4,5\n1,2\n1,3,4,5\n"),
 		`line 20002: column rating: "good" is not a number`: ratings(header + strings.Repeat("1,1,4,5\n",
 			20_000) + "1,1,good,5\n"),
-		"line 2: column user_id: the value is missing":              ratings(header + ",1,4,5\n"),
-		"line 2: column rating: the number is infinite":             ratings(header + "1,1,inf,5\n"),
-		`line 1: the header "userId,rating" has no column movie_id`: ratings("userId,rating\n1,4\n"),
-		"ratings.csv: it holds no ratings":                          ratings(header),
-		`u.data, line 1: column user_id: "x" is not a whole`:        folder{"u.data": "x\t1\t4\t5\n1\t1\t4\t5\n"}.write(t),
-		`u.data, line 1: column user_id: "w" is not a whole`:        folder{"u.data": "w\tx\ty\t1\n1\t1\t4\t5\n"}.write(t),
-		"u.data, line 1: expected 4 fields, found 1":                folder{"u.data": "x\n1\t1\t4\t5\n"}.write(t),
+		"line 2: column user_id: the value is missing":  ratings(header + ",1,4,5\n"),
+		"line 2: column rating: the number is infinite": ratings(header + "1,1,inf,5\n"),
+		`header "userId,rating" has no column movie_id`: ratings("userId,rating\n1,4\n"),
+		"ratings.csv: it holds no ratings":              ratings(header),
+		`u.data, line 1: column user_id: "x" is not`:    folder{"u.data": "x\t1\t4\t5\n1\t1\t4\t5\n"}.write(t),
+		`u.data, line 1: column user_id: "w" is not`:    folder{"u.data": "w\tx\ty\t1\n1\t1\t4\t5\n"}.write(t),
+		"u.data, line 1: expected 4 fields, found 1":    folder{"u.data": "x\n1\t1\t4\t5\n"}.write(t),
 		"line 3: another row has the same movies.movie_id": csvEdition().with("movies.csv",
 			"movieId,title\n1,A\n1,B\n").write(t),
 		"found no ratings":               csvEdition().without("ratings.csv").write(t),
@@ -168,7 +170,8 @@ func TestMovieLensAgain(t *testing.T) {
 	db.want("SELECT (SELECT count(*) FROM ratings), count(*) FROM movies", "4 2")
 	db.want("SELECT user_id, age FROM users", "7 30 / 8 NULL / 9 NULL / 10 NULL")
 	other := more.with("movies.csv", "movieId,title\n3,New\n2,Not Orbit\n")
-	db.fails(db.movieLens(other.write(t), loaders.Append), "movies.csv, line 3: another row has the same movies.movie_id")
+	db.fails(db.movieLens(other.write(t), loaders.Append),
+		"movies.csv, line 3: another row has the same movies.movie_id")
 
 	app := open(t)
 	check(t, app.Exec("CREATE TABLE users (id, name)"))

@@ -123,7 +123,8 @@ func TestRemarksCoverTheWholeFile(t *testing.T) {
 func TestRoundTrip(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	layouts := []string{
-		time.RFC3339, "2 Jan 2006 15:04:05", "January 2, 2006 3:04:05 PM", "02.01.2006 15:04:05", "2006/1/2 15:04:05 -0700",
+		time.RFC3339, "2 Jan 2006 15:04:05", "January 2, 2006 3:04:05 PM", "02.01.2006 15:04:05",
+		"2006/1/2 15:04:05 -0700",
 	}
 	letters := []rune("a1 ,;|\t\n\"\\é中")
 	for round := range 200 {

@@ -16,8 +16,8 @@ func newDemoCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "demo [SOURCE]",
 		Short: "Take a tour: load, train, recommend and explain",
-		Long: "Runs on generated data, with no download. With a SOURCE, the movies are MovieLens's: a folder, a zip,\n" +
-			"or an edition's name, as for fmsql load movielens.",
+		Long: "Runs on generated data, with no download. With a SOURCE, the movies are MovieLens's: a folder, a\n" +
+			"zip, or an edition's name, as for fmsql load movielens.",
 		Example: "  fmsql demo\n  fmsql demo ml-100k --database movies.db",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {

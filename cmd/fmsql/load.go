@@ -35,8 +35,8 @@ func newLoadCommand() *cobra.Command {
 	cmd.AddCommand(newLoadMovieLensCommand(), newLoadTableCommand(), newLoader(&cobra.Command{
 		Use:   "bibsonomy DATABASE SOURCE",
 		Short: "Load a BibSonomy dump, from a folder or an archive",
-		Long: "Makes the tables tas, bookmark and taggers, and the view tagger_profiles, from the files tas, bookmark\n" +
-			"and user and their twins that end in _spam. The files may be compressed.",
+		Long: "Makes the tables tas, bookmark and taggers, and the view tagger_profiles, from the files tas,\n" +
+			"bookmark and user and their twins that end in _spam. The files may be compressed.",
 		Example: "  fmsql load bibsonomy tags.db dump/",
 	}, bibsonomy.Load))
 	return cmd
@@ -47,8 +47,9 @@ func newLoadMovieLensCommand() *cobra.Command {
 	cmd := newLoader(&cobra.Command{
 		Use:   "movielens DATABASE SOURCE",
 		Short: "Load any edition of MovieLens, from a folder or a zip, or by name",
-		Long: "Makes the tables users, movies, movie_genres, ratings, tags and links, and the views user_features and\n" +
-			"movie_features. An edition's name downloads it, once: " + strings.Join(movielens.Editions(), ", ") + ".",
+		Long: "Makes the tables users, movies, movie_genres, ratings, tags and links, and the views user_features\n" +
+			"and movie_features. An edition's name downloads it, once:\n" +
+			strings.Join(movielens.Editions(), ", ") + ".",
 		Example: "  fmsql load movielens movies.db ml-100k.zip\n  fmsql load movielens movies.db ml-1m",
 	}, func(ctx context.Context, conn loaders.Conn, source string, options loaders.Options) (loaders.Report, error) {
 		downloader.Progress = options.Progress
@@ -58,8 +59,10 @@ func newLoadMovieLensCommand() *cobra.Command {
 		}
 		return movielens.Load(ctx, conn, path, options)
 	})
-	cmd.Flags().StringVar(&downloader.Mirror, "mirror", "", "download from this `URL` of a folder, in place of GroupLens")
-	cmd.Flags().StringVar(&downloader.Cache, "cache", "", "keep downloads in this `folder`, in place of your cache folder")
+	cmd.Flags().StringVar(&downloader.Mirror, "mirror", "",
+		"download from this `URL` of a folder, in place of GroupLens")
+	cmd.Flags().StringVar(&downloader.Cache, "cache", "",
+		"keep downloads in this `folder`, in place of your cache folder")
 	return cmd
 }
 

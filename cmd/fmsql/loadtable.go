@@ -16,7 +16,8 @@ func newLoadTableCommand() *cobra.Command {
 		Short: "Load a CSV, TSV or libsvm file, or standard input (-)",
 		Long: "Finds the separator, the header and the type of each column, and prints what it decided.\n" +
 			"The file may be compressed. The flags are for what a file leaves open.",
-		Example: "  fmsql load table shop.db orders.csv\n  cut -f1-3 log.tsv | fmsql load table shop.db - --name clicks",
+		Example: "  fmsql load table shop.db orders.csv\n" +
+			"  cut -f1-3 log.tsv | fmsql load table shop.db - --name clicks",
 	}
 	name := cmd.Flags().String("name", "", "the `table` to load into, in place of one named like the file")
 	readOptions := loadflags.Table(cmd.Flags())

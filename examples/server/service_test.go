@@ -27,7 +27,8 @@ func TestServesWhileRetraining(t *testing.T) {
 	request := func(method, path string, status int) (picks []pick) {
 		response := httptest.NewRecorder()
 		s.routes().ServeHTTP(response, httptest.NewRequest(method, path, nil))
-		if response.Code != status || (status == http.StatusOK && json.Unmarshal(response.Body.Bytes(), &picks) != nil) {
+		if response.Code != status ||
+			(status == http.StatusOK && json.Unmarshal(response.Body.Bytes(), &picks) != nil) {
 			t.Fatalf("%s %s: %d %s", method, path, response.Code, response.Body)
 		}
 		return picks

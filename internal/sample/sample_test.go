@@ -18,7 +18,7 @@ func TestRatingsFillTheirSize(t *testing.T) {
 		pairs := map[[2]int]bool{}
 		for r := range c.size.All() {
 			pairs[[2]int{r.User, r.Movie}] = true
-			if r.User < 1 || r.User > c.size.Users || r.Movie < 1 || r.Movie > c.size.Movies || r.Stars < 1 || r.Stars > 5 {
+			if min(r.User, r.Movie, r.Stars) < 1 || r.User > c.size.Users || r.Movie > c.size.Movies || r.Stars > 5 {
 				t.Fatalf("%+v gives %+v", c.size, r)
 			}
 		}

@@ -23,7 +23,8 @@ func newVocabulary(rareWords int) vocabulary {
 		honest: topics(
 			"programming software linux python tutorial database opensource compiler c++ debugging unicode sqlite",
 			"research science paper statistics ontology clustering folksonomy conference dataset thesis retrieval",
-			"Bibliothek Universität Forschung Lehre Bücher Wörterbuch Geschichte Übersetzung Straße Prüfung Zeitschrift",
+			"Bibliothek Universität Forschung Lehre Bücher Wörterbuch Geschichte Übersetzung Straße "+
+				"Prüfung Zeitschrift",
 			"机器学习 数据挖掘 论文 编程 图书馆 开源软件 算法 搜索引擎 社会标签 教程",
 			"photography design music travel recipes history maps typography architecture hiking museum",
 		),

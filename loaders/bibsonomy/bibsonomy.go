@@ -87,7 +87,9 @@ func bookmarkID() sheet.Field {
 }
 
 func date() sheet.Field {
-	return sheet.Field{Name: "date", Aliases: []string{"tagged_at", "saved_at", "time", "timestamp"}, Type: cells.UnixTime}
+	return sheet.Field{
+		Name: "date", Aliases: []string{"tagged_at", "saved_at", "time", "timestamp"}, Type: cells.UnixTime,
+	}
 }
 
 func (l *loader) loadTas(file files.File, isSpam bool) error {
@@ -145,7 +147,10 @@ func (l *loader) loadBookmarks(file files.File, _ bool) error {
 func (l *loader) loadUsers(file files.File, _ bool) error {
 	s, fields, err := l.open(file, []sheet.Field{
 		userID(),
-		{Name: "is_spammer", Aliases: []string{"spam", "spammer", "spam_flag", "flag"}, Type: cells.Text, Expected: true},
+		{
+			Name: "is_spammer", Aliases: []string{"spam", "spammer", "spam_flag", "flag"},
+			Type: cells.Text, Expected: true,
+		},
 	}, 2)
 	if err != nil {
 		return err

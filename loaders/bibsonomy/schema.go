@@ -19,7 +19,8 @@ func newSchema() schema {
 		bookmark: ingest.Table{
 			Name: "bookmark",
 			Columns: []string{
-				"bookmark_id INTEGER", "url_hash TEXT", "url TEXT", "description TEXT", "extended TEXT", "saved_at INTEGER",
+				"bookmark_id INTEGER", "url_hash TEXT", "url TEXT", "description TEXT", "extended TEXT",
+				"saved_at INTEGER",
 			},
 			Key: []string{"bookmark_id"},
 		},

@@ -36,7 +36,8 @@ func TestDownloadIsCachedAndChecked(t *testing.T) {
 	locate := func(wantRequests int32) string {
 		t.Helper()
 		path, err := downloader.Locate(t.Context(), "Latest-Small")
-		if content, _ := os.ReadFile(path); err != nil || string(content) != archive || requests.Load() != wantRequests {
+		if content, _ := os.ReadFile(path); err != nil || string(content) != archive ||
+			requests.Load() != wantRequests {
 			t.Fatalf("got %q, %v after %d requests, want %d", content, err, requests.Load(), wantRequests)
 		}
 		return path
@@ -64,7 +65,8 @@ func TestFailedDownloadLeavesNothing(t *testing.T) {
 	} {
 		downloader, _ := serve(t, c.handle)
 		_, err := downloader.Locate(t.Context(), c.edition)
-		if left, _ := os.ReadDir(downloader.Cache); err == nil || !strings.Contains(err.Error(), c.want) || len(left) > 0 {
+		if left, _ := os.ReadDir(downloader.Cache); err == nil || !strings.Contains(err.Error(), c.want) ||
+			len(left) > 0 {
 			t.Errorf("%s: got %v and left %v, want %q", c.edition, err, left, c.want)
 		}
 	}

@@ -128,7 +128,9 @@ func movieID() sheet.Field {
 }
 
 func timestamp() sheet.Field {
-	return sheet.Field{Name: "timestamp", Aliases: []string{"rated_at", "tagged_at", "time", "date"}, Type: cells.UnixTime}
+	return sheet.Field{
+		Name: "timestamp", Aliases: []string{"rated_at", "tagged_at", "time", "date"}, Type: cells.UnixTime,
+	}
 }
 
 func (l loader) loadTags(file files.File) error {

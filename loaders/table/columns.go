@@ -89,7 +89,8 @@ func (l *loader) applyTypes(fields []sheet.Field) error {
 	for _, name := range slices.Sorted(maps.Keys(l.options.Types)) {
 		i := findName(sheet.Names(fields), name)
 		if i < 0 {
-			return fmt.Errorf("read --types: the file has no column %q%s", name, suggest.Hint(name, sheet.Names(fields)))
+			return fmt.Errorf("read --types: the file has no column %q%s", name,
+				suggest.Hint(name, sheet.Names(fields)))
 		}
 		typeName := l.options.Types[name]
 		var ok bool

@@ -29,7 +29,8 @@ func (l *loader) describe(plan *sheet.Plan) {
 				field.Name, stray.Line, value.String(stray.Cell).Quoted())
 		}
 		if field.Type == cells.Any && survey.MayCountDays() && namesDate(field.Name) {
-			l.Note("%s may hold a spreadsheet's day numbers; to read them as dates, pass --types %[1]s=date", field.Name)
+			l.Note("%s may hold a spreadsheet's day numbers; to read them as dates, pass --types %[1]s=date",
+				field.Name)
 		}
 	}
 }

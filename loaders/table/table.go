@@ -54,8 +54,11 @@ type Options struct {
 
 // Load reads the file at path into a table, which it creates unless there is one to add to.
 func Load(ctx context.Context, conn loaders.Conn, path string, options Options) (loaders.Report, error) {
-	if strings.ContainsAny(options.Separator, "\"\r\n") || options.Skip < 0 {
-		return loaders.Report{}, errors.New("load table: the separator cannot be a quote or a line end, nor --skip negative")
+	switch {
+	case strings.ContainsAny(options.Separator, "\"\r\n"):
+		return loaders.Report{}, errors.New("read --separator: it cannot hold a quote or a line end")
+	case options.Skip < 0:
+		return loaders.Report{}, errors.New("read --skip: it cannot be negative")
 	}
 	if options.Name == "" {
 		options.Name = nameFor(path)

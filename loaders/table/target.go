@@ -106,8 +106,9 @@ func (l *loader) prepare(plan *sheet.Plan) (ingest.Target, error) {
 		case l.existing != nil && column == nil:
 			return target, l.unknownColumn(field)
 		case column != nil && column.holdsNumbers() && reading.IsCode():
-			return target, fmt.Errorf("load into %s: column %s is %s, which would not keep every digit of the file's codes; "+
-				"to store them as numbers, pass --types %[2]s=integer", l.options.Name, column.name, column.declared)
+			return target, fmt.Errorf("load into %s: column %s is %s, which would not keep every digit of the "+
+				"file's codes; to store them as numbers, pass --types %[2]s=integer",
+				l.options.Name, column.name, column.declared)
 		case column != nil && column.holdsNumbers():
 			reading.JoinNumbers()
 		}

@@ -75,7 +75,8 @@ func (s *Survey) Decide(habits Habits) (Reading, Witness, error) {
 	chosen := rivals[0]
 	switch {
 	case chosen.order != "":
-		i := slices.IndexFunc(s.readings, func(r Reading) bool { return r.order != "" && r.order == habits.given.order })
+		i := slices.IndexFunc(s.readings,
+			func(r Reading) bool { return r.order != "" && r.order == habits.given.order })
 		if i >= 0 {
 			chosen = s.readings[i]
 			break
@@ -132,5 +133,6 @@ func (s *Survey) doubt(rivals []Reading, flag func(Reading) string) error {
 		meaning, _ := rival.Read(s.witness().Cell)
 		choices = append(choices, fmt.Sprintf("%s to read it as %s", flag(rival), meaning))
 	}
-	return fmt.Errorf("%s is ambiguous; pass %s", value.String(s.witness().Cell).Quoted(), strings.Join(choices, ", or "))
+	return fmt.Errorf("%s is ambiguous; pass %s", value.String(s.witness().Cell).Quoted(),
+		strings.Join(choices, ", or "))
 }

@@ -54,7 +54,8 @@ func (f File) Open(encodingName string) (*Stream, error) {
 	if encodingName != "" {
 		var err error
 		if charset, err = htmlindex.Get(encodingName); err != nil {
-			return nil, fmt.Errorf("unknown encoding %q; try utf-8, windows-1252, utf-16le, gbk or shift_jis", encodingName)
+			return nil, fmt.Errorf("unknown encoding %q; try utf-8, windows-1252, utf-16le, gbk or shift_jis",
+				encodingName)
 		}
 	}
 	stream, err := f.open()

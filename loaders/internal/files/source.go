@@ -103,7 +103,8 @@ func (s *Source) addFolder(folder string, deeper int) error {
 				return err
 			}
 		case info.Mode().IsRegular():
-			if err := s.add(File{path, info.Size(), func() (io.ReadCloser, error) { return os.Open(path) }}); err != nil {
+			open := func() (io.ReadCloser, error) { return os.Open(path) }
+			if err := s.add(File{path, info.Size(), open}); err != nil {
 				return err
 			}
 		}

@@ -63,14 +63,19 @@ func (b *batch) convert(fields []sheet.Field) (row int, err error) {
 	for row := range b.lines {
 		texts, values := b.texts[row*width:], b.cells[row*len(fields):]
 		for i := range fields {
-			field, fits := &fields[i], true
+			field := &fields[i]
 			if field.Column < 0 {
 				values[i] = value.Value{}
-			} else if values[i], fits = b.readings[i].Read(texts[field.Column]); !fits {
+				continue
+			}
+			cell, fits := b.readings[i].Read(texts[field.Column])
+			switch {
+			case !fits:
 				return row, errContradicted
-			} else if field.Required && values[i].Kind == value.Null {
+			case field.Required && cell.Kind == value.Null:
 				return row, errors.New("column " + field.Name + ": the value is missing")
 			}
+			values[i] = cell
 		}
 	}
 	return 0, nil

@@ -103,7 +103,8 @@ func (l *Load) createTable(table Table) error {
 		present, err := l.Column("SELECT lower(name) FROM pragma_table_info(?, 'main')", value.String(table.Name))
 		for _, name := range table.names() {
 			if err == nil && !slices.Contains(present, name) {
-				err = fmt.Errorf("load into %s: the table has no column %s; pass --replace to make it anew", table.Name, name)
+				err = fmt.Errorf("load into %s: the table has no column %s; pass --replace to make it anew",
+					table.Name, name)
 			}
 		}
 		return err
@@ -115,7 +116,8 @@ func (l *Load) createTable(table Table) error {
 	if len(table.Key) > 1 {
 		suffix = " WITHOUT ROWID"
 	}
-	return l.Conn.Exec(fmt.Sprintf("CREATE TABLE %s (\n  %s\n)%s", table.Name, strings.Join(definitions, ",\n  "), suffix))
+	return l.Conn.Exec(fmt.Sprintf("CREATE TABLE %s (\n  %s\n)%s",
+		table.Name, strings.Join(definitions, ",\n  "), suffix))
 }
 
 func (l *Load) index(table Table, columns []string) error {

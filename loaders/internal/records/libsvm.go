@@ -19,10 +19,11 @@ func (r *Reader) splitLibSVM(line string) error {
 	if _, ok := value.String(label).Number(); !ok {
 		return fmt.Errorf("the label %s is not a number", value.String(label).Quoted())
 	}
-	object, query := append(r.scratch[:0], '{'), ""
+	query := ""
+	r.scratch = append(r.scratch[:0], '{')
 	for {
 		var word string
-		object, line = appendPlainPairs(object, line)
+		r.scratch, line = appendPlainPairs(r.scratch, line)
 		if word, line = cutWord(line); word == "" {
 			break
 		}
@@ -34,10 +35,10 @@ func (r *Reader) splitLibSVM(line string) error {
 		case err != nil || !isNumber:
 			return fmt.Errorf("%s is not index:number", value.String(word).Quoted())
 		default:
-			object = appendNumber(appendName(object, strconv.FormatUint(position, 10)), number)
+			r.scratch = appendNumber(appendName(r.scratch, strconv.FormatUint(position, 10)), number)
 		}
 	}
-	r.scratch = append(object, '}')
+	r.scratch = append(r.scratch, '}')
 	if r.fields = append(r.fields, label, string(r.scratch)); query != "" {
 		r.add(query)
 	}

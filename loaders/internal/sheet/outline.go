@@ -55,8 +55,8 @@ func (o outline) start() int {
 	}
 	header := -1
 	for i, row := range leading {
-		if o.fits(row) && countFilled(row.fields) == fullest && (o.followsDetails(i) || (header < 0 && !o.hasDataAbove(i))) &&
-			o.namesTypedColumns(i) {
+		mayStart := o.followsDetails(i) || (header < 0 && !o.hasDataAbove(i))
+		if o.fits(row) && countFilled(row.fields) == fullest && mayStart && o.namesTypedColumns(i) {
 			header = i
 		}
 	}
@@ -147,7 +147,8 @@ func (o outline) resemblesRowsBelow(i int) bool {
 		}
 		switch {
 		case field == "":
-		case slices.ContainsFunc(o.rows[i+1:], recurs), cells.IsMissing(field) && o.mostlyBelow(i, column, cells.IsTyped):
+		case slices.ContainsFunc(o.rows[i+1:], recurs),
+			cells.IsMissing(field) && o.mostlyBelow(i, column, cells.IsTyped):
 			return true
 		case !o.mostlyBelow(i, column, isKey):
 		case isKey(field):
@@ -173,8 +174,8 @@ func (o outline) mayNameByNumber(i int) bool {
 			typed++
 		}
 		hasDashes := func(cell string) bool { return strings.ContainsAny(cell[1:], "-/") }
-		if !cells.IsMissing(field) && (!isTyped || hasDashes(field)) &&
-			o.mostlyBelow(i, column, func(cell string) bool { return cells.IsTyped(cell) && (!isTyped || !hasDashes(cell)) }) {
+		isUnlike := func(cell string) bool { return cells.IsTyped(cell) && (!isTyped || !hasDashes(cell)) }
+		if !cells.IsMissing(field) && (!isTyped || hasDashes(field)) && o.mostlyBelow(i, column, isUnlike) {
 			names++
 		}
 	}

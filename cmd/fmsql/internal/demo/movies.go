@@ -79,7 +79,8 @@ func (t *tour) fuzzyRules(genre string) {
   FROM ratings JOIN users USING (user_id) JOIN movie_genres USING (movie_id)
   WHERE genre = `+sqltext.Literal(genre)
 	if t.ask("SELECT 1 FROM users WHERE age IS NOT NULL") == "" {
-		question, source = "Do people like old movies or new ones?", `year, iif(rating >= 4, 'like', 'dislike') AS verdict
+		question = "Do people like old movies or new ones?"
+		source = `year, iif(rating >= 4, 'like', 'dislike') AS verdict
   FROM ratings JOIN movies USING (movie_id) LIMIT 50000`
 	}
 	t.train(question+" A fuzzy tree answers in words, with soft borders between them.", "verdicts",

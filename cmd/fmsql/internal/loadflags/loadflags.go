@@ -18,7 +18,8 @@ func Shared(flags *pflag.FlagSet) (read func() (loaders.Options, error)) {
 	replace := flags.Bool("replace", false, "make the tables anew, even if they hold rows")
 	add := flags.Bool("append", false, "add to the rows that the tables hold")
 	flags.StringVar(&options.Encoding, "encoding", "", "the `name` of the text's encoding, such as windows-1252 or gbk")
-	flags.StringVar(&options.Decimal, "decimal", "", "the decimal `mark`, where the file leaves it open: point or comma")
+	flags.StringVar(&options.Decimal, "decimal", "",
+		"the decimal `mark`, where the file leaves it open: point or comma")
 	flags.StringVar(&options.DateOrder, "date-order", "",
 		"the `order` in dates, where the file leaves it open: dmy, mdy or ymd")
 	return func() (loaders.Options, error) {

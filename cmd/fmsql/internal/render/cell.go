@@ -112,7 +112,8 @@ func appendExact(dst []byte, number value.Value) []byte {
 	}
 }
 
-func appendLiteral(dst []byte, cell value.Value) []byte {
+// appendQuoteMode is sqlite3's quote mode, with its faults: text ends at a NUL, and infinity reads Inf.
+func appendQuoteMode(dst []byte, cell value.Value) []byte {
 	switch cell.Kind {
 	case value.Null:
 		return append(dst, "NULL"...)
@@ -136,9 +137,9 @@ func appendInsertable(dst []byte, cell value.Value) []byte {
 	case cell.IsNumber():
 		return appendExact(dst, cell)
 	case cell.Kind != value.Text || !strings.ContainsAny(text, "\x00\r\n"):
-		return appendLiteral(dst, cell)
+		return appendQuoteMode(dst, cell)
 	case strings.Contains(text, "\x00"):
-		return append(appendLiteral(append(dst, "CAST("...), value.Bytes(text)), " AS TEXT)"...)
+		return append(appendQuoteMode(append(dst, "CAST("...), value.Bytes(text)), " AS TEXT)"...)
 	}
 	var undo string
 	for _, escape := range [...]struct{ raw, short, long, code string }{

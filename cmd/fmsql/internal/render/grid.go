@@ -71,9 +71,9 @@ func (g *grid) spell(dst []byte, cell value.Value) []byte {
 	case !g.format.Quoted || cell.IsNumber():
 		return g.format.appendText(dst, cell)
 	case cell.Kind == value.Blob:
-		return bytes.ToLower(appendLiteral(dst, cell))
+		return bytes.ToLower(appendQuoteMode(dst, cell))
 	default:
-		return appendLiteral(dst, cell)
+		return appendQuoteMode(dst, cell)
 	}
 }
 

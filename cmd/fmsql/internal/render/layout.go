@@ -97,7 +97,7 @@ func (f *fitted) spell(cell value.Value, brief bool) (string, Style) {
 		return Tame(f.null), Dim
 	case value.Blob:
 		if len(cell.Text()) <= 16 {
-			return string(appendLiteral(nil, cell)), Dim
+			return string(appendQuoteMode(nil, cell)), Dim
 		}
 		return cell.Quoted(), Dim
 	case value.Text:

@@ -55,7 +55,7 @@ func newStream(w *bufio.Writer, format Format, columns []string) *stream {
 	case CSV:
 		s.spell = format.appendCSV
 	case Quote:
-		s.spell = appendLiteral
+		s.spell = appendQuoteMode
 	}
 	if format.Headers {
 		s.first = string(s.appendRow(nil, mapped(columns, value.String)))
