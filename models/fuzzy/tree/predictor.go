@@ -3,13 +3,14 @@ package tree
 import (
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/models/fuzzy/rules"
 	"github.com/fmsql/fmsql/value"
 )
 
-// Predictor is a tree's rules, made ready for rows of the schema that it was grown on. It never changes.
+// Predictor is a tree's rules, made ready for rows of the schema that it was grown on. Goroutines may share it.
 //
 // Each tested input falls into a few spans: its missing value, each key that a test names, and each stretch between
 // the corners of its terms. Within a span the degree of every branch is a straight line, and most rules cannot fire.
@@ -18,6 +19,7 @@ type Predictor struct {
 	conditions [][]condition // of each rule
 	multiplies bool          // or else takes the least of their degrees
 	outcomes   [][]float64   // for each class, or for the one number, that of each rule
+	kept       atomic.Int64  // bytes of spans
 }
 
 // condition is one of the branches of one of the tested inputs.
@@ -36,6 +38,7 @@ type testedInput struct {
 	spanOf  []int32
 	keys    []int32 // of each span of a key
 	missing int
+	spans   []atomic.Pointer[span] // each is worked out when a row first falls in it
 }
 
 // NewPredictor prepares a tree, which must not change afterwards.
@@ -63,7 +66,9 @@ func NewPredictor(t *Tree, schema features.Schema) *Predictor {
 		}
 	})
 	for input, place := range places {
-		p.inputs[place].findSpans(&t.Inputs[input], input, schema)
+		in := &p.inputs[place]
+		in.findSpans(&t.Inputs[input], input, schema)
+		in.spans = make([]atomic.Pointer[span], in.missing+1)
 	}
 	return p
 }
@@ -114,58 +119,4 @@ func (in *testedInput) locate(cell *features.Cell) (place int, x float64) {
 		place += oneIf(x > corner)
 	}
 	return place, x
-}
-
-// span is what holds in one span of an input.
-type span struct {
-	start, width float64
-	lines        []line   // of the branches
-	possible     []uint64 // a bit for each rule that this input does not rule out
-}
-
-// line is a degree at the start of a span, and how much it rises across it.
-type line struct{ start, rise float64 }
-
-func (in *testedInput) newSpan(place, rules int) *span {
-	s := &span{width: math.Inf(1), lines: make([]line, len(in.branches))}
-	s.possible = slices.Repeat([]uint64{math.MaxUint64}, (rules+63)/64)
-	var low, high float64
-	if last := len(in.corners) - 1; last >= 0 && place != in.missing {
-		// A crisp term jumps just after its corner.
-		low, high = math.Nextafter(in.corners[max(place-1, 0)], math.Inf(1)), in.corners[min(place, last)]
-		if place == 0 {
-			low = high
-		} else if place > last {
-			high = low
-		} else if low < high {
-			s.start, s.width = low, high-low
-		}
-	}
-	for i, branch := range in.branches {
-		start, end := in.degree(branch, place, low), in.degree(branch, place, high)
-		if s.lines[i] = (line{start, end - start}); start <= 0 && end <= 0 {
-			for _, rule := range in.rulesOf[i] {
-				s.possible[rule/64] &^= 1 << (rule % 64)
-			}
-		}
-	}
-	return s
-}
-
-// degree adds up a branch's terms. Rounding may take it just beyond 0 or 1.
-func (in *testedInput) degree(branch *Node, place int, x float64) (sum float64) {
-	for _, term := range branch.Terms {
-		switch {
-		case place == in.missing:
-			sum += in.terms[term].Prior
-		case in.spanOf == nil:
-			sum += in.terms[term].Membership(x)
-		case term == in.keys[place]:
-			sum = 1
-		}
-	}
-	if branch.Except {
-		return 1 - sum
-	}
-	return sum
 }

@@ -7,9 +7,6 @@ import (
 	"github.com/fmsql/fmsql/models/features"
 )
 
-// mostKept bounds the bytes of the spans that a Run keeps.
-const mostKept = 32 << 20
-
 // Run puts rows through a Predictor, on one goroutine.
 type Run struct {
 	*Predictor
@@ -20,7 +17,6 @@ type Run struct {
 	Strength float64
 
 	readings []reading // for each tested input
-	kept     int
 	possible []uint64
 }
 
@@ -31,21 +27,16 @@ type Firing struct {
 }
 
 type reading struct {
-	spans  []*span // each is worked out when a row first falls in it
 	lines  []line  // of the present row's span
 	across float64 // how far across it the row lies
 }
 
 // NewRun returns a Run that has seen no row.
 func (p *Predictor) NewRun() *Run {
-	r := &Run{
+	return &Run{
 		Predictor: p, Totals: make([]float64, len(p.outcomes)),
 		readings: make([]reading, len(p.inputs)), possible: make([]uint64, (len(p.conditions)+63)/64),
 	}
-	for i := range r.readings {
-		r.readings[i].spans = make([]*span, p.inputs[i].missing+1)
-	}
-	return r
 }
 
 // Fire runs the rules on a row.
@@ -78,12 +69,9 @@ func (r *Run) read(cells []features.Cell) {
 	for i := range r.inputs {
 		in, reading := &r.inputs[i], &r.readings[i]
 		place, x := in.locate(&cells[in.cell])
-		s := reading.spans[place]
+		s := in.spans[place].Load()
 		if s == nil {
-			s = in.newSpan(place, len(r.conditions))
-			if r.kept += 16*len(s.lines) + 8*len(s.possible); r.kept < mostKept {
-				reading.spans[place] = s
-			}
+			s = r.addSpan(in, place)
 		}
 		reading.lines, reading.across = s.lines, (x-s.start)/s.width
 		for word, rules := range s.possible {
