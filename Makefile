@@ -1,12 +1,19 @@
-.PHONY: demo build extension wheel npm archive test test-integration lint generate bench clean
+.PHONY: demo build install extension wheel npm archive test test-integration lint generate bench clean
 
 LIBRARY := dist/fmsql.$(if $(filter darwin,$(shell go env GOOS)),dylib,$(if $(filter windows,$(shell go env GOOS)),dll,so))
+
+# With FTS5 the command opens what sqlite3 does. Every target gets the tag, so that SQLite is compiled once.
+TAGS := sqlite_fts5
+export GOFLAGS := $(shell go env GOFLAGS) -tags=$(TAGS)
 
 demo: build
 	dist/fmsql demo
 
 build:
 	go build -o dist/fmsql ./cmd/fmsql
+
+install:
+	go install ./cmd/fmsql
 
 # The library links no SQLite: it calls its host's, through the header that comes with the driver.
 extension:
@@ -25,11 +32,11 @@ test:
 
 # Python, Node, DuckDB, PostgreSQL and Spark. It installs the engines where they are missing.
 test-integration:
-	engines=$$(.ci/engines) && eval "$$engines" && go test -tags integration ./packaging ./models/sqlgen
+	engines=$$(.ci/engines) && eval "$$engines" && go test -tags integration,$(TAGS) ./packaging ./models/sqlgen
 
 lint:
-	go vet -tags integration ./...
-	golangci-lint run --build-tags integration
+	go vet -tags integration,$(TAGS) ./...
+	golangci-lint run --build-tags integration,$(TAGS)
 
 generate:
 	go generate ./...

@@ -31,6 +31,7 @@ func explain(call *bridge.Call, request *bridge.Request) (cells []value.Value, e
 		return nil, err
 	}
 	reasons, err := explainer.Explain(inputs, m.namer(call.Conn))
+	cells = make([]value.Value, 0, 4*len(reasons))
 	for _, r := range reasons {
 		cells = append(cells, value.String(r.Kind), value.String(r.Text), value.Float(r.Weight), r.Item.Clone())
 	}
