@@ -119,10 +119,10 @@ func (c *Catalog) AppendHistory(dst []Rated, user int32) []Rated {
 }
 
 // Unpack returns every user's history. It takes time and memory in proportion to the ratings.
-func (c *Catalog) Unpack() *Pairs { return collectPairs(c.Users.Len(), c.mostPairs(), c.AppendHistory) }
+func (c *Catalog) Unpack() *Pairs { return collectPairs(c.Users.Len(), c.MostPairs(), c.AppendHistory) }
 
-// mostPairs bounds the pairs by their bytes, which a crafted model cannot overstate.
-func (c *Catalog) mostPairs() int {
+// MostPairs bounds the pairs by their bytes, which a crafted model cannot overstate.
+func (c *Catalog) MostPairs() int {
 	switch len(c.palette) {
 	case 0:
 		return len(c.packed) / 5

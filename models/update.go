@@ -124,7 +124,7 @@ func (a *additions) applyTo(old *Description) *Change {
 	added := a.pairs()
 	change := &Change{Description: &next, Threads: a.Threads}
 	change.Items = slices.Compact(slices.Sorted(slices.Values(added.Items)))
-	capacity := old.Catalog.mostPairs() + len(added.Items)
+	capacity := old.Catalog.MostPairs() + len(added.Items)
 	change.Pairs = collectPairs(users.Len(), capacity, func(history []Rated, user int32) []Rated {
 		if int(user) < old.Catalog.Users.Len() {
 			history = old.Catalog.AppendHistory(history, user)
