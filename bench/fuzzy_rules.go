@@ -38,8 +38,9 @@ func measureRules(b *bench) {
 	}
 	b.paragraph("Evaluations a second on one thread, of the same FCL on each example's own rows. fmsql's figure is a " +
 		"whole query over a table: `ml_predict` or, for several outputs, `fuzzy_infer` with its JSON. fuzzylite's is " +
-		"its C++ library called in a loop from memory, with the 100 samples that it gives FCL. A Takagi–Sugeno rule " +
-		"base needs so little work that reading the row and calling the function take most of fmsql's time.")
+		"its C++ library called in a loop from memory, with the 100 samples that it gives FCL. A Takagi–Sugeno " +
+		"rule base needs so little work that reading the row, calling the function and spelling the numbers in " +
+		"JSON take most of fmsql's time.")
 	db := connect(":memory:")
 	defer db.Close()
 	judged := []string{"mamdani/SimpleDimmer", "mamdani/Laundry", "mamdani/octave/investment_portfolio"}

@@ -39,11 +39,14 @@ END_RULEBLOCK
 END_FUNCTION_BLOCK') ->> 'inputs' AS inputs;`,
 }, bridge.Direct, func(call *bridge.Call, args []value.Value) (value.Value, error) {
 	return create(call.Conn, args[0], func(string) (models.Model, error) {
-		// A blob is what readfile gives.
-		if args[1].Kind != value.Text && args[1].Kind != value.Blob {
+		switch args[1].Kind {
+		case value.Text, value.Blob: // which readfile gives
+			return fuzzy.Define(args[1].Text())
+		case value.Null:
+			return nil, errors.New("the rules must be a text in FCL, not NULL, which readfile gives for a missing file")
+		default:
 			return nil, errors.New("the rules must be a text in FCL, not " + args[1].Quoted())
 		}
-		return fuzzy.Define(args[1].Text())
 	})
 })
 

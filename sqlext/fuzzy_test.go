@@ -50,6 +50,19 @@ func TestWrittenRules(t *testing.T) {
 	db.want("SELECT ml_predict('fan', 25, 1)", "60")
 }
 
+func TestRulesOnCategoriesAndFlags(t *testing.T) {
+	db := open(t)
+	const condition = `IF shelf[Home & Garden] AND NOT (sold_out) THEN boost IS up`
+	db.exec(`SELECT fuzzy_define('shop', 'FUNCTION_BLOCK
+		VAR_INPUT shelf : TEXT; sold_out : BOOLEAN; END_VAR VAR_OUTPUT boost : REAL; END_VAR
+		DEFUZZIFY boost TERM up := 2; DEFAULT := 1; END_DEFUZZIFY
+		RULEBLOCK RULE 1 : IF shelf["Home & Garden"] AND NOT sold_out THEN boost IS up; END_RULEBLOCK
+		END_FUNCTION_BLOCK')`)
+	db.want(`SELECT ml_predict('shop', 'Home & Garden', 0), ml_predict('shop', 'Home & Garden', 1),
+		ml_predict('shop', 'Tea and coffee', 0)`, "2|1|1")
+	db.want("SELECT rule FROM fuzzy_rules('shop')", condition)
+}
+
 func TestLearnedRules(t *testing.T) {
 	db := open(t)
 	db.exec(`CREATE TABLE people AS WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n LIMIT 200)

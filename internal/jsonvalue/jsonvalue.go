@@ -53,11 +53,13 @@ func Append(dst []byte, v value.Value) []byte {
 // appendReal gives a whole number a decimal point, unless it has an exponent, so that it is read back as a real.
 func appendReal(dst []byte, x float64) []byte {
 	const firstWithExponent = 1e6
-	dst = strconv.AppendFloat(dst, x, 'g', -1, 64)
-	if x == math.Trunc(x) && math.Abs(x) < firstWithExponent {
-		return append(dst, ".0"...)
+	switch {
+	case x != math.Trunc(x) || math.Abs(x) >= firstWithExponent:
+		return strconv.AppendFloat(dst, x, 'g', -1, 64)
+	case math.Signbit(x):
+		dst = append(dst, '-')
 	}
-	return dst
+	return append(strconv.AppendInt(dst, int64(math.Abs(x)), 10), ".0"...)
 }
 
 // Cell reads what Append writes; true and false are 1 and 0.

@@ -45,7 +45,7 @@ func blank(d *models.Description) models.Model {
 	case d.Task.Recommends():
 		return &Recommender{Model: &recommender.Model{Description: d}}
 	case d.Rows == 0:
-		return &Written{ruled: ruled{Description: d}}
+		return &Written{Description: d}
 	default:
 		return newLearned(d)
 	}
@@ -76,6 +76,18 @@ type Rule struct {
 	Text string
 	// Confidence is a written rule's weight. Its Support is NaN.
 	Confidence, Support float64
+}
+
+// formats are those that every fuzzy model exports.
+var formats = []string{"fcl", "dot"}
+
+func withTerms(inputs []rules.Input) (variables []rules.Variable) {
+	for _, input := range inputs {
+		if len(input.Terms) > 0 {
+			variables = append(variables, input.Variable)
+		}
+	}
+	return variables
 }
 
 // limits reads the settings that every tree has.

@@ -19,8 +19,10 @@ import (
 
 // Written is a rule base from FCL. It is stored as its text, comments and all. Its description counts no rows.
 type Written struct {
-	ruled
-	text string
+	*models.Description
+	text   string
+	engine *engine.Engine
+	list   func() []Rule
 }
 
 // Define reads FCL.
@@ -43,9 +45,11 @@ func (m *Written) compile() (*fcl.Document, error) {
 		return nil, fmt.Errorf("the rules have %d inputs, and the limit is %d", inputs, features.MaxInputs)
 	}
 	m.engine, m.list = engine.Compile(document.Base), sync.OnceValue(m.listRules)
-	m.newReader = func(run *engine.Run) func([]value.Value) error { return run.Read }
 	return document, nil
 }
+
+// Base must not be changed.
+func (m *Written) Base() *rules.Base { return m.engine.Base() }
 
 func describe(document *fcl.Document) *models.Description {
 	base := document.Base
@@ -128,8 +132,21 @@ func (m *Written) listRules() (list []Rule) {
 	return list
 }
 
+// Variables implements Model.
+func (m *Written) Variables() (inputs, outputs []rules.Variable) {
+	for _, output := range m.Base().Outputs {
+		if len(output.Terms) > 0 {
+			outputs = append(outputs, output.Variable)
+		}
+	}
+	return withTerms(m.Base().Inputs), outputs
+}
+
 // Outline implements Model.
 func (m *Written) Outline() *tree.Outline { return nil }
+
+// Formats implements models.Exporter.
+func (m *Written) Formats() []string { return formats }
 
 // Export implements models.Exporter.
 func (m *Written) Export(format string) (string, error) {

@@ -66,7 +66,8 @@ func (p *Plan) Script(ctx context.Context) (string, error) {
 		return "", err
 	}
 	script := pieces{
-		p.Heading(), "-- " + p.Predictions() + " scores the rows of " + p.Input() + ".\n", p.loader.begin, p.dropViews(),
+		p.Heading(), "-- " + p.Predictions() + " scores the rows of " + p.Input() + ".\n",
+		p.loader.begin, p.dropViews(),
 	}
 	for i := range p.tables {
 		script = append(append(script, p.create(&p.tables[i])), rows[i]...)

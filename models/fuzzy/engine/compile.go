@@ -10,8 +10,10 @@ import (
 // Compile prepares a rule base, which must be consistent and must not change afterwards.
 func Compile(base *rules.Base) *Engine {
 	c := compiler{
-		Engine: &Engine{base: base, inputs: make([]input, len(base.Inputs)), outputs: make([]output, len(base.Outputs))},
-		slots:  map[question]int32{}, sharedSlots: map[string]int32{},
+		Engine: &Engine{
+			base: base, inputs: make([]input, len(base.Inputs)), outputs: make([]output, len(base.Outputs)),
+		},
+		slots: map[question]int32{}, sharedSlots: map[string]int32{}, firstNamed: map[termName]int{},
 	}
 	for i := range c.outputs {
 		c.outputs[i] = output{Output: &base.Outputs[i], firstTotal: c.degrees}
@@ -21,6 +23,9 @@ func Compile(base *rules.Base) *Engine {
 	c.totals = c.degrees
 	for i := range base.Inputs {
 		c.markDependencies(base.Inputs[i].Terms)
+		for position, term := range slices.Backward(base.Inputs[i].Terms) {
+			c.firstNamed[termName{i, term.Name}] = position
+		}
 	}
 	for i := range base.Blocks {
 		for j := range base.Blocks[i].Rules {
@@ -45,6 +50,13 @@ type compiler struct {
 	*Engine
 	slots       map[question]int32
 	sharedSlots map[string]int32
+	// Function blocks that share an input may each have a term of one name. Text names the first.
+	firstNamed map[termName]int
+}
+
+type termName struct {
+	input int
+	name  string
 }
 
 type question struct {
@@ -82,7 +94,9 @@ func (c *compiler) rule(block *rules.Block, from *rules.Rule) rule {
 		drawn := activation{then.Weight, int32(then.Term), block.Activation, block.AccumulationOn(out.Output)}
 		out.use(drawn)
 		compiled.then = append(compiled.then, conclusion{
-			activation: drawn, output: int32(then.Output), total: int32(out.firstTotal + then.Term), hedges: then.Hedges})
+			activation: drawn, hedges: then.Hedges,
+			output: int32(then.Output), total: int32(out.firstTotal + then.Term),
+		})
 	}
 	return compiled
 }
@@ -135,15 +149,13 @@ func (c *compiler) slot(from *rules.Condition, negated bool) int32 {
 		return slot
 	}
 	in := &c.base.Inputs[asked.input]
-	r := reading{position: from.Term, hedges: from.Hedges}
+	r := reading{hedges: from.Hedges}
 	if negated {
 		r.ifMissing = 1
 	}
 	if from.Term != rules.AnyTerm {
 		r.term = &in.Terms[from.Term]
-		if len(c.base.Blocks) > 1 { // function blocks that share an input may each have a term of this name
-			r.position = slices.IndexFunc(in.Terms, func(t rules.Term) bool { return t.Name == r.term.Name })
-		}
+		r.position = c.firstNamed[termName{asked.input, r.term.Name}]
 		r.fixed = r.term.Formula == nil && len(r.term.Bound) == 0
 		if r.term.Prior > 0 {
 			r.ifMissing = rules.Hedged(r.hedges, r.term.Prior)

@@ -14,7 +14,8 @@ func TestDegreesAreExactlyTheMemberships(t *testing.T) {
 	random, inf := rand.New(rand.NewPCG(5, 6)), math.Inf(1)
 	for trial := range 100 {
 		terms := []rules.Term{
-			rules.NewTerm("", rules.Triangle, -inf, math.Copysign(0, -1), 0.7), rules.NewTerm("", rules.Binary, 0.3, -inf),
+			rules.NewTerm("", rules.Triangle, -inf, math.Copysign(0, -1), 0.7),
+			rules.NewTerm("", rules.Binary, 0.3, -inf),
 			rules.NewTerm("", rules.Trapezoid, 0.1, 0.4, inf, inf),
 		}
 		for len(terms) < 4+trial/2 {

@@ -109,6 +109,7 @@ func TestMembersAndFunctionBlocks(t *testing.T) {
 		1))
 	for members, want := range map[string][2]float64{
 		`{"a key":0.5}`: {0.5, 0.75}, `["other","a key"]`: {math.NaN(), 0.5}, `[]`: {1, 1},
+		`a key`: {math.NaN(), 0.5}, `another key`: {1, 1},
 		``: {math.NaN(), math.NaN()},
 	} {
 		if err := run.Read([]value.Value{{}, value.String(members)}); err != nil {

@@ -48,7 +48,8 @@ func (o *output) prepare(tolerance float64) {
 	switch {
 	case o.elects():
 	case o.Weighs():
-		o.summed = !o.varies && !slices.ContainsFunc(o.Terms, func(t rules.Term) bool { return t.Shape != rules.Singletons })
+		computed := func(t rules.Term) bool { return t.Shape != rules.Singletons }
+		o.summed = !o.varies && !slices.ContainsFunc(o.Terms, computed)
 	case o.crisp:
 		o.placeSingletons()
 	case !o.varies:
@@ -82,8 +83,8 @@ func (r *Run) defuzzify(index int) float64 {
 	case o.landscape != nil:
 		answer, found = o.landscape.defuzzify(r, index)
 	case o.elects():
-		if winner := r.Winner(index); winner >= 0 {
-			answer, found = r.valueOf(&o.Terms[winner], r.Totals(index)[winner], o), true
+		if term := r.winner(index); term >= 0 {
+			answer, found = r.valueOf(&o.Terms[term], r.Totals(index)[term], o), true
 		}
 	case o.Weighs():
 		var sum, strengths float64

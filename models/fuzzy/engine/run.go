@@ -44,8 +44,8 @@ func (e *Engine) NewRun() *Run {
 // Set gives an input a number, or NaN if it is missing.
 func (r *Run) Set(input int, x float64) { r.values.Inputs[input], r.named[input] = x, byNumber }
 
-// SetTerm makes an input belong to one of its terms, and to no other. A singleton also gives it its number.
-func (r *Run) SetTerm(input, term int) {
+// setTerm makes an input belong to one of its terms, and to no other. A singleton also gives it its number.
+func (r *Run) setTerm(input, term int) {
 	r.values.Inputs[input], r.named[input] = math.NaN(), term
 	if t := &r.base.Inputs[input].Terms[term]; t.Shape == rules.Singletons {
 		r.values.Inputs[input] = t.Params[0]
@@ -157,8 +157,8 @@ func (r *Run) Totals(output int) []float64 {
 	return r.degrees[r.outputs[output].firstTotal:][:len(r.outputs[output].Terms)]
 }
 
-// Winner is the output's term with the greatest total, the first of equals, or -1 if no rule concluded on it.
-func (r *Run) Winner(output int) int {
+// winner is the output's term with the greatest total, the first of equals, or -1 if no rule concluded on it.
+func (r *Run) winner(output int) int {
 	winner, greatest := -1, 0.0
 	for term, total := range r.Totals(output) {
 		if total > greatest {

@@ -162,7 +162,8 @@ func (p *parser) unknown(t token, what string, known []string) {
 }
 
 func (p *parser) note(text string) {
-	if !slices.Contains(p.Notes, text) {
+	const mostNotes = 20
+	if len(p.Notes) < mostNotes && !slices.Contains(p.Notes, text) {
 		p.Notes = append(p.Notes, text)
 	}
 }

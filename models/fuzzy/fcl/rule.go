@@ -188,7 +188,7 @@ func (p *parser) refuseLoneTerm() {
 
 // truthTerm makes the term for a condition that is only a variable, whose value is then the degree.
 func (p *parser) truthTerm(v *variable) int {
-	const name = "(true)"
+	const name = rules.TruthTerm
 	owner := p.Base.Variable(v.ref)
 	if v.terms.Add(name, len(owner.Terms)) {
 		owner.Terms = append(owner.Terms, rules.NewTerm(name, rules.Ramp, 0, 1))

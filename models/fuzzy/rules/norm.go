@@ -1,9 +1,6 @@
 package rules
 
-import (
-	"math"
-	"slices"
-)
+import "math"
 
 // Norm is a fuzzy AND or OR.
 type Norm uint8
@@ -127,18 +124,4 @@ func Hedged(hedges []Hedge, x float64) float64 {
 		x = hedges[i].Apply(x)
 	}
 	return x
-}
-
-// Softmax turns the evidence for each of some classes, on the scale of log-odds, into their probabilities.
-func Softmax(evidence []float64) {
-	greatest, sum := slices.Max(evidence), 0.0
-	for i, x := range evidence {
-		if evidence[i] = 1; x < greatest {
-			evidence[i] = math.Exp(x - greatest)
-		}
-		sum += evidence[i]
-	}
-	for i := range evidence {
-		evidence[i] /= sum
-	}
 }

@@ -96,7 +96,7 @@ const (
 	WeightedAverage
 	WeightedSum // the same, not divided
 	// Evidence chooses the term with the greatest accumulated strength, the first of equals. Strengths are log-odds
-	// here, so that their Softmax gives each term's probability. Under the other methods that is its share of them.
+	// here, so that their softmax gives each term's probability. Under the other methods that is its share of them.
 	Evidence
 )
 
@@ -138,6 +138,9 @@ const (
 
 // AnyTerm stands for a term in "x IS any", which every value satisfies.
 const AnyTerm = -1
+
+// TruthTerm names the term of a condition that is only a variable, whose value is then the degree.
+const TruthTerm = "(true)"
 
 // Condition is a rule's IF, or a part of it.
 //

@@ -64,6 +64,9 @@ func (b *Base) ConditionText(c *Condition, spell Spelling) string {
 }
 
 func (b *Base) isText(ref Ref, hedges []Hedge, term int, spell Spelling) string {
+	if !ref.Output && term != AnyTerm && len(hedges) == 0 && b.Variable(ref).Terms[term].isTruth() {
+		return b.VariableText(ref, spell)
+	}
 	words := []string{b.VariableText(ref, spell), "IS"}
 	for _, hedge := range hedges {
 		words = append(words, HedgeNames[hedge])
@@ -73,3 +76,5 @@ func (b *Base) isText(ref Ref, hedges []Hedge, term int, spell Spelling) string 
 	}
 	return strings.Join(append(words, spell(b.Variable(ref).Terms[term].Name)), " ")
 }
+
+func (t *Term) isTruth() bool { return t.Name == TruthTerm && t.Shape == Ramp }

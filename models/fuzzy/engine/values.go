@@ -19,9 +19,10 @@ type lazyIndex struct {
 }
 
 type argument struct {
-	terms      rules.Names
-	collection features.Input // its Keys are those of the members
-	members    [][]int        // for each key, the inputs that read it
+	terms rules.Names
+	// Both have the keys of the members. One reads JSON, and the other plain text, which is one key with any words.
+	weighted, category features.Input
+	members            [][]int // for each key, the inputs that read it
 }
 
 func (e *Engine) argument(i int) *argument {
@@ -33,7 +34,8 @@ func (e *Engine) argument(i int) *argument {
 				continue
 			}
 			a := &e.index.arguments[i]
-			a.collection = features.Input{Name: in.Name, Role: features.Bag, Keys: &features.Dictionary{}}
+			a.weighted = features.Input{Name: in.Name, Role: features.Bag, Keys: &features.Dictionary{}}
+			a.category = features.Input{Name: in.Name, Role: features.Set, Keys: a.weighted.Keys}
 			for position, term := range in.Terms {
 				a.terms.Add(term.Name, position)
 			}
@@ -43,7 +45,7 @@ func (e *Engine) argument(i int) *argument {
 }
 
 func (a *argument) addMember(name string, input int) {
-	key := int(a.collection.Keys.Add(value.String(name)))
+	key := int(a.weighted.Keys.Add(value.String(name)))
 	if key == len(a.members) {
 		a.members = append(a.members, nil)
 	}
@@ -83,7 +85,7 @@ func (r *Run) readText(input int, cell value.Value) error {
 	}
 	switch {
 	case isTerm && (!isNumber || in.Terms[term].Shape == rules.Singletons):
-		r.SetTerm(input, term)
+		r.setTerm(input, term)
 	case isNumber:
 		r.Set(input, number.Float())
 	case len(in.Terms) == 0 && !r.inputs[input].depends:
@@ -98,7 +100,11 @@ func (r *Run) readText(input int, cell value.Value) error {
 }
 
 func (r *Run) readMembers(a *argument, cell value.Value) error {
-	if err := a.collection.Encode(cell, &r.cell); err != nil {
+	collection := &a.weighted
+	if text := strings.TrimSpace(cell.Text()); text != "" && text[0] != '{' && text[0] != '[' {
+		collection = &a.category
+	}
+	if err := collection.Encode(cell, &r.cell); err != nil {
 		return err
 	}
 	absent := 0.0
@@ -122,8 +128,8 @@ func (r *Run) readMembers(a *argument, cell value.Value) error {
 func (r *Run) Answer(output int) value.Value {
 	o := &r.outputs[output]
 	if o.Type == rules.Label {
-		if winner := r.Winner(output); winner >= 0 {
-			return value.String(o.Terms[winner].Name)
+		if term := r.winner(output); term >= 0 {
+			return value.String(o.Terms[term].Name)
 		}
 		return r.defaultLabel(o)
 	}
