@@ -21,7 +21,7 @@ func trainRecommender(ctx context.Context, problem *models.Problem) (models.Mode
 	case problem.Task == models.Ranking:
 		return nil, errors.New("the fuzzy recommender needs ratings as its target; for bare interactions use fm_train")
 	case len(problem.Inputs) > models.FirstContextInput:
-		return nil, errors.New(`the fuzzy recommender takes no "context"; fm_train does`)
+		return nil, errors.New(`the fuzzy recommender takes no "context"; leave it out, or use fm_train`)
 	case problem.Given("max_rules").IsNumber():
 		return nil, errors.New(`option "max_rules" does not apply to a recommender; "max_depth" bounds its trees`)
 	}

@@ -68,7 +68,7 @@ func (c *coRaters) turnTo(visitor int32, attributes []attribute) {
 	c.shared, c.compared, c.foundAll = append(c.shared[:0], opinion{}), c.compared[:0], false
 	c.visitor, c.attributes, c.budget = visitor, append(c.attributes[:0], attributes...), len(c.users)
 	for place, a := range attributes {
-		const dearer = 3 // an opinion costs so many times more in findAll
+		const dearer = 2 // an opinion costs so many times more in findAll
 		c.places[a.item], c.budget = uint16(place+1), c.budget+dearer*c.byItem.length(a.item)
 	}
 	if len(attributes) == mostAttributes {
@@ -91,6 +91,7 @@ func (c *coRaters) find(users []int32) {
 		c.findAll()
 		return
 	}
+	c.byUser.prefetch(c.compared[first:])
 	for _, user := range c.compared[first:] {
 		c.compare(user)
 	}

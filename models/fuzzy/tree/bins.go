@@ -12,10 +12,12 @@ import (
 )
 
 const (
-	// MaxKeys is how many of a key input's most frequent values a rule may name.
-	MaxKeys = 255
-	// MaxMembers is how many of the most frequent keys of a set or object a tree may test.
-	MaxMembers = 2000
+	// mostKeys is how many of a key input's most frequent values a rule may name.
+	mostKeys = 255
+	// mostMembers is how many of the most frequent keys of a set or object a tree may test.
+	mostMembers = 2000
+	// mostBins is how many bins a measure's values are sorted into.
+	mostBins = 255
 	// mostSorted is how many values decide where bins lie.
 	mostSorted = 1 << 15
 )
@@ -77,7 +79,7 @@ func atMost[T cmp.Ordered](values []T, x T) (place int) {
 func newBinned(ctx context.Context, sample *Sample, threads int) (*binned, error) {
 	b := &binned{Sample: sample}
 	// Histograms have a number for each bin and class, and must stay small.
-	most := max(2, min(max(32, sample.Data.Rows/16), 255, 1<<20/(len(sample.Inputs)*max(2, sample.Labels)+1)))
+	most := max(2, min(max(32, sample.Data.Rows/16), mostBins, 1<<20/(len(sample.Inputs)*max(2, sample.Labels)+1)))
 	ofInput := make([][]attribute, len(sample.Inputs))
 	parallel.For(threads, len(ofInput), 1, func(_, input, _ int) {
 		if ctx.Err() == nil {
@@ -182,7 +184,7 @@ func Frequent(occurrences []int32, keys, most int) (ranked []int32, counts []int
 }
 
 func key(input int, column []int32, keys int) attribute {
-	ranked, counts := Frequent(column, keys, MaxKeys)
+	ranked, counts := Frequent(column, keys, mostKeys)
 	a, total, others := attribute{input: input, member: features.Unknown, isKey: true, keys: ranked}, 0, 1.0
 	for _, count := range counts {
 		total += count
@@ -199,7 +201,7 @@ func key(input int, column []int32, keys int) attribute {
 
 func (b *binned) members(input, most int) []attribute {
 	column, keys := &b.Data.Columns[input], b.Inputs[input].Keys.Len()
-	ranked, _ := Frequent(column.Terms, keys, MaxMembers)
+	ranked, _ := Frequent(column.Terms, keys, mostMembers)
 	slices.Sort(ranked)
 	values, rows := make([][]float64, len(ranked)), 0
 	for row := range numeric.Spread(b.Data.Rows, 4*mostSorted) {

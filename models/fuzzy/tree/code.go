@@ -65,7 +65,7 @@ func codeMember(c *codec.Coder, in *rules.Input, schema features.Schema) {
 	if c.Reading() && c.Require(member.Argument >= 0 && member.Argument < len(schema), "a member is of no input") {
 		key := schema[member.Argument].Keys.Find(value.String(member.Key))
 		if c.Require(key != features.Unknown, "a member is unknown") {
-			*in = MemberInput(schema, member.Argument, key)
+			*in = memberInput(schema, member.Argument, key)
 		}
 	}
 }
@@ -94,7 +94,7 @@ func (t *Tree) codeNode(c *codec.Coder, node *Node, depth int, leaves *int) {
 	c.Float("confidence", &node.Confidence)
 	c.Float("support", &node.Support)
 	wrong := func(x float64) bool { return !(math.Abs(x) < 1e30) || (t.Classifies() && x < 0) }
-	if !c.Require(depth <= MaxDepth && node.Input >= Leaf && node.Input < len(t.Inputs) && len(node.Terms) <= MaxKeys &&
+	if !c.Require(depth <= MaxDepth && node.Input >= Leaf && node.Input < len(t.Inputs) && len(node.Terms) <= mostKeys &&
 		len(node.Outcome) == max(1, len(t.Output.Terms)) && !slices.ContainsFunc(node.Outcome, wrong),
 		"a node is wrong") {
 		return

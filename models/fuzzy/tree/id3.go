@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/fmsql/fmsql/models/fuzzy/rules"
 	"github.com/fmsql/fmsql/models/internal/numeric"
 )
 
@@ -223,24 +222,4 @@ func (g *ID3) divide(m *members, input int) []members {
 		}
 	}
 	return branches
-}
-
-// Fuzzified is a Column of numbers, read through terms. NaN is missing, and takes the terms' priors.
-type Fuzzified struct {
-	Numbers []float64
-	Sets    []rules.Term
-}
-
-// Terms implements Column.
-func (f Fuzzified) Terms() int { return len(f.Sets) }
-
-// Degrees implements Column.
-func (f Fuzzified) Degrees(row int32, dst []float64) bool {
-	x := f.Numbers[row]
-	for i := range f.Sets {
-		if dst[i] = f.Sets[i].Prior; x == x {
-			dst[i] = f.Sets[i].Membership(x)
-		}
-	}
-	return true
 }

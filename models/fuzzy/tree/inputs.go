@@ -6,19 +6,11 @@ import (
 
 	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/models/fuzzy/rules"
+	"github.com/fmsql/fmsql/models/internal/numeric"
 )
 
-// Arguments returns an input without terms for each of a schema's.
-func Arguments(schema features.Schema) []rules.Input {
-	inputs := make([]rules.Input, len(schema))
-	for i := range inputs {
-		inputs[i].Name = schema[i].Name
-	}
-	return inputs
-}
-
-// MemberInput is the input for one key of a set or object.
-func MemberInput(schema features.Schema, argument int, key int32) rules.Input {
+// memberInput is the input for one key of a set or object.
+func memberInput(schema features.Schema, argument int, key int32) rules.Input {
 	member := &rules.Member{Argument: argument, Key: schema[argument].Keys.Key(key).String()}
 	return rules.Input{Variable: rules.Variable{Name: schema[argument].Name + "[" + member.Key + "]"}, Member: member}
 }
@@ -51,7 +43,11 @@ type inputList struct {
 }
 
 func newInputList(data *binned) *inputList {
-	return &inputList{data, Arguments(data.Inputs), map[int]int{}}
+	inputs := make([]rules.Input, len(data.Inputs))
+	for i := range inputs {
+		inputs[i].Name = data.Inputs[i].Name
+	}
+	return &inputList{data, inputs, map[int]int{}}
 }
 
 func (l *inputList) placeOf(attribute int, borders []border) int {
@@ -61,18 +57,23 @@ func (l *inputList) placeOf(attribute int, borders []border) int {
 	a := &l.attributes[attribute]
 	place := a.input
 	if a.member != features.Unknown {
-		place, l.inputs = len(l.inputs), append(l.inputs, MemberInput(l.Inputs, a.input, a.member))
+		place, l.inputs = len(l.inputs), append(l.inputs, memberInput(l.Inputs, a.input, a.member))
 	}
 	if in := &l.inputs[place]; a.isKey {
 		in.Terms = KeyTerms(l.Inputs[a.input].Keys)
 		for bin, key := range a.keys {
-			in.Terms[key].Prior = a.bins[bin].share
+			in.Terms[key].Prior = roundPrior(a.bins[bin].share)
 		}
 	} else {
 		in.Terms = termsBetween(borders, a.isFlag)
 	}
 	l.places[attribute] = place
 	return place
+}
+
+// roundPrior keeps a prior readable, and above 0, which would mean that its term has none.
+func roundPrior(share float64) float64 {
+	return min(1, max(numeric.RoundTo(share, share/1000), negligible))
 }
 
 // setTerms names the bins of a key, or the terms of a measure, that lead to a node, or else the others.

@@ -2,6 +2,7 @@ package tree
 
 import (
 	"context"
+	"math"
 
 	"github.com/fmsql/fmsql/models/fuzzy/rules"
 )
@@ -16,9 +17,9 @@ func LearnByID3(ctx context.Context, sample *Sample, settings Settings) (*Learne
 	if sample.Classes != nil {
 		g.Classes = crispClasses{sample}
 	} else if borders := fuzzyClasses(sample.Numbers); len(borders) > 0 {
-		g.Classes = Fuzzified{sample.Numbers, termsBetween(borders, false)}
+		g.Classes = fuzzified{sample.Numbers, termsBetween(borders, false)}
 	} else {
-		g.Classes = Fuzzified{sample.Numbers, []rules.Term{rules.NewTerm("all", rules.Points, 0, 1)}}
+		g.Classes = fuzzified{sample.Numbers, []rules.Term{rules.NewTerm("all", rules.Points, 0, 1)}}
 	}
 	root, err := partition.Grow(ctx, g)
 	return &Learned{Tree: Tree{Inputs: partition.Inputs(), And: rules.Minimum, Root: root}}, err
@@ -103,12 +104,12 @@ func (c binnedColumn) Terms() int {
 func (c binnedColumn) Degrees(row int32, dst []float64) bool {
 	a := c.attribute
 	if !a.isKey && a.member < 0 {
-		return Fuzzified{c.Data.Columns[a.input].Numbers, c.sets}.Degrees(row, dst)
+		return fuzzified{c.Data.Columns[a.input].Numbers, c.sets}.Degrees(row, dst)
 	}
 	bin := c.binOf(row, a)
 	if !a.isKey {
 		x := [1]float64{a.bins[bin].mean}
-		return Fuzzified{x[:], c.sets}.Degrees(0, dst)
+		return fuzzified{x[:], c.sets}.Degrees(0, dst)
 	}
 	clear(dst)
 	if bin < a.missing() {
@@ -117,6 +118,24 @@ func (c binnedColumn) Degrees(row int32, dst []float64) bool {
 	}
 	for i := range dst {
 		dst[i] = a.bins[i].share
+	}
+	return true
+}
+
+// fuzzified is a Column of numbers, read through terms. NaN is missing, and takes the terms' priors.
+type fuzzified struct {
+	numbers []float64
+	sets    []rules.Term
+}
+
+func (f fuzzified) Terms() int { return len(f.sets) }
+
+func (f fuzzified) Degrees(row int32, dst []float64) bool {
+	x := f.numbers[row]
+	for i := range f.sets {
+		if dst[i] = f.sets[i].Prior; !math.IsNaN(x) {
+			dst[i] = f.sets[i].Membership(x)
+		}
 	}
 	return true
 }

@@ -70,6 +70,6 @@ func fuzzyClasses(numbers []float64) []border {
 	for row := range numeric.Spread(len(numbers), mostSorted) {
 		values = append(values, numbers[row])
 	}
-	a := measure(0, features.Unknown, values, 0, 255)
+	a := measure(0, features.Unknown, values, 0, mostBins)
 	return evenBorders(&a, 3, true)
 }
