@@ -97,10 +97,12 @@ func TestExportedAndStoredTreesGiveTheSameAnswers(t *testing.T) {
 				if err != nil {
 					t.Fatal(err, text)
 				}
-				for _, other := range []models.Model{defined, modeltest.Reopened(t, defined), modeltest.Reopened(t, model)} {
+				others := []models.Model{defined, modeltest.Reopened(t, defined), modeltest.Reopened(t, model)}
+				for _, other := range others {
 					for _, cells := range mixedRows(100, 0, label) {
 						want, got := modeltest.Score(t, model, cells[:6]...), modeltest.Score(t, other, cells[:6]...)
-						if !near(got.Score, want.Score, 1e-12) || (name != "number" && got.Prediction != want.Prediction) {
+						sameLabel := name == "number" || got.Prediction == want.Prediction
+						if !sameLabel || !near(got.Score, want.Score, 1e-12) {
 							t.Fatalf("%v gives %v, and the tree %v\n%s", cells, got, want, text)
 						}
 					}
@@ -209,8 +211,8 @@ func TestWeightsCount(t *testing.T) {
 	rows := modeltest.Split("a,1,yes\na,9,no\nb,9,yes\nb,1,no", ",")
 	for _, options := range []string{`{"weight":"w"}`, `{"weight":"w","preset":"paper"}`} {
 		model := trainOn(t, slices.Repeat(rows, 20), options, "x", "w", "y")
-		if a, b := modeltest.Score(t, model, value.String("a")), modeltest.Score(t, model, value.String("b")); !near(a.Score, 0.1, 0.03) ||
-			!near(b.Score, 0.9, 0.03) {
+		a, b := modeltest.Score(t, model, value.String("a")), modeltest.Score(t, model, value.String("b"))
+		if !near(a.Score, 0.1, 0.03) || !near(b.Score, 0.9, 0.03) {
 			t.Errorf("%s gives %v and %v", options, a, b)
 		}
 	}
@@ -242,7 +244,8 @@ func TestTreeIsTheSameOnAnyNumberOfThreads(t *testing.T) {
 }
 
 func TestTrainingStopsWhenCancelled(t *testing.T) {
-	modeltest.WantStopAt(t, "growing the tree", modeltest.Request(t, fuzzy.Family, modeltest.TableOf(modeltest.Split(weather, ",")), "y", ""))
+	table := modeltest.TableOf(modeltest.Split(weather, ","))
+	modeltest.WantStopAt(t, "growing the tree", modeltest.Request(t, fuzzy.Family, table, "y", ""))
 }
 
 // With its missing values filled in by priors, a tree's own scorer is its rule base on the engine.
@@ -266,8 +269,9 @@ func TestTreeScoresAsItsRulesDoAtCornersAndOnMissingValues(t *testing.T) {
 				if err := run.Read(row{age, colour}); err != nil {
 					t.Fatal(err)
 				}
-				if run.Fire(); !near(modeltest.Score(t, model, age, colour).Score, run.Number(0), 1e-9) {
-					t.Fatalf("%s: %v and %v give %v, want %v", options, age, colour, modeltest.Score(t, model, age, colour), run.Number(0))
+				run.Fire()
+				if got := modeltest.Score(t, model, age, colour).Score; !near(got, run.Number(0), 1e-9) {
+					t.Fatalf("%s: %v and %v give %v, want %v", options, age, colour, got, run.Number(0))
 				}
 			}
 		}

@@ -16,6 +16,12 @@ import (
 
 var ratingColumns = []string{"user_id", "movie_id", "rating"}
 
+func readU1(t testing.TB) (base, test []row) {
+	t.Helper()
+	const split = "movielens/ml-100k/u1"
+	return modeltest.ReadShared(t, "\t", split+".base"), modeltest.ReadShared(t, "\t", split+".test")
+}
+
 // trainOnMovieLens trains with the features of MovieLens 100K.
 func trainOnMovieLens(t testing.TB, ratings []row, options string) fuzzy.Model {
 	t.Helper()
@@ -55,7 +61,7 @@ func rootMeanSquaredError(t *testing.T, model models.Model, test []row) float64 
 }
 
 func TestRecommenderOnU1(t *testing.T) {
-	base, test := modeltest.ReadShared(t, "\t", "movielens/ml-100k/u1.base"), modeltest.ReadShared(t, "\t", "movielens/ml-100k/u1.test")
+	base, test := readU1(t)
 	model := trainOnMovieLens(t, base, "")
 	ours, crisp := rootMeanSquaredError(t, model, test),
 		rootMeanSquaredError(t, trainOnMovieLens(t, base, `{"softness":0}`), test)
@@ -68,7 +74,8 @@ func TestRecommenderOnU1(t *testing.T) {
 	if t.Logf("the paper's RMSE %.4f, crisp %.4f", paper, crisp); paper > 1.15 || paper >= crisp {
 		t.Error("the paper's form must beat crisp ID3")
 	}
-	if ndcg := modeltest.Metric(t, model, modeltest.TableOf(few, ratingColumns...), "ndcg@10"); ndcg.Value < 1.25*ndcg.Baseline {
+	ndcg := modeltest.Metric(t, model, modeltest.TableOf(few, ratingColumns...), "ndcg@10")
+	if ndcg.Value < 1.25*ndcg.Baseline {
 		t.Error("the top 10 must be well above the popularity chart's")
 	}
 }
@@ -90,7 +97,8 @@ func twoCamps(t *testing.T, options string) *fuzzy.Recommender {
 	for movie := range int64(12) {
 		movies = append(movies, row{value.Int(movie), value.String([]string{"Comedy", "War"}[movie%2])})
 	}
-	return trainOnRatings(t, ratings, modeltest.TableOf(users, "user_id", "age"), modeltest.TableOf(movies, "movie_id", "genre"), options)
+	return trainOnRatings(t, ratings, modeltest.TableOf(users, "user_id", "age"),
+		modeltest.TableOf(movies, "movie_id", "genre"), options)
 }
 
 var recommenderForms = []string{`{}`, `{"softness":0}`, `{"preset":"paper"}`, `{"preset":"paper","split":"ambiguity"}`}
@@ -98,12 +106,14 @@ var recommenderForms = []string{`{}`, `{"softness":0}`, `{"preset":"paper"}`, `{
 func TestRecommenderFollowsTaste(t *testing.T) {
 	for _, options := range recommenderForms {
 		model := modeltest.Reopened(t, twoCamps(t, options))
-		comedy, war := modeltest.Score(t, model, value.Int(0), value.Int(0)), modeltest.Score(t, model, value.Int(0), value.Int(1))
+		comedy := modeltest.Score(t, model, value.Int(0), value.Int(0))
+		war := modeltest.Score(t, model, value.Int(0), value.Int(1))
 		if comedy.Prediction.Float() < 4 || war.Prediction.Float() > 2 || comedy.Score <= war.Score {
 			t.Errorf("%s gives %v for a comedy and %v for a war film", options, comedy, war)
 		}
 		for _, pair := range []row{{value.String("new"), value.Int(0)}, {value.Int(0), value.String("new")}, {{}, {}}} {
-			if got := modeltest.Score(t, model, pair...); !near(got.Prediction.Float(), 3, 0.5) || math.IsNaN(got.Score) {
+			got := modeltest.Score(t, model, pair...)
+			if !near(got.Prediction.Float(), 3, 0.5) || math.IsNaN(got.Score) {
 				t.Errorf("%s gives %v for %v", options, got, pair)
 			}
 		}
@@ -148,7 +158,8 @@ func TestDemographicRulesGiveTheWeight(t *testing.T) {
 	for user, age := range []int64{20, 61, 22} {
 		weigher.Choose(model.Catalog.Users.Find(value.Int(int64(user))), nil)
 		got := weigher.Weight(model.Interests.Genres().Find(value.String("War")))
-		if !near(got, modeltest.Score(t, defined, value.Int(age), value.String("War")).Score, 1e-12) || !near(got, float64(user%2), 0.3) {
+		want := modeltest.Score(t, defined, value.Int(age), value.String("War")).Score
+		if !near(got, want, 1e-12) || !near(got, float64(user%2), 0.3) {
 			t.Errorf("user %d has the weight %v for war films", user, got)
 		}
 	}

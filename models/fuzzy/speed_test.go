@@ -32,7 +32,7 @@ func BenchmarkTree(b *testing.B) {
 }
 
 func BenchmarkRecommender(b *testing.B) {
-	base, test := modeltest.ReadShared(b, "\t", "movielens/ml-100k/u1.base"), modeltest.ReadShared(b, "\t", "movielens/ml-100k/u1.test")
+	base, test := readU1(b)
 	for _, preset := range []string{"default", "paper"} {
 		model := trainOnMovieLens(b, base, `{"preset":"`+preset+`"}`).(models.Recommender)
 		b.Run(preset+"/predict", func(b *testing.B) {

@@ -60,7 +60,9 @@ func (g *grower) grow(node *tree.Node, rows []row) {
 	for _, r := range rows {
 		degrees := &g.degrees[r.level]
 		size, sum = size+r.degree, sum+r.degree*g.opinions[r.level]
-		low, middle, high = low+r.degree*degrees[disliked], middle+r.degree*degrees[neutral], high+r.degree*degrees[liked]
+		low += r.degree * degrees[disliked]
+		middle += r.degree * degrees[neutral]
+		high += r.degree * degrees[liked]
 	}
 	node.Support = float64(size)
 	node.Confidence = float64(max(low, middle, high) / max(low+middle+high, 1e-30))

@@ -61,8 +61,7 @@ func (l *lists) transposed(keys int) lists {
 
 func (m *Model) indexes() *index {
 	m.indexed.Do(func() {
-		scale, users := m.newScale(), m.Catalog.Users.Len()
-		room := max(0, min(m.Rows, 1<<26)) // only a guess, since a crafted model may overstate it
+		scale, users, room := m.newScale(), m.Catalog.Users.Len(), m.Catalog.MostPairs()
 		byUser := lists{make([]int32, 1, users+1), make([]int32, 0, room), make([]uint8, 0, room)}
 		var history []models.Rated
 		for user := range int32(users) {

@@ -94,9 +94,9 @@ func (t *Tree) codeNode(c *codec.Coder, node *Node, depth int, leaves *int) {
 	c.Float("confidence", &node.Confidence)
 	c.Float("support", &node.Support)
 	wrong := func(x float64) bool { return !(math.Abs(x) < 1e30) || (t.Classifies() && x < 0) }
-	if !c.Require(depth <= MaxDepth && node.Input >= Leaf && node.Input < len(t.Inputs) && len(node.Terms) <= mostKeys &&
-		len(node.Outcome) == max(1, len(t.Output.Terms)) && !slices.ContainsFunc(node.Outcome, wrong),
-		"a node is wrong") {
+	if !c.Require(depth <= MaxDepth && node.Input >= Leaf && node.Input < len(t.Inputs) &&
+		len(node.Terms) <= mostKeys && len(node.Outcome) == max(1, len(t.Output.Terms)) &&
+		!slices.ContainsFunc(node.Outcome, wrong), "a node is wrong") {
 		return
 	}
 	if node.Input == Leaf {

@@ -53,7 +53,8 @@ func (s *Sample) thinned(most int) *Sample {
 		Classes: features.Gather(s.Classes, rows, 0), Numbers: features.Gather(s.Numbers, rows, 0),
 	}
 	for i, row := range rows {
-		thin.Weights[i] = float32(numeric.WeightOf(s.Weights, row) * max(1, float64(counts[classes[row]])/float64(quota)))
+		standsFor := max(1, float64(counts[classes[row]])/float64(quota))
+		thin.Weights[i] = float32(numeric.WeightOf(s.Weights, row) * standsFor)
 	}
 	return thin
 }

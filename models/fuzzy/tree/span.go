@@ -32,11 +32,12 @@ func (in *testedInput) newSpan(place, rules int) *span {
 	if last := len(in.corners) - 1; last >= 0 && place != in.missing {
 		// A crisp term jumps just after its corner.
 		low, high = math.Nextafter(in.corners[max(place-1, 0)], math.Inf(1)), in.corners[min(place, last)]
-		if place == 0 {
+		switch {
+		case place == 0:
 			low = high
-		} else if place > last {
+		case place > last:
 			high = low
-		} else if low < high {
+		case low < high:
 			s.start, s.width = low, high-low
 		}
 	}
