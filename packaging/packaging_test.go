@@ -58,7 +58,7 @@ func TestInstallFromGitURL(t *testing.T) {
 
 	clone := filepath.Join(dir, "clone")
 	run(t, dir, "git", "clone", "file://"+repository, clone)
-	run(t, clone, "env", "GOBIN="+dir, "go", "install", "./cmd/fmsql")
+	run(t, clone, "env", "GOBIN="+dir, "make", "install")
 	check(t, os.RemoveAll(clone))
 	commandWorks(t, filepath.Join(dir, "fmsql"))
 }
@@ -73,7 +73,8 @@ func TestImportFromAnotherModule(t *testing.T) {
 	check(t, err)
 	run(t, dir, "go", "mod", "init", "example.com/app")
 	run(t, dir, "go", "mod", "edit", "-require", module+"@v0.0.0", "-replace", module+"="+root)
-	run(t, dir, "env", "GOFLAGS=-mod=mod", "go", "build", "-o", "app")
+	// Without make's tag SQLite is compiled anew, so it is not optimised.
+	run(t, dir, "env", "GOFLAGS=-mod=mod", "CGO_CFLAGS=-O0", "go", "build", "-o", "app")
 	doesMainJob(t, dir, "./app")
 
 	compiled := run(t, dir, "go", "list", "-deps")
@@ -90,6 +91,7 @@ func commandWorks(t *testing.T, command string) {
 	dir := t.TempDir()
 	doesMainJob(t, dir, command, "movies.db")
 	run(t, dir, command, "demo")
+	run(t, dir, command, ":memory:", "CREATE VIRTUAL TABLE notes USING fts5(text)")
 }
 
 // doesMainJob gives a program the SQL of the main job, and checks the last line that it prints.
