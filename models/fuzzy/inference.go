@@ -41,11 +41,11 @@ func (n *inference) Outputs(inputs []value.Value) (value.Value, error) {
 	for i := len(n.leads); i < len(n.outputs); i++ {
 		n.leads = append(n.leads, ","[:min(i, 1)]+string(jsonvalue.AppendName(nil, n.outputs[i].Name))+":")
 	}
-	object := append(n.object[:0], '{')
+	n.object = append(n.object[:0], '{')
 	for i, lead := range n.leads {
-		object = jsonvalue.Append(append(object, lead...), n.run.Answer(i))
+		n.object = jsonvalue.Append(append(n.object, lead...), n.run.Answer(i))
 	}
-	n.object = append(object, '}')
+	n.object = append(n.object, '}')
 	return value.String(value.Share(n.object)), nil
 }
 

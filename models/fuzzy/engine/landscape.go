@@ -71,7 +71,7 @@ func (l *landscape) outside(x float64) bool { return !(x >= l.extent.Low && x <=
 
 // knots lists the ends of the extent, and between them the terms' knots and any more, ascending and distinct.
 func (l *landscape) knots(more ...float64) []float64 {
-	knots := append(more, l.extent.Low, l.extent.High)
+	knots := append([]float64{l.extent.Low, l.extent.High}, more...)
 	for i := range l.terms {
 		knots = l.terms[i].Knots(knots)
 	}
