@@ -20,10 +20,14 @@ const (
 // sample returns the mean of the Bayesian machine's posterior (Freudenthaler et al. 2011).
 func (t *training) sample(ctx context.Context) ([]*terms.Terms, error) {
 	sweeps := t.Int("iterations", t.defaultSweeps())
-	if t.Given("regularization").Kind == value.Null {
+	if !t.isGiven("regularization") {
 		t.Record("regularization", value.String("learned"))
 	}
 	discarded := min(sweeps-1, settlingSweeps+sweeps/10)
+	if t.movesFreely() {
+		// A few samples will then do, and it takes longer to learn which features matter.
+		discarded = min(sweeps-1, settlingSweeps+sweeps/4)
+	}
 	pilot := t.floorNoise
 	if t.normal == nil {
 		pilot = t.chooseStart

@@ -8,18 +8,15 @@ import (
 	"github.com/fmsql/fmsql/models/fm/internal/design"
 	"github.com/fmsql/fmsql/models/fm/internal/gibbs"
 	"github.com/fmsql/fmsql/models/fm/internal/terms"
+	"github.com/fmsql/fmsql/models/internal/numeric"
 	"github.com/fmsql/fmsql/models/internal/simd"
-	"github.com/fmsql/fmsql/value"
 )
 
 // maxTrainingBytes bounds the tables that grow with the factors.
 const maxTrainingBytes = 16 << 30
 
 // chooseShape settles the factors, and the scale at which they start.
-func (t *training) chooseShape(solver string) error {
-	if solver != solverSGD && t.Given("learning_rate").Kind != value.Null {
-		return fmt.Errorf(`option "learning_rate" is for {"solver":"sgd"}, and the solver is %q`, solver)
-	}
+func (t *training) chooseShape() error {
 	t.Shape = terms.Shape{Pairs: t.Int("factors", t.defaultFactors())}
 	if degree := t.Int("degree", 2); degree == 3 && len(t.Matrix.Groups) < degree {
 		t.Notef("no row has three inputs, so degree 3 adds nothing")
@@ -34,6 +31,10 @@ func (t *training) chooseShape(solver string) error {
 	if !t.Matrix.Paired() {
 		numbers += t.Matrix.Rows * (t.Shape.Width() + t.Shape.Triples)
 	}
+	return requireMemory(numbers)
+}
+
+func requireMemory(numbers int) error {
 	if 4*numbers > maxTrainingBytes {
 		return fmt.Errorf(`training would take %d GB of memory, and the limit is %d GB; use fewer "factors", rows, `+
 			"keys or classes", 4*numbers>>30, maxTrainingBytes>>30)
@@ -60,7 +61,7 @@ func (t *training) guess() gibbs.Guess {
 	}
 	if t.normal == nil {
 		// Log odds spread further than standardised numbers do, and a chain widens them more slowly than it narrows.
-		guess.Linear, guess.FirstLinear = 5*variance, 25*variance
+		guess.Linear, guess.FirstLinear = 5*variance, max(25*variance, t.wordVariance)
 	}
 	return guess
 }
@@ -88,14 +89,17 @@ func (t *training) defaultSweeps() int {
 	}
 	work = len(t.Likelihood.Starts()) * (work + gibbs.KeyEntries*t.Matrix.Features)
 	sweeps := 170 * math.Cbrt(5e5/float64(work))
-	return 10 * int(math.Round(min(max(sweeps, 60), 500)/10))
+	sweeps = min(max(sweeps, 60), 500)
+	if t.movesFreely() {
+		sweeps = max(sweeps/2, 40)
+	}
+	return 10 * int(math.Round(sweeps/10))
 }
+
+// movesFreely reports whether the features are so few that each sample is nearly new.
+func (t *training) movesFreely() bool { return t.Matrix.Features < manyFeatures }
 
 // rounded keeps two digits of a default, which the summary shows.
 func rounded(x float64) float64 {
-	unit := math.Pow(10, 1-math.Floor(math.Log10(x)))
-	if unit < 1 {
-		return math.Round(x)
-	}
-	return math.Round(x*unit) / unit
+	return numeric.RoundTo(x, x/10)
 }

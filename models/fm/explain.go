@@ -1,9 +1,6 @@
 package fm
 
 import (
-	"cmp"
-	"fmt"
-	"math"
 	"slices"
 
 	"github.com/fmsql/fmsql/models"
@@ -69,9 +66,7 @@ func totalWeight(reasons []models.Reason) (total float64) {
 
 // strongest orders reasons by size, and joins the weakest into one that makes up the total.
 func strongest(reasons []models.Reason, total float64, rest string) []models.Reason {
-	slices.SortStableFunc(reasons, func(a, b models.Reason) int {
-		return cmp.Compare(math.Abs(b.Weight), math.Abs(a.Weight))
-	})
+	models.SortReasons(reasons)
 	if len(reasons) <= namedParts {
 		return reasons
 	}
@@ -92,14 +87,8 @@ func (m *machine) inputOf(place int32) (input int, key int32) {
 
 func (m *machine) featureName(place int32, inputs []value.Value, name models.Namer) string {
 	input, key := m.inputOf(place)
-	switch in := m.Inputs[input]; {
-	case m.Catalog != nil && input == models.ItemInput && name != nil:
-		return name(in.Keys.Key(key))
-	case in.Role == features.Measure:
-		return fmt.Sprintf("%s = %s", in.Name, inputs[input])
-	case in.Role == features.Key:
-		return fmt.Sprintf("%s = %s", in.Name, in.Keys.Key(key))
-	default:
-		return fmt.Sprintf("%s has %s", in.Name, in.Keys.Key(key))
+	if m.Catalog != nil && input == models.ItemInput && name != nil {
+		return name(m.Catalog.Items.Key(key))
 	}
+	return models.InputText(&m.Inputs[input], inputs[input], key)
 }

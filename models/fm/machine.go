@@ -8,6 +8,7 @@ import (
 	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/models/fm/internal/likelihood"
 	"github.com/fmsql/fmsql/models/fm/internal/terms"
+	"github.com/fmsql/fmsql/models/internal/numeric"
 	"github.com/fmsql/fmsql/models/internal/simd"
 	"github.com/fmsql/fmsql/value"
 )
@@ -45,7 +46,7 @@ func (m *machine) Code(c *codec.Coder) {
 	})
 	heads := 1
 	if m.Task == models.Classification {
-		heads = likelihood.Heads(m.Target.Labels.Len())
+		heads = numeric.Heads(m.Target.Labels.Len())
 	}
 	if c.Require(len(m.heads) == heads, "its scores do not match its target") && m.Catalog != nil {
 		m.codeSides(c)

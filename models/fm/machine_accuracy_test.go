@@ -11,6 +11,7 @@ import (
 	"github.com/fmsql/fmsql/internal/shareddata"
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/internal/modeltest"
 	"github.com/fmsql/fmsql/value"
 )
 
@@ -159,7 +160,7 @@ func TestClassesOfFrappe(t *testing.T) {
 		}
 		return table
 	}
-	if got := measured(t, trainTable(t, read("validation"), ""), read("test"), "auc").Value; !(got >= 0.951) {
+	if got := modeltest.Metric(t, trainTable(t, read("validation"), ""), read("test"), "auc").Value; !(got >= 0.951) {
 		t.Errorf("AUC is %.4f", got)
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/internal/modeltest"
 	"github.com/fmsql/fmsql/value"
 )
 
@@ -27,7 +28,7 @@ func TestEverySolverLearnsPairsInEveryRole(t *testing.T) {
 		train, test := shop(1, 1500, c.target), shop(2, 2000, c.target)
 		for _, solver := range solvers {
 			model := trainTable(t, train, fmt.Sprintf(`{"solver":%q,"iterations":30}`, solver))
-			got := measured(t, model, test, c.metric)
+			got := modeltest.Metric(t, model, test, c.metric)
 			if t.Logf("%s: %v", solver, got); !(got.Value < c.worst) {
 				t.Errorf("%s: %s is %v, and the baseline %v", solver, c.metric, got.Value, got.Baseline)
 			}
@@ -45,12 +46,12 @@ func TestDegree3LearnsWhatPairsCannot(t *testing.T) {
 		return []value.Value{value.Float(a), value.Float(b), value.Float(c), value.Float(y)}
 	}
 	train, test := generated(1, 600, product, "a", "b", "c"), generated(2, 600, product, "a", "b", "c")
-	if got := measured(t, trainTable(t, train, ""), test, "rmse").Value; got < 0.8 {
+	if got := modeltest.Metric(t, trainTable(t, train, ""), test, "rmse").Value; got < 0.8 {
 		t.Errorf("pairs alone reach %v", got)
 	}
 	for _, solver := range solvers {
 		model := trainTable(t, train, fmt.Sprintf(`{"solver":%q,"degree":3}`, solver))
-		if got := measured(t, model, test, "rmse").Value; !(got < 0.15) {
+		if got := modeltest.Metric(t, model, test, "rmse").Value; !(got < 0.15) {
 			t.Errorf("%s: RMSE is %v", solver, got)
 		}
 	}
@@ -247,20 +248,23 @@ func TestKeysThatActAlikeAreSimilar(t *testing.T) {
 	}
 }
 
-func TestFaintPairsAreNotOverfittedAmongWords(t *testing.T) {
-	document := func(random *rand.Rand) []value.Value {
-		var words []string
-		tone := 0
-		for range 20 {
-			word := int(math.Pow(1500, random.Float64()))
-			words, tone = append(words, fmt.Sprint(word)), tone+word%3-1
+func TestMeasuresThatSayNothingDoLittleHarm(t *testing.T) {
+	losses := map[int]float64{}
+	for _, inputs := range []int{3, 60} {
+		table := func(seed uint64) *features.Table {
+			random, rows := rand.New(rand.NewPCG(seed, 0)), make([]modeltest.Row, 1500)
+			for i := range rows {
+				for range 60 {
+					rows[i] = append(rows[i], value.Float(random.NormFloat64()))
+				}
+				y := rows[i][0].Float()*rows[i][1].Float() + rows[i][2].Float() + random.NormFloat64()
+				rows[i] = append(rows[i][:inputs], value.Float(y))
+			}
+			return modeltest.TableOf(rows)
 		}
-		return []value.Value{value.String("[" + strings.Join(words, ",") + "]"), value.Bool(tone > 0)}
+		losses[inputs] = modeltest.Metric(t, trainTable(t, table(1), ""), table(2), "rmse").Value
 	}
-	train, test := generated(1, 1000, document, "words"), generated(2, 2000, document, "words")
-	pairs := measured(t, trainTable(t, train, `{"iterations":60}`), test, "logloss").Value
-	linear := measured(t, trainTable(t, train, `{"iterations":60,"factors":0}`), test, "logloss").Value
-	if !(pairs < 1.05*linear) {
-		t.Errorf("the log loss is %v with pairs, and %v without", pairs, linear)
+	if t.Log(losses); !(losses[60] < 1.04*losses[3]) {
+		t.Errorf("RMSE by the number of inputs is %v", losses)
 	}
 }

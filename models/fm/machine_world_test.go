@@ -4,22 +4,20 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"slices"
+	"strings"
 	"testing"
 
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/models/fm"
+	"github.com/fmsql/fmsql/models/internal/modeltest"
 	"github.com/fmsql/fmsql/value"
 )
 
 // generated is a table whose last column is the target, y.
 func generated(seed uint64, rows int, row func(random *rand.Rand) []value.Value, inputs ...string) *features.Table {
-	random, table := rand.New(rand.NewPCG(seed, 11)), features.NewTable(append(inputs, "y")...)
-	for range rows {
-		table.Append(row(random)...)
-	}
-	return table
+	return modeltest.Generate(rand.New(rand.NewPCG(seed, 11)), rows, strings.Join(inputs, " ")+" y",
+		func(random *rand.Rand, _ int) modeltest.Row { return row(random) })
 }
 
 // shop has inputs of every role, some missing, whose pairs matter. target is given the signal, of deviation near 1.
@@ -58,11 +56,7 @@ func logisticClass(classes int, offset float64) func(*rand.Rand, float64) value.
 
 func tableRequest(t testing.TB, table *features.Table, options string) models.Request {
 	t.Helper()
-	parsed, err := models.ParseOptions(fm.Family, options)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return models.Request{Options: parsed, Table: table, Target: "y"}
+	return modeltest.Request(t, fm.Family, table, "y", options)
 }
 
 func trainMachine(t testing.TB, request models.Request) models.Model {
@@ -79,29 +73,14 @@ func trainTable(t testing.TB, table *features.Table, options string) models.Mode
 	return trainMachine(t, tableRequest(t, table, options))
 }
 
-func measured(t testing.TB, model models.Model, test *features.Table, name string) models.Metric {
-	t.Helper()
-	figures, err := models.Evaluate(t.Context(), model, test, "")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return figures[slices.IndexFunc(figures, func(m models.Metric) bool { return m.Name == name })]
-}
-
 // eachResult scores every row of a table whose first columns are the inputs.
 func eachResult(t testing.TB, model models.Model, table *features.Table, see func([]value.Value, models.Result)) {
 	t.Helper()
-	scorer := model.NewScorer()
 	for _, number := range table.AllRows() {
 		var row []value.Value
 		for _, column := range table.Columns {
 			row = append(row, column.At(number))
 		}
-		var result models.Result
-		err := scorer.Score(row[:len(model.Describe().Inputs)], models.WantPrediction|models.WantScore, &result)
-		if err != nil {
-			t.Fatal(err)
-		}
-		see(row, result)
+		see(row, modeltest.Score(t, model, row[:len(model.Describe().Inputs)]...))
 	}
 }

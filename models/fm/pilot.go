@@ -3,7 +3,6 @@ package fm
 import (
 	"context"
 	"math"
-	"slices"
 
 	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/models/fm/internal/gibbs"
@@ -35,7 +34,7 @@ func (t *training) floorNoise(ctx context.Context) error {
 // too long to get from one to the other, and both are common: words mostly add up, while clicks hang on pairs.
 func (t *training) chooseStart(ctx context.Context) error {
 	const stronger = 60
-	if t.Shape.Size() == 0 || t.Matrix.Features < manyFeatures {
+	if t.Shape.Size() == 0 || t.movesFreely() {
 		return nil
 	}
 	strong := t.Config
@@ -74,10 +73,7 @@ func (t *training) pilotLoss(ctx context.Context, config gibbs.Config) (loss flo
 
 // holdOut picks a fifth of the rows, or about so many, and returns weights that leave them out.
 func (t *training) holdOut(most int) (weights []float32, held []int) {
-	weights, stream := slices.Clone(t.weights), t.Config.Seed.At(math.MinInt32).Stream()
-	if weights == nil {
-		weights = slices.Repeat([]float32{1}, t.Matrix.Rows)
-	}
+	weights, stream := t.rowWeights(), t.Config.Seed.At(math.MinInt32).Stream()
 	for row := range weights {
 		if stream.Uint64()%uint64(max(5, len(weights)/most)) == 0 {
 			weights[row], held = 0, append(held, row)

@@ -8,7 +8,6 @@ import (
 	"github.com/fmsql/fmsql/models/fm/internal/gibbs"
 	"github.com/fmsql/fmsql/models/fm/internal/sgd"
 	"github.com/fmsql/fmsql/models/fm/internal/terms"
-	"github.com/fmsql/fmsql/value"
 )
 
 // leastRegularization keeps every system solvable.
@@ -38,7 +37,7 @@ func (t *training) descend(ctx context.Context) ([]*terms.Terms, error) {
 	passes := t.Int("iterations", min(max(20, 4_000_000/(1+t.Matrix.Entries())), 200))
 	descent := sgd.Descent{
 		Likelihood: t.Likelihood, Rows: t.Matrix.Rows, Row: t.row, Counts: t.Matrix.Counts(),
-		Cautious: t.Given("learning_rate").Kind == value.Null,
+		Cautious: !t.isGiven("learning_rate"),
 		Rate:     float32(t.Float("learning_rate", rounded(0.04/max(2, t.Matrix.Mass())))),
 	}
 	watched := t.watchedRows()
@@ -66,7 +65,7 @@ func (t *training) descend(ctx context.Context) ([]*terms.Terms, error) {
 
 func (t *training) fitPoint(passes int, fit pointFit) (heads []*terms.Terms, err error) {
 	regularization := t.Given("regularization").Float()
-	if t.Given("regularization").Kind == value.Null {
+	if !t.isGiven("regularization") {
 		if regularization, err = t.chooseRegularization(passes, fit); err != nil {
 			return nil, err
 		}

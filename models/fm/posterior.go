@@ -31,7 +31,7 @@ func (t *training) newPosterior(samples int) *posterior {
 		Rank: min(simd.Padded(2*t.Shape.Pairs+simd.Block), t.Shape.Pairs*p.wanted, t.Matrix.Features),
 	}
 	const window = 4
-	if t.Matrix.Features >= manyFeatures && t.Shape.Triples == 0 {
+	if !t.movesFreely() && t.Shape.Triples == 0 {
 		plan.Window = min(window, 1+samples/16)
 	}
 	if groups := t.Matrix.Groups; t.Matrix.Paired() && groups[0].Input != groups[1].Input {

@@ -9,6 +9,7 @@ import (
 	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/models/fm/internal/design"
 	"github.com/fmsql/fmsql/models/fm/internal/terms"
+	"github.com/fmsql/fmsql/models/internal/numeric"
 	"github.com/fmsql/fmsql/models/internal/simd"
 )
 
@@ -23,12 +24,14 @@ type profile struct {
 
 // newProfile returns a profile without terms, and its features for some keys.
 func newProfile(problem *models.Problem, side *features.Side, keys []int32) (*profile, *design.Matrix) {
+	const fewestBands, mostBands, leastInBand = 4, 8, 10
 	p := &profile{scaling: fitScaling(problem, side.Schema, side.Data), edges: make([][]float64, len(side.Schema))}
 	data := side.Data.Select(keys)
 	banded := &features.Scaling{Columns: slices.Clone(p.scaling.Columns), Width: p.scaling.Width}
 	for input := range side.Schema {
 		numbers := data.Columns[input].Numbers
-		if p.edges[input] = bandEdges(numbers); p.edges[input] == nil {
+		if p.edges[input] = numeric.BandEdges(numbers, mostBands, leastInBand); len(p.edges[input]) < fewestBands-1 {
+			p.edges[input] = nil
 			continue
 		}
 		bands := make([]int32, len(numbers))
@@ -40,19 +43,6 @@ func newProfile(problem *models.Problem, side *features.Side, keys []int32) (*pr
 		banded.Width += len(p.edges[input]) + 1
 	}
 	return p, design.New(data, banded, problem.Threads)
-}
-
-// bandEdges are quantiles, or nil if there are too few numbers to be worth cutting.
-func bandEdges(numbers []float64) (edges []float64) {
-	const bands, leastInBand = 8, 10
-	sorted := slices.DeleteFunc(slices.Sorted(slices.Values(numbers)), math.IsNaN)
-	for band := 1; band < bands && len(sorted) >= bands*leastInBand; band++ {
-		edges = append(edges, sorted[band*len(sorted)/bands])
-	}
-	if edges = slices.Compact(edges); len(edges) <= 2 {
-		return nil
-	}
-	return edges
 }
 
 func bandOf(edges []float64, x float64) int32 {

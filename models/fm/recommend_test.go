@@ -2,8 +2,6 @@ package fm_test
 
 import (
 	"bytes"
-	"context"
-	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -13,6 +11,7 @@ import (
 
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/internal/modeltest"
 	"github.com/fmsql/fmsql/value"
 )
 
@@ -262,16 +261,6 @@ func TestRecommenderTrainingStops(t *testing.T) {
 		t.Errorf("a rate that diverges gives %v", err)
 	}
 	for _, stage := range []string{"choosing settings", "learning choices"} {
-		ctx, cancel := context.WithCancel(t.Context())
-		request := rows.request(t, "", fewFactors)
-		request.Progress = func(reached string, _, _ int) {
-			if reached == stage {
-				cancel()
-			}
-		}
-		if _, err := models.Train(ctx, request); !errors.Is(err, context.Canceled) {
-			t.Errorf("cancelling while %s gives %v", stage, err)
-		}
-		cancel()
+		modeltest.WantStopAt(t, stage, rows.request(t, "", fewFactors))
 	}
 }

@@ -4,12 +4,12 @@ import (
 	"encoding/json"
 	"math"
 	"math/rand/v2"
-	"slices"
 	"testing"
 
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/models/fm"
+	"github.com/fmsql/fmsql/models/internal/modeltest"
 	"github.com/fmsql/fmsql/value"
 )
 
@@ -97,11 +97,7 @@ func (all visits) everyNth(n int) (rest, test visits) {
 // request asks for a recommender. options are the members of a JSON object, each followed by a comma.
 func (all visits) request(t testing.TB, target, options string) models.Request {
 	t.Helper()
-	parsed, err := models.ParseOptions(fm.Family, `{`+options+`"user":"user_id","item":"item_id"}`)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return models.Request{Options: parsed, Table: all.table(), Target: target}
+	return modeltest.Request(t, fm.Family, all.table(), target, `{`+options+`"user":"user_id","item":"item_id"}`)
 }
 
 func (all visits) recommender(t testing.TB, target, options string) advisor {
@@ -131,11 +127,7 @@ func (a advisor) check(err error) {
 	}
 }
 
-func (a advisor) stored() []byte {
-	data, err := models.Marshal(a.Recommender)
-	a.check(err)
-	return data
-}
+func (a advisor) stored() []byte { return modeltest.Stored(a.t, a.Recommender) }
 
 func (a advisor) updated(rows visits) advisor {
 	model, _, err := models.Update(a.t.Context(), a.Recommender, rows.table())
@@ -145,9 +137,7 @@ func (a advisor) updated(rows visits) advisor {
 
 // ndcg returns the NDCG@10 of the model and of the popularity chart.
 func (a advisor) ndcg(test visits) (own, chart float64) {
-	figures, err := models.Evaluate(a.t.Context(), a.Recommender, test.table(), "")
-	a.check(err)
-	figure := figures[slices.IndexFunc(figures, func(m models.Metric) bool { return m.Name == "ndcg@10" })]
+	figure := modeltest.Metric(a.t, a.Recommender, test.table(), "ndcg@10")
 	return figure.Value, figure.Baseline
 }
 
@@ -174,9 +164,8 @@ func (a advisor) inputs(v visit) []value.Value {
 	return all[:len(a.Describe().Inputs)]
 }
 
-func (a advisor) result(v visit) (result models.Result) {
-	a.check(a.NewScorer().Score(a.inputs(v), models.WantPrediction|models.WantScore, &result))
-	return result
+func (a advisor) result(v visit) models.Result {
+	return modeltest.Score(a.t, a.Recommender, a.inputs(v)...)
 }
 
 func (all visits) asHistory() string {

@@ -3,7 +3,9 @@ package fm
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
+	"slices"
 
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/features"
@@ -13,6 +15,7 @@ import (
 	"github.com/fmsql/fmsql/models/fm/internal/likelihood"
 	"github.com/fmsql/fmsql/models/fm/internal/terms"
 	"github.com/fmsql/fmsql/models/internal/simd"
+	"github.com/fmsql/fmsql/value"
 )
 
 const trainingStage = "training"
@@ -31,13 +34,41 @@ type training struct {
 	// profiles has one for the users and one for the items of a recommender; nil where there are no side features.
 	profiles [2]*profile
 	cells    []features.Cell
+	// wordVariance is what an additive fit suggests for the weights of words, or 0 without one.
+	wordVariance float64
 }
 
 // trainMachine fits a machine to numbers, ratings or classes.
 func trainMachine(ctx context.Context, problem *models.Problem) (*machine, error) {
 	t := newTraining(problem)
 	solver := problem.Word("solver", solverBayes)
-	if err := t.chooseShape(solver); err != nil {
+	if solver != solverSGD && t.isGiven("learning_rate") {
+		return nil, fmt.Errorf(`option "learning_rate" is for {"solver":"sgd"}, and the solver is %q`, solver)
+	}
+	heads, err := t.addWords(ctx)
+	if heads == nil && err == nil {
+		heads, err = t.factorize(ctx, solver)
+	}
+	if err != nil {
+		return nil, err
+	}
+	m := &machine{Description: problem.Description, scaling: t.scaling, heads: heads, scale: 1}
+	if t.normal != nil {
+		m.centre, m.scale = t.normal.Centre, t.normal.Scale
+	}
+	if slices.ContainsFunc(heads, func(head *terms.Terms) bool { return !head.Finite() }) {
+		return nil, errOverflow
+	}
+	if t.Catalog != nil {
+		t.fitSides(ctx, m)
+	}
+	return m, ctx.Err()
+}
+
+// factorize fits the heads with their pairs.
+func (t *training) factorize(ctx context.Context, solver string) ([]*terms.Terms, error) {
+	t.arrange()
+	if err := t.chooseShape(); err != nil {
 		return nil, err
 	}
 	fit := t.sample
@@ -48,46 +79,47 @@ func trainMachine(ctx context.Context, problem *models.Problem) (*machine, error
 		fit = t.descend
 	}
 	heads, err := fit(ctx)
-	if err != nil {
-		return nil, err
-	}
-	m := &machine{Description: problem.Description, scaling: t.scaling, heads: heads, scale: 1}
-	if t.normal != nil {
-		m.centre, m.scale = t.normal.Centre, t.normal.Scale
-	}
 	for _, head := range heads {
-		if t.centre(head); !head.Finite() {
-			return nil, errOverflow
-		}
+		t.centre(head)
 	}
-	if t.Catalog != nil {
-		t.fitSides(ctx, m)
-	}
-	return m, ctx.Err()
+	return heads, err
 }
 
 func newTraining(problem *models.Problem) *training {
 	t := &training{Problem: problem, weights: models.WithMeanOne(problem.Weights)}
 	t.cells = make([]features.Cell, len(t.Inputs))
 	t.scaling = fitScaling(problem, problem.Inputs, problem.Data)
-	t.Config = gibbs.Config{
-		Matrix: design.New(t.Data, t.scaling, problem.Threads), Seed: chance.Seed(problem.Seed), Threads: problem.Threads,
-	}
+	t.Config = gibbs.Config{Seed: chance.Seed(problem.Seed), Threads: problem.Threads}
 	if t.Task == models.Classification {
 		t.Likelihood, t.CurveName = &likelihood.Logistic{Classes: t.Classes, Shares: t.Target.Shares}, "training logloss"
 	} else {
 		t.normal = likelihood.NewNormal(t.Y)
 		t.Likelihood, t.CurveName = t.normal, "training rmse"
 	}
+	return t
+}
+
+func (t *training) isGiven(setting string) bool { return t.Given(setting).Kind != value.Null }
+
+// rowWeights returns a copy of the weights that is never nil.
+func (t *training) rowWeights() []float32 {
+	if t.weights == nil {
+		return slices.Repeat([]float32{1}, t.Data.Rows)
+	}
+	return slices.Clone(t.weights)
+}
+
+// arrange lays out the rows, and any side features, feature by feature.
+func (t *training) arrange() {
+	t.Matrix = design.New(t.Data, t.scaling, t.Config.Threads)
 	if t.Catalog != nil {
 		for input, side := range []*features.Side{t.Catalog.UserSide, t.Catalog.ItemSide} {
 			t.Sides = append(t.Sides, &design.Matrix{Rows: len(t.Matrix.Groups[input].Places)})
 			if side != nil {
-				t.profiles[input], t.Sides[input] = newProfile(problem, side, t.keysOf(input))
+				t.profiles[input], t.Sides[input] = newProfile(t.Problem, side, t.keysOf(input))
 			}
 		}
 	}
-	return t
 }
 
 func fitScaling(problem *models.Problem, schema features.Schema, data *features.Data) *features.Scaling {

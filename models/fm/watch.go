@@ -2,10 +2,12 @@ package fm
 
 import (
 	"math"
+	"slices"
 
 	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/models/fm/internal/likelihood"
 	"github.com/fmsql/fmsql/models/fm/internal/terms"
+	"github.com/fmsql/fmsql/models/internal/numeric"
 	"github.com/fmsql/fmsql/models/internal/simd"
 )
 
@@ -22,14 +24,10 @@ type watch struct {
 	probabilities [][]float64
 }
 
-// watchedRows picks a few rows, evenly.
+// watchedRows picks a few rows from all over.
 func (t *training) watchedRows() []int {
 	const most = 1024
-	picked := make([]int, min(t.Matrix.Rows, most))
-	for i := range picked {
-		picked[i] = i * t.Matrix.Rows / len(picked)
-	}
-	return picked
+	return slices.Collect(numeric.Spread(t.Data.Rows, most))
 }
 
 func (t *training) newWatch() *watch {

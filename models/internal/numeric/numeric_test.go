@@ -49,3 +49,13 @@ func TestSpreadFollowsNoPeriodOfTheRows(t *testing.T) {
 		t.Errorf("the rows end in each digit %v times", phases)
 	}
 }
+
+func TestBandsAreEvenOrOneForEachValue(t *testing.T) {
+	rising := floats.Span(make([]float64, 100), 1, 100)
+	if got := numeric.BandEdges(rising, 8, 25); !slices.Equal(got, []float64{25, 50, 75}) {
+		t.Errorf("got %v", got)
+	}
+	if got := numeric.BandEdges([]float64{3, 1, math.NaN(), 1, 1, 2}, 8, 25); !slices.Equal(got, []float64{1, 2}) {
+		t.Errorf("for few values, got %v", got)
+	}
+}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/internal/numeric"
 )
 
 // occasions are the training rows of a model with context: the pair p was chosen in rows starts[p] to starts[p+1].
@@ -43,19 +44,13 @@ func (o *occasions) context(pair int32) []features.Cell {
 	return cells[models.FirstContextInput:]
 }
 
-func (o *occasions) weight(row int32) float64 {
-	if o.Weights == nil {
-		return 1
-	}
-	return float64(o.Weights[row])
-}
-
 // tabulate counts the items at each level, over the pairs that count. Each pair has one vote, to share among its rows.
 func (o *occasions) tabulate(e *evidence, counts func(pair int32) bool) *contextTable {
+	const mostBands, leastInBand = 24, 50
 	schema := o.Inputs[models.FirstContextInput:]
 	t := &contextTable{inputs: make([]contextInput, len(schema)), starts: []int32{0}}
 	for i := range schema {
-		t.inputs[i].edges = bandEdges(o.Data.Columns[models.FirstContextInput+i].Numbers)
+		t.inputs[i].edges = numeric.BandEdges(o.Data.Columns[models.FirstContextInput+i].Numbers, mostBands, leastInBand)
 	}
 	end, all := t.layOut(schema), newOverall(e.items)
 	for i := range schema {
@@ -70,28 +65,6 @@ func (o *occasions) tabulate(e *evidence, counts func(pair int32) bool) *context
 		}
 	}
 	return t
-}
-
-// bandEdges cuts numbers into bands with about equally many each.
-func bandEdges(numbers []float64) (edges []float64) {
-	const sampled, mostBands, leastInBand = 1 << 14, 24, 50
-	var sample []float64
-	for i := range min(len(numbers), sampled) {
-		if x := numbers[i*len(numbers)/min(len(numbers), sampled)]; !math.IsNaN(x) {
-			sample = append(sample, x)
-		}
-	}
-	slices.Sort(sample)
-	if distinct := slices.Compact(slices.Clone(sample)); len(distinct) <= mostBands {
-		return distinct[:max(len(distinct)-1, 0)]
-	}
-	bands := min(max(len(sample)/leastInBand, 2), mostBands)
-	for band := 1; band < bands; band++ {
-		if edge := sample[band*len(sample)/bands-1]; edge < sample[len(sample)-1] {
-			edges = append(edges, edge)
-		}
-	}
-	return slices.Compact(edges)
 }
 
 // ballot holds the votes for items at the levels of one input, which it numbers from 0.
@@ -110,14 +83,14 @@ func (o *occasions) votes(input int, in contextInput, counts func(pair int32) bo
 		}
 		total := 0.0
 		for row := o.starts[pair]; row < o.starts[pair+1]; row++ {
-			total += o.weight(row)
+			total += numeric.WeightOf(o.Weights, row)
 		}
 		for row := o.starts[pair]; row < o.starts[pair+1]; row++ {
 			column.Row(int(row), cell[:])
 			levels = in.appendLevels(levels[:0], &cell[0])
 			for _, l := range levels {
 				b.levels, b.items = append(b.levels, l.number-in.first), append(b.items, item)
-				b.votes = append(b.votes, float32(o.weight(row)/total))
+				b.votes = append(b.votes, float32(numeric.WeightOf(o.Weights, row)/total))
 			}
 		}
 	}
@@ -164,7 +137,7 @@ type overall struct {
 }
 
 func newOverall(items *party) *overall {
-	o := &overall{pairs: float64(len(items.pairs.Items)), chart: upTo(len(items.counts))}
+	o := &overall{pairs: float64(len(items.pairs.Items)), chart: numeric.Upto(len(items.counts))}
 	for _, count := range items.counts {
 		share := float64(count) / o.pairs
 		o.shares, o.sameness = append(o.shares, share), o.sameness+share*share

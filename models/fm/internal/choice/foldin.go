@@ -3,6 +3,7 @@ package choice
 import (
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/internal/numeric"
 )
 
 // userSystem is the problem that gives someone with a history their vector.
@@ -31,7 +32,7 @@ func (m *Model) system(own, other *side, keys []int32, values []float32) *system
 		l = l.forServing()
 	}
 	s := newSystem(m.Factors())
-	s.pose(&l, own.stance(int32(len(keys))), other.gather(keys), upTo(len(keys)), strengths)
+	s.pose(&l, own.stance(int32(len(keys))), other.gather(keys), numeric.Upto(len(keys)), strengths)
 	return s
 }
 

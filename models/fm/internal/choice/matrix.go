@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/lapack/lapack64"
 
 	"github.com/fmsql/fmsql/internal/parallel"
+	"github.com/fmsql/fmsql/models/internal/numeric"
 	"github.com/fmsql/fmsql/models/internal/simd"
 )
 
@@ -31,19 +32,11 @@ func (m matrix) rows() int             { return len(m.data) / m.width }
 func (m matrix) row(row int) []float32 { return m.data[row*m.width:][:m.width] }
 func (m matrix) clone() matrix         { return matrix{m.factors, m.width, slices.Clone(m.data)} }
 
-func upTo(n int) []int32 {
-	numbers := make([]int32, n)
-	for i := range numbers {
-		numbers[i] = int32(i)
-	}
-	return numbers
-}
-
 // gram is the weighted sum of the rows' outer products.
 func (m matrix) gram(weights []float32, threads int) matrix {
 	const mostParts, chunk = 16, 64
 	grain := max(512, (m.rows()+mostParts-1)/mostParts)
-	parts, rows := make([][]float32, (m.rows()+grain-1)/grain), upTo(chunk)
+	parts, rows := make([][]float32, (m.rows()+grain-1)/grain), numeric.Upto(chunk)
 	parallel.For(threads, m.rows(), grain, func(_, low, high int) {
 		sums := make([]float32, (m.width+2)*m.width)
 		for first := low; first < high; first += chunk {
@@ -101,7 +94,7 @@ func (m matrix) axes() (rotation matrix, spectrum []float32, err error) {
 // rotate multiplies the rows by a square matrix, a slab of which stays in the cache for many of them.
 func (m matrix) rotate(rotation matrix, threads int) {
 	const grain = 64
-	slab, all := max(cachedFloats/m.width, simd.Block), upTo(m.factors)
+	slab, all := max(cachedFloats/m.width, simd.Block), numeric.Upto(m.factors)
 	turned := newMatrix(threads*grain, m.factors)
 	parallel.For(threads, m.rows(), grain, func(worker, low, high int) {
 		block := turned.data[worker*grain*m.width:][:(high-low)*m.width]

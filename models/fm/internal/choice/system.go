@@ -3,6 +3,7 @@ package choice
 import (
 	"slices"
 
+	"github.com/fmsql/fmsql/models/internal/numeric"
 	"github.com/fmsql/fmsql/models/internal/simd"
 )
 
@@ -41,7 +42,7 @@ type system struct {
 func newSystem(factors int) *system {
 	m := newMatrix(5, factors)
 	return &system{
-		axes: upTo(factors), diagonal: m.row(0), guide: m.row(1), residual: m.row(2), step: m.row(3), bent: m.row(4),
+		axes: numeric.Upto(factors), diagonal: m.row(0), guide: m.row(1), residual: m.row(2), step: m.row(3), bent: m.row(4),
 	}
 }
 

@@ -22,16 +22,16 @@ const (
 // worker is the scratch space of one thread.
 type worker struct {
 	*ridge.System
-	weights, targets, dots [ridge.Chunk]float32
-	value, noise, pairs    []float32
-	prior                  ridge.Prior
-	squares                float32
+	weights, targets, dots      [ridge.Chunk]float32
+	value, change, noise, pairs []float32
+	prior                       ridge.Prior
+	squares                     float32
 }
 
 func newWorker(shape terms.Shape) *worker {
 	vector := func() []float32 { return make([]float32, shape.Size()+1, shape.Width()+simd.Block) }
 	return &worker{
-		System: ridge.New(shape.Size()), value: vector(), noise: vector(), pairs: make([]float32, shape.Width()),
+		System: ridge.New(shape.Size()), value: vector(), change: vector(), noise: vector(), pairs: make([]float32, shape.Width()),
 		prior: ridge.Prior{Mean: vector(), Precision: vector()},
 	}
 }
@@ -86,10 +86,14 @@ func (s *sweep) inParts(crew []*worker, f feature, work step) {
 	}
 	share := (int(f.high-f.low) + len(crew) - 1) / len(crew)
 	whole := f
-	s.team.For(int(f.high-f.low), share, func(_, low, high int) {
-		part := whole
-		part.low, part.high = whole.low+int32(low), whole.low+int32(high)
-		inChunks(crew[low/share], part, work)
+	// One stretch for each thread lets it meet the same rows again, while they are in its cache.
+	s.team.For(len(crew), (len(crew)+s.crew-1)/s.crew, func(_, low, high int) {
+		for i := low; i < high; i++ {
+			part := whole
+			part.low = whole.low + int32(i*share)
+			part.high = min(part.low+int32(share), whole.high)
+			inChunks(crew[i], part, work)
+		}
 	})
 }
 
@@ -100,8 +104,9 @@ func inChunks(w *worker, f feature, work step) {
 	}
 }
 
-// moveGroup moves each feature to where the rows that collect gathers, and its prior, put it.
-func (s *sweep) moveGroup(ctx context.Context, g int, collect step, moved task) {
+// moveGroup moves each feature to where the rows that collect gathers, and its prior, put it. byMisses says that
+// their targets are what the feature gets wrong as it stands; the first of its crew then has the change.
+func (s *sweep) moveGroup(ctx context.Context, g int, byMisses bool, collect step, moved task) {
 	group, prior := s.Matrix.Groups[g], s.priors[s.head].ofGroup[g]
 	jitter := s.jitter() / float32(math.Sqrt(float64(s.precision)))
 	s.eachFeature(ctx, group, func(crew []*worker, f feature) {
@@ -113,13 +118,17 @@ func (s *sweep) moveGroup(ctx context.Context, g int, collect step, moved task) 
 		for _, other := range crew[1:] {
 			w.Merge(other.System)
 		}
-		prior.meanOf(f.index, w.prior.Mean)
-		// The systems leave out the precision of the noise, so the prior's is divided by it.
-		clear(w.prior.Precision)
-		simd.Axpy(1/s.precision, prior.precision, w.prior.Precision)
+		prior.of(f, s.precision, w.prior)
 		stream.Normals(w.noise, jitter)
 		s.terms.Get(f.place, w.value)
-		w.Move(w.value, w.prior, s.Keep, w.noise)
+		if byMisses {
+			simd.Axpy(-1, w.value, w.prior.Mean)
+			clear(w.change)
+			w.Move(w.change, w.prior, s.Keep, w.noise)
+			simd.Axpy(1, w.change, w.value)
+		} else {
+			w.Move(w.value, w.prior, s.Keep, w.noise)
+		}
 		s.terms.Set(f.place, w.value)
 		moved(crew, f)
 	})

@@ -37,7 +37,7 @@ func (p *pairs) move(ctx context.Context, s *sweep) {
 		if s.Random && likelihood.NoiseIsDue(s.sweeps+1) {
 			moved = side.tally
 		}
-		s.moveGroup(ctx, g, side.collect, moved)
+		s.moveGroup(ctx, g, false, side.collect, moved)
 	}
 }
 

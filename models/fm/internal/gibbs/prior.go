@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/fmsql/fmsql/models/fm/internal/chance"
+	"github.com/fmsql/fmsql/models/fm/internal/ridge"
 	"github.com/fmsql/fmsql/models/fm/internal/terms"
 	"github.com/fmsql/fmsql/models/internal/simd"
 )
@@ -25,6 +26,8 @@ type prior struct {
 	linearGuess, factorGuess, firstGuess float64
 	centred                              bool
 	side                                 *regression
+	// tightness, if not nil, has an entry for each of the places, which are then in order.
+	tightness []tightness
 }
 
 func newPrior(shape terms.Shape, guess Guess, share float64) *prior {
@@ -41,15 +44,21 @@ func newPriors(c *Config) *priors {
 	p := &priors{all: []*prior{shared}}
 	for g, group := range c.Matrix.Groups {
 		own, described := shared, g < len(c.Sides) && len(c.Sides[g].Groups) > 0
-		if len(group.Places) >= fewKeys || described {
+		isWords := slices.Contains(c.Words, group.Input)
+		switch {
+		case isWords && g > 0 && c.Matrix.Groups[g-1].Input == group.Input:
+			own = p.ofGroup[g-1]
+		case isWords || len(group.Places) >= fewKeys || described:
 			own = newPrior(c.Shape, c.Guess, 1)
-			own.centred, p.all = true, append(p.all, own)
+			own.centred, p.all = !isWords, append(p.all, own)
 		}
 		if described {
 			own.side = newRegression(c.Sides[g], c.Shape, c.Guess)
 		}
 		own.places, p.ofGroup = append(own.places, group.Places...), append(p.ofGroup, own)
 	}
+	slices.Sort(shared.places)
+	shared.tightness = slices.Repeat([]tightness{{1, 1}}, len(shared.places))
 	return p
 }
 
@@ -70,12 +79,20 @@ func (p *prior) fix(precision float32) {
 	}
 }
 
-// meanOf is the prior mean of a group's feature.
-func (p *prior) meanOf(index int, dst []float32) {
-	copy(dst, p.mean)
+// of fills dst with the prior of one feature. Systems leave out the precision of the noise, so it divides by that.
+func (p *prior) of(f feature, noisePrecision float32, dst ridge.Prior) {
+	copy(dst.Mean, p.mean)
 	if p.side != nil {
-		simd.Axpy(1, p.side.fittedOf(index)[:len(dst)], dst)
+		simd.Axpy(1, p.side.fittedOf(f.index)[:len(dst.Mean)], dst.Mean)
 	}
+	own, size := tightness{1, 1}, len(p.precision)-1
+	if p.tightness != nil {
+		i, _ := slices.BinarySearch(p.places, f.place)
+		own = p.tightness[i]
+	}
+	clear(dst.Precision)
+	simd.Axpy(own.factors/noisePrecision, p.precision[:size], dst.Precision)
+	dst.Precision[size] = own.linear / noisePrecision * p.precision[size]
 }
 
 // update learns the prior from the features that it covers.
@@ -88,6 +105,9 @@ func (p *prior) update(ctx context.Context, s *sweep, stream *chance.Stream) {
 		s.terms.Get(place, value)
 		if p.side != nil {
 			simd.Axpy(-1, p.side.fittedOf(i)[:len(value)], value)
+		}
+		if p.tightness != nil && s.Learn {
+			p.tightness[i].learn(value, p.precision, stream)
 		}
 		moments.add(value)
 	}

@@ -21,6 +21,8 @@ type Config struct {
 	Shape      terms.Shape
 	// Sides have a row for each key of the first groups, which moves the mean of that key's prior.
 	Sides []*design.Matrix
+	// Words are the inputs whose groups mean nothing, and so share a prior.
+	Words []int
 	// Deviation is that of the first factors.
 	Deviation float32
 	Guess     Guess

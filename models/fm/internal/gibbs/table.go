@@ -50,7 +50,7 @@ func (t *table) move(ctx context.Context, over *sweep) {
 	}))
 	s.moveBias()
 	for g := range s.Matrix.Groups {
-		s.moveGroup(ctx, g, s.takeOut, s.putBack)
+		s.moveGroup(ctx, g, true, s.takeOut, s.putBack)
 	}
 }
 
@@ -61,7 +61,10 @@ func (s *tableSweep) refresh(ctx context.Context) {
 		s.rows[i].Score = s.terms.Bias
 	}
 	for _, group := range s.Matrix.Groups {
-		s.eachFeature(ctx, group, s.putBack)
+		s.eachFeature(ctx, group, func(crew []*worker, f feature) {
+			s.terms.Get(f.place, crew[0].change)
+			s.putBack(crew, f)
+		})
 	}
 }
 
@@ -80,28 +83,31 @@ func (s *tableSweep) moveBias() {
 	}
 }
 
-// takeOut removes a feature from its rows, and adds what is left of them to the worker's system.
+// takeOut removes a feature from the slopes of its rows, and adds those and the rows' misses to the worker's system.
 func (s *tableSweep) takeOut(w *worker, f feature) {
-	numbers, values := f.Rows[f.low:f.high], f.values(w)
-	rows, linear, vector := s.rows, s.terms.Linear[f.place], s.terms.Vector(f.place)
-	weights, targets, dots := w.weights[:len(numbers)], w.targets[:len(numbers)], w.dots[:len(numbers)]
-	s.shift(w, numbers, values, vector, -1)
-	simd.GatherDots(dots, s.slopes, numbers, vector)
+	numbers, values, rows := f.Rows[f.low:f.high], f.values(w), s.rows
+	weights, targets := w.weights[:len(numbers)], w.targets[:len(numbers)]
+	s.shift(w, numbers, values, s.terms.Vector(f.place), -1)
 	for t, x := range values[:len(numbers)] {
 		row := &rows[numbers[t]]
-		row.Score -= x * (linear + dots[t])
-		weights[t], targets[t] = row.Weight*x*x, row.Weight*x*(row.Target-row.Score)
+		weight := row.Weight * x
+		weights[t], targets[t] = weight*x, weight*(row.Target-row.Score)
 	}
 	w.Add(s.slopes, numbers, weights, targets)
 }
 
-// putBack adds a feature to its rows.
-func (s *tableSweep) putBack(crew []*worker, f feature) { s.inParts(crew, f, s.putChunkBack) }
+// putBack adds a feature to the slopes of its rows, and its change to their scores.
+func (s *tableSweep) putBack(crew []*worker, f feature) {
+	for _, w := range crew[1:] {
+		copy(w.change, crew[0].change)
+	}
+	s.inParts(crew, f, s.putChunkBack)
+}
 
 func (s *tableSweep) putChunkBack(w *worker, f feature) {
 	numbers, values := f.Rows[f.low:f.high], f.values(w)
-	rows, linear, vector, dots := s.rows, s.terms.Linear[f.place], s.terms.Vector(f.place), w.dots[:len(numbers)]
-	simd.GatherDots(dots, s.slopes, numbers, vector)
+	rows, linear, vector, dots := s.rows, w.change[s.Shape.Size()], s.terms.Vector(f.place), w.dots[:len(numbers)]
+	simd.GatherDots(dots, s.slopes, numbers, w.change[:len(vector)]) // the padding of the slopes is zero
 	for t, x := range values[:len(numbers)] {
 		rows[numbers[t]].Score += x * (linear + dots[t])
 	}

@@ -32,8 +32,8 @@ type Likelihood interface {
 	Restate(heads [][]Row, step Step) float32
 	// Loss is the squared error or the log loss of a row with these scores.
 	Loss(row int, scores []float32) float64
-	// Slopes replaces a row's scores by the derivatives of its negative log likelihood.
-	Slopes(row int, scores []float32)
+	// Slopes replaces a row's scores by the derivatives of its negative log likelihood, which it returns.
+	Slopes(row int, scores []float32) float64
 }
 
 func (s *Step) weight(row int) float32 {

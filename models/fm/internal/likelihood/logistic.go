@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/fmsql/fmsql/models/fm/internal/chance"
+	"github.com/fmsql/fmsql/models/internal/numeric"
 )
 
 // Logistic is a class. Two classes have one score, the log odds of class 1; more have a score each, under softmax.
@@ -17,14 +18,6 @@ type Logistic struct {
 	rivals []float64
 }
 
-// Heads is the number of scores that tell so many classes apart.
-func Heads(classes int) int {
-	if classes == 2 {
-		return 1
-	}
-	return classes
-}
-
 // Probabilities fills dst, which has an entry for each class, from the scores.
 func Probabilities(dst []float64, scores []float32) {
 	if len(scores) == 1 {
@@ -32,14 +25,10 @@ func Probabilities(dst []float64, scores []float32) {
 		dst[0], dst[1] = 1/(1+odds), odds/(1+odds)
 		return
 	}
-	top, total := slices.Max(scores), 0.0
 	for class, score := range scores {
-		dst[class] = math.Exp(float64(score - top))
-		total += dst[class]
+		dst[class] = float64(score)
 	}
-	for class := range dst {
-		dst[class] /= total
-	}
+	numeric.Softmax(dst)
 }
 
 // Starts implements Likelihood.
@@ -108,7 +97,11 @@ func (l *Logistic) rivalsScore(heads [][]Row, head, row int) float64 {
 // Loss implements Likelihood.
 func (l *Logistic) Loss(row int, scores []float32) float64 {
 	var few [16]float64
-	return -math.Log(max(l.probabilities(few[:0], scores)[l.Classes[row]], 1e-300))
+	return l.surprise(row, l.probabilities(few[:0], scores))
+}
+
+func (l *Logistic) surprise(row int, probabilities []float64) float64 {
+	return -math.Log(max(probabilities[l.Classes[row]], 1e-300))
 }
 
 func (l *Logistic) probabilities(room []float64, scores []float32) []float64 {
@@ -118,11 +111,13 @@ func (l *Logistic) probabilities(room []float64, scores []float32) []float64 {
 }
 
 // Slopes implements Likelihood.
-func (l *Logistic) Slopes(row int, scores []float32) {
+func (l *Logistic) Slopes(row int, scores []float32) float64 {
 	var few [16]float64
 	probabilities := l.probabilities(few[:0], scores)
+	loss := l.surprise(row, probabilities)
 	probabilities[l.Classes[row]]--
 	for head := range scores {
 		scores[head] = float32(probabilities[l.classOf(head)])
 	}
+	return loss
 }

@@ -1,9 +1,8 @@
 package likelihood
 
 import (
-	"math"
-
 	"github.com/fmsql/fmsql/models/fm/internal/chance"
+	"github.com/fmsql/fmsql/models/internal/numeric"
 )
 
 // Normal is a number with normal noise. Scores are in standard units: the number is Centre + Scale·score.
@@ -18,16 +17,7 @@ type Normal struct {
 // NewNormal standardises the targets.
 func NewNormal(targets []float64) *Normal {
 	n := &Normal{Noise: Noise{Precision: 1}, Targets: make([]float32, len(targets))}
-	for _, y := range targets {
-		n.Centre += y
-	}
-	n.Centre /= float64(len(targets))
-	for _, y := range targets {
-		n.Scale += (y - n.Centre) * (y - n.Centre)
-	}
-	if n.Scale = math.Sqrt(n.Scale / float64(len(targets))); n.Scale == 0 {
-		n.Scale = 1
-	}
+	n.Centre, n.Scale = numeric.Standard(targets)
 	kurtosis := 0.0
 	for row, y := range targets {
 		z := (y - n.Centre) / n.Scale
@@ -94,4 +84,7 @@ func (n *Normal) Loss(row int, scores []float32) float64 {
 }
 
 // Slopes implements Likelihood.
-func (n *Normal) Slopes(row int, scores []float32) { scores[0] -= n.Targets[row] }
+func (n *Normal) Slopes(row int, scores []float32) float64 {
+	scores[0] -= n.Targets[row]
+	return float64(scores[0]*scores[0]) / 2
+}

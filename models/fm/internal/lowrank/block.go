@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/fmsql/fmsql/internal/parallel"
+	"github.com/fmsql/fmsql/models/internal/numeric"
 	"github.com/fmsql/fmsql/models/internal/simd"
 )
 
@@ -53,7 +54,7 @@ func (b block) combine(ctx context.Context, dst, by block) {
 	clear(dst.table)
 	parallel.For(b.threads, dst.rows(), 8, func(_, low, high int) {
 		const cached = 16
-		numbers := count(cached)
+		numbers := numeric.Upto(cached)
 		for top := 0; top < b.rows() && ctx.Err() == nil; top += cached {
 			for f := low; f < high; f++ {
 				simd.GatherSum(dst.row(f), b.table[top*b.width:], numbers[:min(cached, b.rows()-top)], by.row(f)[top:])
@@ -65,7 +66,7 @@ func (b block) combine(ctx context.Context, dst, by block) {
 // project sets dst = by·bᵀ.
 func (b block) project(ctx context.Context, dst, by block) {
 	const cached = 12
-	numbers := count(cached)
+	numbers := numeric.Upto(cached)
 	parallel.For(b.threads, b.rows(), 16*cached, func(_, low, high int) {
 		for top := low; top < high && ctx.Err() == nil; top += cached {
 			for f := range dst.rows() {
@@ -105,12 +106,4 @@ func scale(row []float32, factor float32) {
 	for i := range row {
 		row[i] *= factor
 	}
-}
-
-func count(n int) []int32 {
-	numbers := make([]int32, n)
-	for i := range numbers {
-		numbers[i] = int32(i)
-	}
-	return numbers
 }

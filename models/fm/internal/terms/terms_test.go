@@ -3,11 +3,15 @@ package terms
 import (
 	"math"
 	"testing"
+
+	"github.com/fmsql/fmsql/models/internal/simd/simdtest"
 )
 
-func TestSumMatchesThePlainSums(t *testing.T) {
+func TestSumMatchesThePlainSums(t *testing.T) { simdtest.EachLevel(t, checkAgainstThePlainSums) }
+
+func checkAgainstThePlainSums(t *testing.T) {
 	places, values := []int32{0, 2, 3, 4, 6}, []float32{1, -0.5, 2, 1, 0.25}
-	for _, shape := range []Shape{{0, 0}, {3, 0}, {16, 0}, {5, 4}, {15, 20}} {
+	for _, shape := range []Shape{{0, 0}, {3, 0}, {16, 0}, {40, 0}, {5, 4}, {15, 20}} {
 		model := Random([]int32{1, 1, 1, 1, 1, 1, 1}, shape, 0.5, 1)
 		model.Bias, model.Linear = 0.3, []float32{1, 2, 3, -4, 5, 6, -7}
 		part := func(i, f int) float64 { return float64(values[i] * model.Vector(places[i])[f]) }

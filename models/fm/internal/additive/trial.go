@@ -1,0 +1,111 @@
+package additive
+
+import (
+	"context"
+	"slices"
+
+	"github.com/fmsql/fmsql/models/fm/internal/terms"
+	"github.com/fmsql/fmsql/models/internal/simd"
+)
+
+const (
+	folds = 5
+	// MostSteps is more than a fit needs, unless its regularization is far too weak.
+	MostSteps = 100
+)
+
+// Trial is how a regularization does on held-out rows.
+type Trial struct {
+	Regularization float64
+	// Loss is that of all the held-out rows, after calibration.
+	Loss float64
+
+	*Rows
+	splits []split
+	calibration
+}
+
+// split is a fit to all rows but those held.
+type split struct {
+	*fit
+	held []int
+}
+
+// Try holds out a fifth of the rows or, where they are few, each fifth in turn. firmness is the regularization over
+// the mean squared length of a row.
+func (r *Rows) Try(ctx context.Context, firmness float64) *Trial {
+	const enoughHeld, mostHeld = 1000, 20_000
+	t, held := &Trial{Rows: r}, 0
+	for fold := 0; fold < folds && held < enoughHeld; fold++ {
+		s, weights, stream := split{}, slices.Clone(r.Weights), r.Seed.Stream()
+		for row := range weights {
+			if stream.Uint64()%uint64(max(folds, len(weights)/mostHeld)) == uint64(fold) {
+				weights[row], s.held = 0, append(s.held, row)
+			}
+		}
+		s.fit = r.newFit(weights)
+		t.splits, held = append(t.splits, s), held+len(s.held)
+	}
+	return t.with(ctx, firmness*t.splits[0].mass())
+}
+
+// Variance is that of a normal prior under which the weights would be about as large as the calibrated ones.
+func (t *Trial) Variance() float64 { return float64(t.stretch) / t.Regularization }
+
+// Firmness is the regularization as Try takes it.
+func (t *Trial) Firmness() float64 { return t.Regularization / t.splits[0].mass() }
+
+// Best weakens the regularization, or else strengthens it, for as long as that helps.
+func (t *Trial) Best(ctx context.Context) *Trial {
+	const stride, farthest, worthwhile = 4.0, 6, 0.99
+	best := t
+	for _, factor := range []float64{1 / stride, stride} {
+		for steps, better := 0, best == t; better && steps < farthest; steps++ {
+			next := best.with(ctx, best.Regularization*factor)
+			if better = next.Loss < worthwhile*best.Loss; better {
+				best = next
+			}
+		}
+	}
+	return best
+}
+
+// with returns the trial of another regularization, whose fits start from this one's.
+func (t *Trial) with(ctx context.Context, regularization float64) *Trial {
+	next := &Trial{Regularization: regularization, Rows: t.Rows}
+	var held []int
+	var scores []float32
+	for _, s := range t.splits {
+		moved, own := *s.fit, make([]float32, s.heads)
+		moved.unknowns = slices.Clone(s.unknowns)
+		moved.solve(ctx, regularization, MostSteps, func() {})
+		for _, row := range s.held {
+			moved.score(own, moved.unknowns, row)
+			scores = append(scores, own...)
+		}
+		next.splits, held = append(next.splits, split{&moved, s.held}), append(held, s.held...)
+	}
+	next.calibration, next.Loss = t.calibrated(ctx, held, scores)
+	return next
+}
+
+// Finish fits all the rows by so many steps at most, and calls stepped with the calibrated heads after each.
+func (t *Trial) Finish(ctx context.Context, steps int, stepped func([]*terms.Terms)) []*terms.Terms {
+	whole := t.newFit(t.Weights)
+	copy(whole.unknowns, t.splits[0].unknowns)
+	heads := make([]*terms.Terms, whole.heads)
+	for head := range heads {
+		heads[head] = terms.New(t.Features, terms.Shape{})
+	}
+	write := func() []*terms.Terms {
+		for i, head := range heads {
+			own := whole.head(whole.unknowns, i)
+			clear(head.Linear)
+			simd.Axpy(t.stretch, own[:t.Features], head.Linear)
+			head.Bias = t.stretch*own[t.Features] + t.shifts[i]
+		}
+		return heads
+	}
+	whole.solve(ctx, t.Regularization, steps, func() { stepped(write()) })
+	return write()
+}

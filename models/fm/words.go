@@ -1,0 +1,125 @@
+package fm
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/fmsql/fmsql/internal/parallel"
+	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/fm/internal/additive"
+	"github.com/fmsql/fmsql/models/fm/internal/terms"
+	"github.com/fmsql/fmsql/value"
+)
+
+// additiveNumbers is how many numbers an additive fit keeps for each feature and head.
+const additiveNumbers = 80
+
+// addWords settles, on held-out rows, how to weight words. Where the rows are nothing but words and show no pairs,
+// it also returns the machine without pairs: sampling would take far longer, and only add noise.
+func (t *training) addWords(ctx context.Context) ([]*terms.Terms, error) {
+	used := 0
+	for input, in := range t.Inputs {
+		if in.Role != features.Unused {
+			used++
+		}
+		if t.Catalog == nil && looksLikeWords(&t.Data.Columns[input], in.Keys.Len()) {
+			t.Words = append(t.Words, input)
+		}
+	}
+	if t.Words == nil || t.isGiven("solver") || t.isGiven("regularization") {
+		return nil, nil
+	}
+	if err := requireMemory(len(t.Likelihood.Starts()) * t.scaling.Width * additiveNumbers); err != nil {
+		return nil, err
+	}
+	trial := t.weighWords(ctx)
+	t.wordVariance = trial.Variance()
+	switch {
+	case len(t.Words) < used || t.Given("factors").Int() > 0 || t.Given("degree").Int() > 2 || t.isGiven("init_stddev"):
+		return nil, ctx.Err()
+	case t.isGiven("factors"):
+	case trial.MissesPairs(ctx):
+		return nil, ctx.Err()
+	default:
+		t.Notef(`pairs of keys did not help on held-out rows, so the model has none; give "factors" to have them`)
+	}
+	return t.finishAdditive(ctx, trial), ctx.Err()
+}
+
+func (t *training) finishAdditive(ctx context.Context, trial *additive.Trial) []*terms.Terms {
+	t.Record("solver", value.String("additive"))
+	t.Record("factors", value.Int(0))
+	t.Record("regularization", value.Float(rounded(trial.Regularization)))
+	watched := t.watchedRows()
+	heads := trial.Finish(ctx, t.Int("iterations", additive.MostSteps), func(heads []*terms.Terms) {
+		t.record(t.loss(heads, watched))
+		t.Progress(trainingStage, len(t.Curve), 0)
+	})
+	if !t.isGiven("iterations") {
+		t.Record("iterations", value.Int(int64(len(t.Curve))))
+	}
+	return heads
+}
+
+// looksLikeWords reports whether a column has many keys, few in a row, and no negative weight. Rows that count
+// nothing twice and are nearly all as long as the longest are no words, but several keys in one column.
+func looksLikeWords(column *features.Encoded, keys int) bool {
+	const sparseness, nearlyAll = 5, 0.8
+	rows, entries, longest := len(column.Starts)-1, len(column.Terms), int64(0)
+	if entries == 0 || keys < manyFeatures || entries*sparseness > rows*keys || slices.Min(column.Weights) < 0 {
+		return false
+	}
+	for row := range rows {
+		longest = max(longest, column.Starts[row+1]-column.Starts[row])
+	}
+	return float64(entries) < nearlyAll*float64(longest)*float64(rows) || slices.Max(column.Weights) > 1
+}
+
+// weighWords sets the scaling, and returns the best additive fit under it.
+func (t *training) weighWords(ctx context.Context) *additive.Trial {
+	const stage, firmness = "choosing settings", 0.3
+	plain := t.scaling
+	t.Progress(stage, 0, 0)
+	if _, given := t.TFIDF(""); given {
+		return t.scaledRows(plain).Try(ctx, firmness).Best(ctx)
+	}
+	weighted := features.FitScaling(t.Inputs, t.Data, func(input int) bool { return slices.Contains(t.Words, input) })
+	best := t.scaledRows(weighted).Try(ctx, firmness).Best(ctx)
+	t.Progress(stage, 1, 0)
+	if other := t.scaledRows(plain).Try(ctx, best.Firmness()); other.Loss < best.Loss {
+		return other.Best(ctx)
+	}
+	var names []string
+	for _, input := range t.Words {
+		names = append(names, t.Inputs[input].Name)
+	}
+	t.scaling = weighted
+	t.Record("tfidf", value.String(strings.Join(names, ", ")))
+	return best
+}
+
+func (t *training) scaledRows(scaling *features.Scaling) *additive.Rows {
+	const grain = 1024
+	rows := &additive.Rows{
+		Likelihood: t.Likelihood, Vectors: make([]features.Vector, t.Data.Rows), Weights: t.rowWeights(),
+		Features: scaling.Width, Threads: t.Config.Threads, Seed: t.Config.Seed.At(math.MinInt32),
+	}
+	parallel.For(rows.Threads, t.Data.Rows, grain, func(_, low, high int) {
+		cells, most := make([]features.Cell, len(t.Inputs)), (high-low)*len(t.Inputs)
+		for _, column := range t.Data.Columns {
+			if column.Starts != nil {
+				most += int(column.Starts[high] - column.Starts[low])
+			}
+		}
+		room := features.Vector{Places: make([]int32, most), Values: make([]float32, most)}
+		for row := low; row < high; row++ {
+			t.Data.Row(row, cells)
+			scaling.Apply(cells, &room)
+			rows.Vectors[row] = room
+			room = features.Vector{Places: room.Places[len(room.Places):], Values: room.Values[len(room.Values):]}
+		}
+	})
+	return rows
+}
