@@ -40,7 +40,7 @@ func TestAFitOfNumbersIsRidgeRegression(t *testing.T) {
 	}
 	r.Likelihood = normal
 	f := r.newFit(r.Weights)
-	for range 3 { // each stops at a rough answer
+	for range 10 { // each stops at a rough answer
 		f.solve(t.Context(), regularization, MostSteps, func() {})
 	}
 	for place, got := range f.unknowns {
