@@ -78,6 +78,20 @@ func TestLearnedRules(t *testing.T) {
 		"SELECT kind, ml_score('kinds', age) FROM people")
 }
 
+func TestATreeAsTextAnswersAlikeOnRowsWithGaps(t *testing.T) {
+	db := open(t)
+	db.exec(`CREATE TABLE visits AS WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n LIMIT 600)
+		SELECT nullif(i % 11, 0) AS age, json_array('a', 'b', 'New York') ->> (i % 4) AS city, i % 5 * 10 AS shop_id,
+			iif(i % 7 = 0, NULL, json_array('t' || (i % 3))) AS tags,
+			i % 11 / 3.0 + 2 * (i % 4 = 2) + 3 * (i % 5 = 2) + 2 * (i % 3 = 1) AS spent FROM n;
+		SELECT fuzzy_train('tree', 'visits', 'spent');
+		SELECT fuzzy_define('text', ml_export('tree', 'fcl'));
+		INSERT INTO visits VALUES (3, 'unseen', 10, '[]', 0), (3, 'a', 77, '["t1"]', 0)`)
+	db.want(`SELECT max(abs(ml_score('tree', age, city, shop_id, tags) - ml_score('text', age, city, shop_id, tags)))
+		< 1e-9 FROM visits`, "1")
+	db.want("SELECT ml_export('tree', 'fcl') LIKE '%FUZZIFY age%FUZZIFY city%FUZZIFY shop_id%FUZZIFY tags%'", "1")
+}
+
 func TestMembershipFunctions(t *testing.T) {
 	db := open(t)
 	for call, want := range map[string]string{

@@ -127,11 +127,12 @@ func tabularScenarios(db *database) (cases []scenario) {
 		  '$.model.knees', line -> '$.model.stretches'))
 		FROM (SELECT ml_export('lssvm_classes', 'json') AS kernel, ml_export('lssvm_linear', 'json') AS line)`)
 	cases = append(cases, scenario{title: "lssvm_bent", model: "lssvm_bent", rows: rows})
-	// As written rules, a tree names keys by terms and reads members by name. Those rules know no unseen key.
+	// As written rules, a tree names keys by terms and reads members by name.
 	db.text(`SELECT fuzzy_train('plain', 'SELECT shop_id % 7 AS shop_id, member, size, tags, counts, class FROM things',
 		'class', '{"task":"classification","softness":0.2,"max_rules":40}')`)
 	db.text("SELECT ml_import('rewritten', ml_export('plain', 'fcl'))")
-	training[1].choices, training[4].columnType = cells(0, 1, 2, -3, nil), text
+	training[1].choices, training[4].columnType = cells(0, 1, 2, -3, 99, nil), text
+	training[4].choices = cells("yes", "no", "unseen", nil)
 	rows = draw(60, training[1], training[4], training[5], training[8], training[11]).withBlank()
 	return append(cases, scenario{title: "rewritten", model: "rewritten", rows: rows})
 }

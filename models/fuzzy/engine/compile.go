@@ -23,6 +23,7 @@ func Compile(base *rules.Base) *Engine {
 	c.totals = c.degrees
 	for i := range base.Inputs {
 		c.markDependencies(base.Inputs[i].Terms)
+		c.inputs[i].listsKeys = base.Inputs[i].ListsKeys()
 		for position, term := range slices.Backward(base.Inputs[i].Terms) {
 			c.firstNamed[termName{i, term.Name}] = position
 		}

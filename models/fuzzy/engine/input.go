@@ -9,8 +9,9 @@ import (
 
 // input lists what the rules ask of one input. Each distinct question is answered once for a row.
 type input struct {
-	readings []reading
-	depends  bool // a formula or a parameter reads it
+	readings  []reading
+	depends   bool // a formula or a parameter reads it
+	listsKeys bool
 
 	// An ordinary number takes a shorter way, for which the readings are sorted into four kinds.
 	straight               chart

@@ -132,6 +132,27 @@ func TestTextMatchesItsTermInEveryFunctionBlock(t *testing.T) {
 	}
 }
 
+func TestTermsMaySayWhatMissingMeans(t *testing.T) {
+	run := compile(t, strings.NewReplacer(
+		"FUZZIFY a  TERM up := (0, 0) (1, 1);", "FUZZIFY a TERM up := (0, 0) (1, 1) MISSING 0.25;",
+		"FUZZIFY b TERM up := (0, 0) (1, 1);", "FUZZIFY b TERM red := 1 MISSING 0.4; TERM blue := 2 missing 0.6;",
+	).Replace(small(false, "TERM t := 1;", "RULE 1 : IF a IS NOT up THEN y IS t; RULE 2 : IF b IS red THEN y IS t;")))
+	for b, want := range map[value.Value]float64{
+		{}: 0.4, value.String("green"): 0.4, value.Int(7): 0.4, value.String("7"): 0.4,
+		value.String("red"): 1, value.Int(1): 1, value.String("blue"): 0, value.Int(2): 0,
+	} {
+		if err := run.Read([]value.Value{{}, b}); err != nil {
+			t.Fatal(err)
+		}
+		if run.Fire(); run.Strengths()[0] != 0.75 || run.Strengths()[1] != want {
+			t.Errorf("%s gives %v, want 0.75 and %v", b.Quoted(), run.Strengths(), want)
+		}
+	}
+	if run.Read([]value.Value{value.String("dwn"), {}}) == nil {
+		t.Error("stray text in a measure was taken for missing")
+	}
+}
+
 func TestRowsAllocateNothing(t *testing.T) {
 	for _, path := range fuzzyliteExamples(t) {
 		run, row := compile(t, readFile(t, path+".fcl")), readNumbers(t, path+".fld", 1)[400]

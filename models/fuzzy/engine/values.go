@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"sync"
 
@@ -64,7 +65,7 @@ func (r *Run) Read(cells []value.Value) error {
 				return err
 			}
 		case cell.IsNumber():
-			r.Set(i, cell.Float())
+			r.readNumber(i, cell.Float())
 		case cell.IsMissing():
 			r.Set(i, math.NaN())
 		default:
@@ -74,6 +75,14 @@ func (r *Run) Read(cells []value.Value) error {
 		}
 	}
 	return nil
+}
+
+func (r *Run) readNumber(input int, x float64) {
+	if r.inputs[input].listsKeys &&
+		!slices.ContainsFunc(r.base.Inputs[input].Terms, func(t rules.Term) bool { return t.Params[0] == x }) {
+		x = math.NaN()
+	}
+	r.Set(input, x)
 }
 
 func (r *Run) readText(input int, cell value.Value) error {
@@ -87,7 +96,9 @@ func (r *Run) readText(input int, cell value.Value) error {
 	case isTerm && (!isNumber || in.Terms[term].Shape == rules.Singletons):
 		r.setTerm(input, term)
 	case isNumber:
-		r.Set(input, number.Float())
+		r.readNumber(input, number.Float())
+	case r.inputs[input].listsKeys:
+		r.Set(input, math.NaN())
 	case len(in.Terms) == 0 && !r.inputs[input].depends:
 		r.Set(input, 0) // nothing reads more than that it is there
 	case len(in.Terms) == 0:

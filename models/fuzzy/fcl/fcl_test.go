@@ -96,6 +96,7 @@ func TestMistakesArePlacedAndNamed(t *testing.T) {
 		{"TRIAN 1 5 9", "TRIAN 1,5 9", `column 23: expected a number, found ","`},
 		{"1 5 9", "1 5 6 9", `column 28: expected 3 numbers for TRIAN, found one more`},
 		{"GAUSS 15 2", "food * 2", `found "*"; a formula begins with FUNCTION`},
+		{"(4, 0);", "(4, 0) MISSING 50;", `column 38: expected a degree from 0 to 1, found 50`},
 		{"(0 .. 30)", "(0, 30)", `expected "..", found ","; write RANGE := (0 .. 10);`},
 		{"FUZZIFY food TERM rancid := SIGM -2 3; END_FUZZIFY", "", `found "rancid"; food needs a FUZZIFY block`},
 		{tipper, "rules/tipper.fcl", `found the name of a file`},
@@ -172,7 +173,7 @@ func TestSurprisesAreNoted(t *testing.T) {
 func TestWrittenTextReadsTheSame(t *testing.T) {
 	base := parse(t, strings.NewReplacer("  RANGE := (0 .. 30);", "", "AND : MIN;",
 		"ACCU : BSUM;").Replace(tipper)).Base
-	base.Outputs[0].Default = 3
+	base.Outputs[0].Default, base.Inputs[0].Terms[0].Prior, base.Inputs[0].Terms[1].Prior = 3, 0.25, 0.75
 	if again := parse(t, fcl.Write(base, func(int) string { return "a\nb" })).Base; !reflect.DeepEqual(base, again) {
 		t.Errorf("got %+v\nwant %+v", again, base)
 	}

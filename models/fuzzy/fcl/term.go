@@ -26,6 +26,12 @@ func (p *parser) term(v *variable) {
 	if p.peek().isAny("+", "-", "*", "/") && term.Shape == rules.Singletons {
 		p.expectOr(";", "a formula begins with FUNCTION")
 	}
+	if !v.ref.Output && p.accept("MISSING") {
+		t := p.peek()
+		if term.Prior = p.number(); !(term.Prior >= 0 && term.Prior <= 1) {
+			p.fail(t, "expected a degree from 0 to 1, found %v", term.Prior)
+		}
+	}
 	p.expect(";")
 	if len(term.Params) > 2*maxPoints {
 		p.fail(start, "the term %s has more than %d points", name, maxPoints)
@@ -77,7 +83,7 @@ func (p *parser) namedShape(term *rules.Term, spelling *shapeSpelling, owner rul
 	case "Linear":
 		term.Formula = p.linear()
 	case "Discrete":
-		for term.Params = []float64{p.number(), p.number()}; !p.peek().is(";"); {
+		for term.Params = []float64{p.number(), p.number()}; !p.peek().isAny(";", "MISSING"); {
 			term.Params = append(term.Params, p.number())
 		}
 		if last := len(term.Params) - 1; last%2 == 0 {

@@ -27,7 +27,7 @@ func Write(base *rules.Base, comment func(rule int) string) string {
 	for i, input := range base.Inputs {
 		if len(input.Terms) > 0 {
 			w.line("FUZZIFY %s", base.VariableText(rules.Ref{Index: i}, quote))
-			w.terms(input.Terms)
+			w.terms(input.Terms, input.Member != nil)
 			w.line("END_FUZZIFY\n")
 		}
 	}
@@ -51,7 +51,7 @@ func (w *writer) line(format string, args ...any) { fmt.Fprintf(&w.text, format+
 
 func (w *writer) output(output *rules.Output) {
 	w.line("DEFUZZIFY %s", quote(output.Name))
-	w.terms(output.Terms)
+	w.terms(output.Terms, false)
 	if output.Method == rules.Centroid && len(output.Terms) > 0 && output.Terms[0].Shape.Crisp() {
 		w.line("  METHOD : COGS;")
 	} else {
@@ -63,7 +63,7 @@ func (w *writer) output(output *rules.Output) {
 	w.line("END_DEFUZZIFY\n")
 }
 
-func (w *writer) terms(terms []rules.Term) {
+func (w *writer) terms(terms []rules.Term, ofMember bool) {
 	for _, term := range terms {
 		var words []string
 		switch p := term.Params; term.Shape {
@@ -79,6 +79,12 @@ func (w *writer) terms(terms []rules.Term) {
 			for _, place := range spelling.order {
 				words = append(words, number(p[place]))
 			}
+		}
+		if ofMember { // to a tree, a missing collection is an empty one
+			term.Prior = term.Membership(0)
+		}
+		if term.Prior > 0 {
+			words = append(words, "MISSING", number(term.Prior))
 		}
 		w.line("  TERM %s := %s;", quote(term.Name), strings.Join(words, " "))
 	}

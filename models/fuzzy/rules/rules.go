@@ -2,6 +2,8 @@
 // Package engine evaluates it.
 package rules
 
+import "slices"
+
 // Base is a whole rule base.
 type Base struct {
 	Name    string
@@ -49,6 +51,14 @@ type Interval struct{ Low, High float64 }
 type Input struct {
 	Variable
 	Member *Member // nil for an argument
+}
+
+// ListsKeys reports whether the input is a category whose terms say how to go on without it. A value that is none of
+// them then counts as missing, as does a key that a tree has not seen.
+func (in *Input) ListsKeys() bool {
+	shaped := func(t Term) bool { return t.Shape != Singletons || len(t.Params) > 2 || len(t.Bound) > 0 }
+	hasPrior := func(t Term) bool { return t.Prior > 0 }
+	return in.Member == nil && !slices.ContainsFunc(in.Terms, shaped) && slices.ContainsFunc(in.Terms, hasPrior)
 }
 
 // Member is one key of an argument that is a JSON object or array. Its value is the key's number in an object,

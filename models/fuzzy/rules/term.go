@@ -10,7 +10,7 @@ type Term struct {
 	Bound   []Binding // the parameters that variables supply
 	Height  float64   // scales the membership; normally 1
 	Formula *Formula  // for the shapes Curve and Computed
-	// Prior is the degree to which a missing input belongs to a learned term. It is 0 for a written one.
+	// Prior is the degree to which a missing input belongs to the term, or 0 if that is not known.
 	Prior float64
 }
 

@@ -78,10 +78,13 @@ func (r *planner) keepMembers(roleOf func(argument int) features.Role) {
 // the term that each names as its code. They are numbered after the inputs of the schema.
 func (r *planner) readArguments() string {
 	var arguments []int
-	unread := []int{sqlgen.Constant}
+	unread, keyed := []int{sqlgen.Constant}, []int{sqlgen.Constant}
 	for i := range r.schema {
 		if arguments = append(arguments, i); len(r.base.Inputs[i].Terms) == 0 && !r.formulaReads(i) {
 			unread = append(unread, i)
+		}
+		if r.base.Inputs[i].ListsKeys() {
+			keyed = append(keyed, i)
 		}
 		for _, term := range r.base.Inputs[i].Terms {
 			r.CheckText(term.Name, r.schema[i].Name)
@@ -96,12 +99,13 @@ func (r *planner) readArguments() string {
 	return fmt.Sprintf(`SELECT n.row_id, n.input + %[1]d, coalesce(w.term, f.term), CASE
 	    WHEN w.term IS NOT NULL THEN w.x WHEN f.term IS NOT NULL THEN f.x
 	    WHEN n.x IS NOT NULL OR n.word IS NULL THEN n.x
-	    WHEN n.input IN (%[2]s) THEN 0e0 ELSE %[3]s END
+	    WHEN n.input IN (%[2]s) THEN 0e0 WHEN n.input IN (%[7]s) THEN NULL ELSE %[3]s END
 	FROM %[4]s AS n
 	LEFT JOIN %[5]s AS w ON w.input = n.input AND w.folded = 0 AND w.word = n.word
 	LEFT JOIN %[5]s AS f ON f.input = n.input AND f.folded = 1 AND f.word = lower(%[6]s)`,
 		len(r.schema), sqlgen.List(unread),
-		r.Complain("n", "is neither a number nor one of its terms"), r.Numbers(arguments), words, r.Trim("n.word"))
+		r.Complain("n", "is neither a number nor one of its terms"), r.Numbers(arguments), words, r.Trim("n.word"),
+		sqlgen.List(keyed))
 }
 
 // addWords lists the names of the terms as they are, and in lower case for the first of each.
@@ -147,12 +151,22 @@ func (r *planner) number(ref rules.Ref) string {
 		return "NULL"
 	}
 	name, aggregate := fmt.Sprint("x", ref.Index), r.entry(ref.Index, "x")
+	if r.columns[name] != "" {
+		return name
+	}
 	if member := r.base.Inputs[ref.Index].Member; member != nil {
 		aggregate = fmt.Sprintf("coalesce(max(CASE WHEN input = %d AND code = %d THEN x END), 0e0)",
 			member.Argument, r.schema[member.Argument].Keys.Find(value.String(member.Key)))
 		if r.written {
 			aggregate = fmt.Sprintf("CASE WHEN %s IS NOT NULL THEN %s END", r.entry(member.Argument, "x"), aggregate)
 		}
+	}
+	if in := &r.base.Inputs[ref.Index]; r.written && in.ListsKeys() {
+		keys := make([]string, len(in.Terms))
+		for i, term := range in.Terms {
+			keys[i] = r.Number(term.Params[0])
+		}
+		aggregate = r.entry(ref.Index, "CASE WHEN x IN ("+strings.Join(keys, ", ")+") THEN x END")
 	}
 	r.columns[name] = aggregate
 	return name
