@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/fmsql/fmsql/internal/ascii"
 	"github.com/fmsql/fmsql/loaders/internal/cells"
 	"github.com/fmsql/fmsql/loaders/internal/files"
 	"github.com/fmsql/fmsql/loaders/internal/ingest"
@@ -63,6 +64,9 @@ func (l loader) loadMovies(file files.File) error {
 
 // decodeTitle reads a title of any edition: movies.dat is Latin-1 in 1M, and UTF-8 in 10M.
 func decodeTitle(stored string) (string, error) {
+	if ascii.Only(stored) {
+		return stored, nil
+	}
 	// The space keeps a last letter from passing for one that was cut off.
 	encoding, _, _ := charset.DetermineEncoding([]byte(stored+" "), "")
 	title, err := encoding.NewDecoder().String(stored)

@@ -36,7 +36,7 @@ func newBatch(plan *sheet.Plan) *batch {
 
 // read takes the next rows. From the line singlyFrom, if that is not 0, it takes one.
 func (b *batch) read(rows *sheet.Rows, singlyFrom int) error {
-	b.texts, b.lines, b.isLast = b.texts[:0], b.lines[:0], true
+	b.texts, b.lines, b.isLast = slices.Grow(b.texts[:0], batchFields), b.lines[:0], true
 	defer func() { b.position = rows.Position() }()
 	for size := 0; len(b.texts) < batchFields && size < batchText; {
 		row, err := rows.Next()
@@ -84,7 +84,7 @@ func (b *batch) convert(fields []sheet.Field) (row int, err error) {
 // shape replaces the cells with those of the table's rows.
 func (b *batch) shape(shape Shape) (row int, err error) {
 	unshaped, width := b.cells, len(b.readings)
-	b.cells, b.spare = b.spare[:0], unshaped
+	b.cells, b.spare = slices.Grow(b.spare[:0], len(unshaped)), unshaped
 	for row := range b.lines {
 		if b.cells, err = shape(b.cells, unshaped[row*width:][:width]); err != nil {
 			return row, err

@@ -43,7 +43,7 @@ func Use(ctx context.Context, path string, access direct.Mode, work func(*direct
 	// A new file loads faster with larger pages, and an index sorts faster with threads to help.
 	// Reading the version shows whether an old file is a database at all.
 	const setUp = "PRAGMA page_size = 8192; PRAGMA threads = %d; PRAGMA schema_version"
-	if err = conn.Exec(fmt.Sprintf(setUp, min(runtime.GOMAXPROCS(0), 4))); err != nil {
+	if err = conn.Exec(fmt.Sprintf(setUp, min(runtime.GOMAXPROCS(0)-1, 4))); err != nil {
 		err = fmt.Errorf("open %s: %w", path, err)
 	} else {
 		err = work(conn)
