@@ -99,7 +99,7 @@ func TestExportedAndStoredTreesGiveTheSameAnswers(t *testing.T) {
 				}
 				others := []models.Model{defined, modeltest.Reopened(t, defined), modeltest.Reopened(t, model)}
 				for _, other := range others {
-					for _, cells := range mixedRows(100, 0, label) {
+					for _, cells := range mixedRows(100, 0.1, label) {
 						want, got := modeltest.Score(t, model, cells[:6]...), modeltest.Score(t, other, cells[:6]...)
 						sameLabel := name == "number" || got.Prediction == want.Prediction
 						if !sameLabel || !near(got.Score, want.Score, 1e-12) {
