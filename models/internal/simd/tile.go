@@ -23,29 +23,17 @@ func SubtractOuter[T Float](c, a, b []T) {
 	}
 }
 
-// SubtractProduct takes a·b from c; each is one tile.
-func SubtractProduct[T Float](c, a, b []T) {
-	c, a, b = c[:TileArea:len(c)], a[:TileArea:len(a)], b[:TileArea:len(b)]
-	if c32, isSingle := any(c).([]float32); isSingle {
-		plain32(c32, any(a).([]float32), any(b).([]float32), Tile)
-	} else {
-		plain64(any(c).([]float64), any(a).([]float64), any(b).([]float64), Tile)
-	}
-}
+func product32Portable(c, a, b []float32, depth int) { subtractOuter(c, a, b, depth) }
+func product64Portable(c, a, b []float64, depth int) { subtractOuter(c, a, b, depth) }
 
-func product32Portable(c, a, b []float32, depth int) { subtractStrided(c, a, b, depth, Tile, 1) }
-func product64Portable(c, a, b []float64, depth int) { subtractStrided(c, a, b, depth, Tile, 1) }
-func plain32Portable(c, a, b []float32, depth int)   { subtractStrided(c, a, b, depth, 1, Tile) }
-func plain64Portable(c, a, b []float64, depth int)   { subtractStrided(c, a, b, depth, 1, Tile) }
-
-// subtractStrided holds four rows of two columns in registers at a time.
-func subtractStrided[T Float](c, a, b []T, depth, depthStep, columnStep int) {
+// subtractOuter holds four rows of two columns in registers at a time.
+func subtractOuter[T Float](c, a, b []T, depth int) {
 	for j := 0; j < Tile; j += 2 {
 		for i := 0; i < Tile; i += 4 {
 			left, right := (*[4]T)(c[j*Tile+i:]), (*[4]T)(c[(j+1)*Tile+i:])
 			l0, l1, l2, l3, r0, r1, r2, r3 := left[0], left[1], left[2], left[3], right[0], right[1], right[2], right[3]
 			for k := range depth {
-				rows, l, r := (*[4]T)(a[k*Tile+i:]), b[k*depthStep+j*columnStep], b[k*depthStep+(j+1)*columnStep]
+				rows, l, r := (*[4]T)(a[k*Tile+i:]), b[k*Tile+j], b[k*Tile+j+1]
 				l0, l1, l2, l3 = l0-rows[0]*l, l1-rows[1]*l, l2-rows[2]*l, l3-rows[3]*l
 				r0, r1, r2, r3 = r0-rows[0]*r, r1-rows[1]*r, r2-rows[2]*r, r3-rows[3]*r
 			}

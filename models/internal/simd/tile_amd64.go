@@ -25,27 +25,3 @@ func product64AVX512(c, a, b []float64, depth int)
 
 // The assembly jumps to the twin, so their types must agree.
 var _ func(c, a, b []float64, depth int) = product64Portable
-
-//go:noescape
-func plain32(c, a, b []float32, depth int)
-
-//go:noescape
-func plain32AVX2(c, a, b []float32, depth int)
-
-//go:noescape
-func plain32AVX512(c, a, b []float32, depth int)
-
-// The assembly jumps to the twin, so their types must agree.
-var _ func(c, a, b []float32, depth int) = plain32Portable
-
-//go:noescape
-func plain64(c, a, b []float64, depth int)
-
-//go:noescape
-func plain64AVX2(c, a, b []float64, depth int)
-
-//go:noescape
-func plain64AVX512(c, a, b []float64, depth int)
-
-// The assembly jumps to the twin, so their types must agree.
-var _ func(c, a, b []float64, depth int) = plain64Portable

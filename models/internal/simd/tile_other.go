@@ -11,11 +11,3 @@ func product32(c, a, b []float32, depth int) {
 func product64(c, a, b []float64, depth int) {
 	product64Portable(c, a, b, depth)
 }
-
-func plain32(c, a, b []float32, depth int) {
-	plain32Portable(c, a, b, depth)
-}
-
-func plain64(c, a, b []float64, depth int) {
-	plain64Portable(c, a, b, depth)
-}

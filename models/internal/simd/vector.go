@@ -14,6 +14,14 @@ func Dot64(a, b []float64) float64 { return dot64(a, b[:len(a):len(b)]) }
 // Axpy64 is Axpy for float64.
 func Axpy64(alpha float64, x, y []float64) { axpy64(alpha, x, y[:len(x):len(y)]) }
 
+// Kernels returns Dot and Axpy for a precision.
+func Kernels[T Float]() (dot func(a, b []T) T, axpy func(alpha T, x, y []T)) {
+	if dot, isSingle := any(Dot).(func(a, b []T) T); isSingle {
+		return dot, any(Axpy).(func(T, []T, []T))
+	}
+	return any(Dot64).(func(a, b []T) T), any(Axpy64).(func(T, []T, []T))
+}
+
 func dotPortable(a, b []float32) float32           { return sumProducts(a, b) }
 func dot64Portable(a, b []float64) float64         { return sumProducts(a, b) }
 func axpyPortable(alpha float32, x, y []float32)   { addScaled(alpha, x, y) }

@@ -58,10 +58,11 @@ func (c *Cholesky[T]) grain(panels int) int { return max(1, min(group, panels/(1
 
 func (m Matrix[T]) padWithIdentity(size int) {
 	for row := size; row < Padded(size); row++ {
+		line := m[len(m)-1][row%side:]
 		for column := range row {
-			*m.At(row, column) = 0
+			line[column*side] = 0
 		}
-		*m.At(row, row) = 1
+		line[row*side] = 1
 	}
 }
 
@@ -79,26 +80,33 @@ func (c *Cholesky[T]) substitute(rows Matrix[T], from, left, right int, scratch 
 }
 
 // invertFactor replaces a symmetric tile by −L⁻¹, and reports whether it was positive definite.
+//
+// It eliminates whole rows, so that each step is one vector operation. Before the pivot's column, a row holds its
+// part of the inverse so far, and after it what is left of the matrix.
 func invertFactor[T simd.Float](t []T) bool {
-	var factor, inverse [side][side]float64 // row by row
+	var rows [side][side]float64
 	for i := range side {
-		row := &factor[i]
-		for j := range i {
-			row[j] = (float64(t[j*side+i]) - simd.Dot64(row[:j], factor[j][:])) * inverse[j][j]
+		for j := range i + 1 {
+			rows[i][j] = float64(t[j*side+i])
+			rows[j][i] = rows[i][j]
 		}
-		pivot := float64(t[i*side+i]) - simd.Dot64(row[:i], row[:])
+	}
+	for j := range side {
+		row, pivot := &rows[j], rows[j][j]
 		if !(pivot > 0) || math.IsInf(pivot, 0) {
 			return false
 		}
-		scale := 1 / math.Sqrt(pivot)
-		for j := range i {
-			simd.Axpy64(-scale*row[j], inverse[j][:(j+8)&^7], inverse[i][:])
+		row[j] = 1
+		for i := j + 1; i < side; i++ {
+			rows[i][j] = 0
 		}
-		inverse[i][i] = scale
-	}
-	for j := range side {
-		for i := range side {
-			t[j*side+i] = T(-inverse[i][j])
+		share, scale := -1/pivot, -1/math.Sqrt(pivot)
+		for k := range j + 1 {
+			t[k*side+j] = T(scale * row[k])
+		}
+		clear(t[j*side:][:j])
+		for i := j + 1; i < side; i++ {
+			simd.Axpy64(share*row[i], row[:], rows[i][:])
 		}
 	}
 	return true

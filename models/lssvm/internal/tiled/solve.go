@@ -9,29 +9,62 @@ import (
 
 // Solve replaces each vector b by A⁻¹·b, where A is the matrix that was factored.
 func (c *Cholesky[T]) Solve(ctx context.Context, vectors [][]float64) error {
-	parallel.For(c.threads, len(vectors), side, func(_, low, high int) {
-		rows, scratch := New[T](side, c.size), make([]T, area)
-		for i, b := range vectors[low:high] {
-			for j, x := range b[:c.size] {
-				*rows.At(i, j) = T(x)
+	const together = 8 // vectors that share a pass over the factor
+	parallel.For(c.threads, len(vectors), together, func(_, low, high int) {
+		rounded := make([][]T, high-low)
+		for k := range rounded {
+			rounded[k] = make([]T, Padded(c.size))
+			for j, x := range vectors[low+k][:c.size] {
+				rounded[k][j] = T(x)
 			}
 		}
-		c.forward(ctx, rows, 0, scratch)
-		for i := len(c.panels) - 1; i >= 0 && ctx.Err() == nil; i-- {
-			clear(scratch)
-			simd.SubtractProduct(scratch, tile(rows[0], i), tile(c.panels[i], i))
-			copy(tile(rows[0], i), scratch)
-			for j := range i {
-				simd.SubtractProduct(tile(rows[0], j), scratch, tile(c.panels[i], j))
-			}
-		}
-		for i, b := range vectors[low:high] {
-			for j := range b[:c.size] {
-				b[j] = float64(*rows.At(i, j))
+		c.solve(ctx, rounded)
+		for k, x := range rounded {
+			for j := range c.size {
+				vectors[low+k][j] = float64(x[j])
 			}
 		}
 	})
 	return ctx.Err()
+}
+
+// solve substitutes forward through L, and then back through its transpose, a panel at a time.
+func (c *Cholesky[T]) solve(ctx context.Context, vectors [][]T) {
+	part := make([]T, side)
+	for i := 0; i < len(c.panels) && ctx.Err() == nil; i++ {
+		for _, x := range vectors {
+			own := x[i*side:][:side]
+			copy(part, own)
+			subtractColumns(part, c.panels[i], x[:i*side])
+			clear(own)
+			subtractColumns(own, tile(c.panels[i], i), part)
+		}
+	}
+	for i := len(c.panels) - 1; i >= 0 && ctx.Err() == nil; i-- {
+		for _, x := range vectors {
+			own := x[i*side:][:side]
+			copy(part, own)
+			clear(own)
+			subtractDots(own, tile(c.panels[i], i), part)
+			subtractDots(x[:i*side], c.panels[i], own)
+		}
+	}
+}
+
+// subtractColumns takes panel·x from y.
+func subtractColumns[T simd.Float](y, panel, x []T) {
+	_, axpy := simd.Kernels[T]()
+	for column, factor := range x {
+		axpy(-factor, panel[column*side:][:side], y)
+	}
+}
+
+// subtractDots takes panelᵀ·x from y.
+func subtractDots[T simd.Float](y, panel, x []T) {
+	dot, _ := simd.Kernels[T]()
+	for column := range y {
+		y[column] -= dot(x, panel[column*side:])
+	}
 }
 
 // forward replaces rows, which are zero before the tile column from, by rows·L⁻ᵀ.

@@ -17,15 +17,13 @@ const (
 func main() {
 	const single, double = "func(c, a, b []float32, depth int)", "func(c, a, b []float64, depth int)"
 	kernel.Generate("tile",
-		kernel.Kernel{Name: "product32", Signature: single, Body: func(v kernel.Vec) { product(v, side, 1) }},
-		kernel.Kernel{Name: "product64", Signature: double, Body: func(v kernel.Vec) { product(v.Float64(), side, 1) }},
-		kernel.Kernel{Name: "plain32", Signature: single, Body: func(v kernel.Vec) { product(v, 1, side) }},
-		kernel.Kernel{Name: "plain64", Signature: double, Body: func(v kernel.Vec) { product(v.Float64(), 1, side) }},
+		kernel.Kernel{Name: "product32", Signature: single, Body: product},
+		kernel.Kernel{Name: "product64", Signature: double, Body: func(v kernel.Vec) { product(v.Float64()) }},
 	)
 }
 
-// product subtracts a[k·side + i] × b[k·depthStep + j·columnStep] from c[j·side + i], for k ascending.
-func product(v kernel.Vec, depthStep, columnStep int) {
+// product subtracts a[k·side + i] × b[k·side + j] from c[j·side + i], for k ascending.
+func product(v kernel.Vec) {
 	defer flushDenormals()()
 	columns := 4
 	if v.AVX512() {
@@ -35,17 +33,17 @@ func product(v kernel.Vec, depthStep, columnStep int) {
 	kernel.While(counter(side), columns, func() {
 		a := kernel.Base("a")
 		kernel.While(counter(side), vectors*v.Lanes(), func() {
-			block(v, c, clone(a), clone(b), columns, depthStep, columnStep)
+			block(v, c, clone(a), clone(b), columns)
 			build.ADDQ(operand.U32(vectors*v.Bytes), a)
 			build.ADDQ(operand.U32(vectors*v.Bytes), c)
 		})
 		build.ADDQ(operand.U32((columns-1)*side*v.Size), c)
-		build.ADDQ(operand.U32(columns*columnStep*v.Size), b)
+		build.ADDQ(operand.U32(columns*v.Size), b)
 	})
 }
 
 // block runs the whole depth over the part of c that fits in registers.
-func block(v kernel.Vec, c, a, b reg.Register, columns, depthStep, columnStep int) {
+func block(v kernel.Vec, c, a, b reg.Register, columns int) {
 	at := func(sum int) operand.Mem {
 		return operand.Mem{Base: c, Disp: sum/vectors*side*v.Size + sum%vectors*v.Bytes}
 	}
@@ -53,10 +51,7 @@ func block(v kernel.Vec, c, a, b reg.Register, columns, depthStep, columnStep in
 	for sum := range sums {
 		sums[sum] = v.Load(at(sum))
 	}
-	prefetch := func(int) {}
-	if columnStep == 1 {
-		prefetch = prefetcher(v, a, b)
-	}
+	prefetch := prefetcher(v, a, b)
 	kernel.While(kernel.Int("depth"), 2, func() {
 		for k := range 2 {
 			prefetch(k)
@@ -65,14 +60,14 @@ func block(v kernel.Vec, c, a, b reg.Register, columns, depthStep, columnStep in
 				rows[i] = v.Load(operand.Mem{Base: a, Disp: k*side*v.Size + i*v.Bytes})
 			}
 			for j := range columns {
-				factor := v.Broadcast(operand.Mem{Base: b, Disp: (k*depthStep + j*columnStep) * v.Size})
+				factor := v.Broadcast(operand.Mem{Base: b, Disp: (k*side + j) * v.Size})
 				for i, row := range rows {
 					v.Either(build.VFNMADD231PS, build.VFNMADD231PD)(row, factor, sums[j*vectors+i])
 				}
 			}
 		}
 		build.ADDQ(operand.U32(2*side*v.Size), a)
-		build.ADDQ(operand.U32(2*depthStep*v.Size), b)
+		build.ADDQ(operand.U32(2*side*v.Size), b)
 	})
 	for sum := range sums {
 		v.Store(sums[sum], at(sum))
