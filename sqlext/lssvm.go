@@ -7,7 +7,7 @@ It scales the inputs, chooses its settings by leave-one-out, and calibrates its 
 
 | Setting | Meaning | Default |
 |---|---|---|
-| kernel | rbf, linear or polynomial | rbf |
+| kernel | rbf, linear or polynomial | rbf, or linear for text |
 | degree | of the polynomial kernel | 3 |
 | gamma | the weight of errors; less is smoother | chosen |
 | sigma | the kernel's width; giving it keeps the inputs plainly standardised | chosen |

@@ -39,16 +39,10 @@ type expansion struct {
 	hessian    *mat.SymDense
 }
 
-// softmax turns logits into probabilities.
-func softmax(logits []float64) {
-	simd.Decay(logits, -slices.Max(logits), -1)
-	floats.Scale(1/floats.Sum(logits), logits)
-}
-
-func newExpansion(parameters []float64, rows int) *expansion {
+func newExpansion(parameters []float64) *expansion {
 	size, slope := len(parameters), parameters[0]
 	e := &expansion{
-		parameters: parameters, objective: -slopePrior * math.Log(slope), losses: make([]float64, rows),
+		parameters: parameters, objective: -slopePrior * math.Log(slope),
 		gradient: make([]float64, size), hessian: mat.NewSymDense(size, nil),
 	}
 	e.gradient[0] = -slopePrior / slope
@@ -61,43 +55,77 @@ func newExpansion(parameters []float64, rows int) *expansion {
 	return e
 }
 
-// at measures some parameters. As in Platt's method, labels are softened by a row's worth, so that none is certain.
-func (c *calibration) at(parameters []float64) *expansion {
-	const negligible = 1e-5
-	e, size, classes := newExpansion(parameters, len(c.truths)), len(parameters), max(len(c.outputs), 2)
-	slope, offsets, upper := parameters[0], parameters[1:], e.hessian.RawSymmetric().Data
-	doubt := 2 / float64(len(c.truths)+2) / float64(classes)
-	f, p := make([]float64, classes), make([]float64, classes)
-	for i, truth := range c.truths {
-		p[classes-1] = 0
-		for k, list := range c.outputs {
-			f[k], p[k] = list[i], slope*list[i]
+// probabilities returns the softmax of each row, class by class, and the logarithm of its denominator.
+func (l link) probabilities(outputs [][]float64) (p [][]float64, logSums []float64) {
+	n := len(outputs[0])
+	p, logSums = table(max(len(outputs), 2), n), slices.Repeat([]float64{math.Inf(-1)}, n)
+	for k, logits := range p {
+		if k < len(outputs) {
+			floats.AddConst(l.offsets[k], floats.ScaleTo(logits, l.slope, outputs[k]))
 		}
-		floats.Add(p[:len(offsets)], offsets)
-		weight, softening := c.weights[i], doubt*(float64(classes)*p[truth]-floats.Sum(p))
-		softmax(p)
-		e.losses[i] = -math.Log(p[truth])
-		e.objective += weight * (softening + e.losses[i])
-		mean := simd.Dot64(p, f)
-		for k, probability := range p {
-			excess, mass := probability-doubt, weight*probability
-			if k == truth {
-				excess -= 1 - doubt*float64(classes)
-			}
-			e.gradient[0] += weight * excess * f[k]
-			upper[0] += mass * (f[k] - mean) * (f[k] - mean)
-			if k >= len(offsets) {
-				continue
-			}
-			e.gradient[1+k] += weight * excess
-			upper[1+k] += mass * (f[k] - mean)
-			row := upper[(1+k)*size+1+k : (2+k)*size]
-			if row[0] += mass * (1 - probability); probability > negligible && len(row) > 1 {
-				simd.Axpy64(-mass, p[k+1:len(offsets)], row[1:])
-			}
+		for i, logit := range logits {
+			logSums[i] = max(logSums[i], logit)
 		}
 	}
+	sums := make([]float64, n)
+	for _, logits := range p {
+		floats.Sub(logits, logSums)
+		simd.Decay(logits, 0, -1)
+		floats.Add(sums, logits)
+	}
+	for _, exponentials := range p {
+		floats.Div(exponentials, sums)
+	}
+	for i, sum := range sums {
+		logSums[i] += math.Log(sum)
+	}
+	return p, logSums
+}
+
+// at measures some parameters. As in Platt's method, labels are softened by a row's worth, so that none is certain.
+func (c *calibration) at(parameters []float64) *expansion {
+	e, l, n, free := newExpansion(parameters), c.link(parameters), len(c.truths), len(parameters)-1
+	p, logSums := l.probabilities(c.outputs)
+	doubt := 2 / float64(n+2) / float64(len(p))
+	e.objective += simd.Dot64(c.weights, logSums)
+	e.losses = logSums
+
+	means, masses, labels := make([]float64, n), make([]float64, n), make([]float64, n)
+	for k, f := range c.outputs {
+		floats.Add(means, floats.MulTo(masses, p[k], f))
+	}
+	e.curve(0, 0, -simd.Dot64(floats.MulTo(masses, c.weights, means), means))
+	for k, f := range c.outputs {
+		// masses and labels are each row's weight times the probability of class k: as predicted, and as known.
+		floats.MulTo(masses, c.weights, p[k])
+		floats.ScaleTo(labels, doubt, c.weights)
+		for i, truth := range c.truths {
+			if truth == k {
+				labels[i] += c.weights[i] * (1 - doubt*float64(len(p)))
+				e.losses[i] -= l.slope*f[i] + l.offsets[k]
+			}
+		}
+		mass, label := floats.Sum(masses), floats.Sum(labels)
+		massOutput, labelOutput := simd.Dot64(masses, f), simd.Dot64(labels, f)
+		e.objective -= l.slope*labelOutput + l.offsets[k]*label
+		e.gradient[0] += massOutput - labelOutput
+		if k < free {
+			e.gradient[1+k] += mass - label
+			e.curve(0, 1+k, massOutput-simd.Dot64(masses, means))
+			e.curve(1+k, 1+k, mass)
+			for other := k; other < free; other++ {
+				e.curve(1+k, 1+other, -simd.Dot64(masses, p[other]))
+			}
+		}
+		floats.Mul(masses, f)
+		e.curve(0, 0, simd.Dot64(masses, f))
+	}
 	return e
+}
+
+// curve adds to an element of the Hessian.
+func (e *expansion) curve(i, j int, amount float64) {
+	e.hessian.SetSym(i, j, e.hessian.At(i, j)+amount)
 }
 
 // newtonStep is nil where the objective has no curvature to go by.
@@ -127,7 +155,11 @@ func (c *calibration) fit() (link, []float64) {
 		}
 		floats.Scale(0.3, step)
 	}
-	l := link{best.parameters[0], make([]float64, len(c.outputs))}
-	copy(l.offsets, best.parameters[1:])
-	return l, best.losses
+	return c.link(best.parameters), best.losses
+}
+
+func (c *calibration) link(parameters []float64) link {
+	l := link{parameters[0], make([]float64, len(c.outputs))}
+	copy(l.offsets, parameters[1:])
+	return l
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fmsql/fmsql/internal/parallel"
 	"github.com/fmsql/fmsql/value"
 )
 
@@ -18,16 +19,16 @@ const (
 	// convincingOfText is more, because a small sample shares few rare words and so undervalues TF-IDF.
 	convincingOfText = 2
 	// vocabulary is how many keys make an input text unless shown otherwise.
-	vocabulary   = 500
-	standardised = "standardised"
+	vocabulary = 500
 )
 
 // candidate is a space with the best setting found for it.
 type candidate struct {
 	*fit
-	space   *Space
-	spread  float64
-	scaling string
+	scaled
+	spread float64
+	// polished says that short steps have been tried from the setting.
+	polished bool
 }
 
 // choose picks the space and the setting on samples of the rows. A σ that the user gave is meant in standardised
@@ -37,30 +38,56 @@ func (t *trainer) choose() candidate {
 	shapes := t.newShapes(usual)
 	switch {
 	case len(t.order) < fewestToSearch || t.allGiven():
-		space := shapes.standardised()
-		guess := t.pinned(setting{t.spreadOf(space) / 2, 4 * usualGamma})
-		return candidate{fit: &fit{setting: guess}, space: space, scaling: standardised}
+		plain := shapes.standardised()
+		guess := t.pinned(setting{t.spreadOf(plain.space) / 2, 4 * usualGamma})
+		return candidate{fit: &fit{setting: guess}, scaled: plain}
 	case t.Given("sigma").IsNumber():
-		return t.assess(shapes.standardised(), standardised, nil)
+		return t.polish(t.assess(shapes.standardised()))
 	}
-	best := t.assessShapes(shapes, nil)
+	best := t.assess(shapes.usual())
 	if other != nil {
 		otherShapes := t.newShapes(other)
-		if c := t.assessShapes(otherShapes, &best); c.beats(best.fit, firstRows, convincingOfText) {
+		if c := t.challenge(best, convincingOfText, otherShapes.usual()); c.space != best.space {
 			best, shapes = c, otherShapes
 		}
 	}
-	challenge := func(space *Space, scaling string) {
-		if slices.Equal(space.Stretches, best.space.Stretches) {
-			return
-		}
-		if c := t.assess(space, scaling, &best); c.beats(best.fit, firstRows, convincing) {
-			best = c
+	plain := shapes.standardised()
+	best = t.challenge(best, convincing, plain, shapes.ranged(best.scaled))
+	if len(t.order) > firstRows { // more rows will judge the stretches, and would notice a rough setting
+		best = t.polish(best)
+	}
+	return t.inUnitsOf(plain.space, t.polish(t.weighInputs(best)))
+}
+
+// challenge returns the best of some spaces, if it beats a candidate by so many standard errors, or the candidate.
+func (t *trainer) challenge(holder candidate, standardErrors float64, spaces ...scaled) candidate {
+	spaces = slices.DeleteFunc(spaces, func(s scaled) bool { return s.space.resembles(holder.space) })
+	rivals := make([]candidate, len(spaces))
+	parallel.For(t.Threads, len(spaces), 1, func(_, i, _ int) {
+		system := t.newExact(spaces[i].space, t.sample(firstRows))
+		system.probes = system.probes[:max(t.Threads/len(spaces), 1)]
+		rivals[i] = candidate{scaled: spaces[i], spread: system.spread()}
+		rivals[i].fit = t.try(system, t.pinned(holder.settingFor(rivals[i].spread)))
+	})
+	for _, rival := range rivals {
+		if rival.beats(holder.fit, firstRows, standardErrors) {
+			holder = rival
 		}
 	}
-	challenge(shapes.standardised(), standardised)
-	challenge(shapes.ranged(best.space), strings.Replace(best.scaling, standardised, "by range", 1))
-	return t.inUnitsOf(shapes.standardised(), t.weighInputs(best))
+	return holder
+}
+
+// settingFor carries a candidate's setting over to a space with another spread.
+func (c candidate) settingFor(spread float64) setting {
+	return setting{c.sigma * spread / c.spread, c.gamma}
+}
+
+// polish takes short steps from a setting, once.
+func (t *trainer) polish(c candidate) candidate {
+	if !c.polished {
+		c.fit, c.polished = t.descend(t.newExact(c.space, t.sample(firstRows)).team(), c.fit, fine), true
+	}
+	return c
 }
 
 // inUnitsOf rescales a candidate, without changing its kernel, so that its σ would also suit another space.
@@ -76,30 +103,17 @@ func (t *trainer) inUnitsOf(other *Space, c candidate) candidate {
 }
 
 func (t *trainer) spreadOf(space *Space) float64 {
-	return space.points(t.Data, t.sample(firstRows)).spread(space.Scaling.Width)
-}
-
-// assessShapes starts with logarithms of long tails, which keep far-out rows from looking like nothing seen before.
-func (t *trainer) assessShapes(s *shapes, similar *candidate) candidate {
-	if space := s.compressed(); space != nil {
-		return t.assess(space, "logarithmic and "+standardised, similar)
-	}
-	return t.assess(s.standardised(), standardised, similar)
+	return t.points(space, t.sample(firstRows)).spread(space.Scaling.Width)
 }
 
 func (t *trainer) allGiven() bool { return t.given.sigma > 0 && t.given.gamma > 0 }
 
-// assess finds the best setting for a space on a sample, starting from that of a similar candidate, if there is one.
-func (t *trainer) assess(space *Space, scaling string, similar *candidate) candidate {
+// assess finds a good setting for a space on a sample.
+func (t *trainer) assess(s scaled) candidate {
 	t.Progress("choosing settings", 0, 0)
-	system := t.newExact(space, t.sample(firstRows)).keepOverlaps()
-	c := candidate{space: space, scaling: scaling, spread: system.points.spread(space.Scaling.Width)}
-	if similar == nil {
-		c.fit = t.descend(system, t.scan(system, setting{c.spread, usualGamma}), coarse)
-	} else {
-		c.fit = t.try(system, t.pinned(setting{similar.sigma * c.spread / similar.spread, similar.gamma}))
-	}
-	c.fit = t.descend(system, c.fit, fine)
+	system := t.newExact(s.space, t.sample(firstRows))
+	c, solvers := candidate{scaled: s, spread: system.spread()}, system.team()
+	c.fit = t.descend(solvers, t.scan(solvers, setting{c.spread, usualGamma}), coarse)
 	return c
 }
 
@@ -118,14 +132,15 @@ func (t *trainer) refine(c candidate, rows int) candidate {
 	}
 	t.Progress("refining settings", 0, 0)
 	c = t.widen(c, rows)
-	system := t.newExact(c.space, t.sample(rows)).keepOverlaps()
+	system := t.newExact(c.space, t.sample(rows))
+	solvers := system.team()
 	// A kernel far wider than the data is as good as linear, and no short step tells whether a curve would do better.
-	if narrowing := 2 * system.points.spread(c.space.Scaling.Width) / c.sigma; narrowing < 0.5 {
+	if narrowing := 2 * system.spread() / c.sigma; narrowing < 0.5 {
 		if f := t.try(system, t.pinned(c.along(narrowing))); f.cost() < c.cost() {
 			c.fit = f
 		}
 	}
-	c.fit = t.descend(system, c.fit, brief)
+	c.fit = t.descend(solvers, c.fit, brief)
 	return c
 }
 

@@ -7,7 +7,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/fmsql/fmsql/internal/parallel"
 	"github.com/fmsql/fmsql/models/internal/simd"
 	"github.com/fmsql/fmsql/models/lssvm/internal/tiled"
 )
@@ -21,7 +20,7 @@ type exactSystem struct {
 	rows    []int32
 	weights []float64
 	points  *Points
-	probes  []*probe
+	probes  []*probe // one for each thread that it may use
 	// judged is how many of the last rows get leave-one-out outputs.
 	judged int
 	// final says that the solution will be kept, and not just judged.
@@ -33,29 +32,33 @@ type exactSystem struct {
 }
 
 func (t *trainer) newExact(space *Space, rows []int32) *exactSystem {
-	points := space.points(t.Data, rows)
+	points := t.points(space, rows)
 	return &exactSystem{
 		trainer: t, rows: rows, weights: t.weights(rows), points: points, judged: len(rows),
 		probes: newIndex(points, space.Scaling.Width).newProbes(t.Threads),
 	}
 }
 
+func (e *exactSystem) spread() float64 { return e.points.spread(len(e.probes[0].columns)) }
+
 func panelTop(row int) int { return row / simd.Tile * simd.Tile }
 
-// eachRow calls work for every row, on all threads, until training is interrupted.
+// eachRow calls work for every row, on all its threads.
 func (e *exactSystem) eachRow(work func(p *probe, i int)) {
-	parallel.For(e.Threads, len(e.rows), simd.Tile, func(worker, low, high int) {
-		for i := low; i < high && e.ctx.Err() == nil; i++ {
-			work(e.probes[worker], i)
-		}
-	})
+	e.inParallel(len(e.probes), len(e.rows), func(worker, i int) { work(e.probes[worker], i) })
 }
 
-// keepOverlaps spends memory to make further solves cheaper.
-func (e *exactSystem) keepOverlaps() *exactSystem {
+// team readies a system for a search: it keeps what every setting shares, and splits its threads with a twin.
+// Small systems gain far more from two solves at once than from two threads in one.
+func (e *exactSystem) team() team {
 	e.overlaps = make([][]float64, len(e.rows))
 	e.eachRow(func(p *probe, i int) { e.overlaps[i] = slices.Clone(p.overlaps(e.kernel, e.points.At(i), panelTop(i))) })
-	return e
+	if len(e.rows) > firstRows {
+		return team{e}
+	}
+	twin, threads := *e, max(e.Threads/2, 1)
+	e.probes, twin.probes = e.probes[0].newProbes(threads), e.probes[0].newProbes(threads)
+	return team{e, &twin}
 }
 
 // column returns a column of K from its diagonal tile down, padded.
@@ -107,7 +110,7 @@ func factorIn[T simd.Float](e *exactSystem, room *tiled.Matrix[T], s setting) (*
 		column[i-panelTop(i)] += 1 / (s.gamma * e.weights[i])
 		room.SetColumn(i, column)
 	})
-	return tiled.Factor(e.ctx, e.Threads, *room, len(e.rows))
+	return tiled.Factor(e.ctx, len(e.probes), *room, len(e.rows))
 }
 
 // solveIn eliminates the bias: with H·η = 1 and H·ν = y, b = Σν / Ση and α = ν − b·η.

@@ -7,6 +7,7 @@ import (
 	"sort"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/codec"
@@ -23,7 +24,7 @@ type witnesses struct {
 	column  string
 	names   []value.Value
 	targets []float64
-	// multipliers stand in for coefficients where those belong to landmarks, and so are huge and cancel.
+	// multipliers stand in for coefficients where those are zero, or belong to landmarks and so are huge and cancel.
 	multipliers []float64
 }
 
@@ -33,7 +34,7 @@ func (t *trainer) witnesses(f *fit, slope float64) (w witnesses) {
 		w.column, name = t.RowName(int(row))
 		w.names, w.targets = append(w.names, name), append(w.targets, t.rawTarget(row))
 	}
-	if t.Setting("landmarks").IsNumber() {
+	if t.Setting("landmarks").IsNumber() || t.kernel.Kind == Linear {
 		w.multipliers = slices.Concat(f.multipliers...)
 		floats.Scale(slope, w.multipliers)
 	}
@@ -56,71 +57,89 @@ func (w *witnesses) code(c *codec.Coder, m *Model) {
 // the score is the probability of.
 func (m *Model) Explain(inputs []value.Value, _ models.Namer) ([]models.Reason, error) {
 	s := m.newScorer()
-	values, err := s.evaluate(inputs)
-	if err != nil {
+	if err := s.evaluate(inputs); err != nil {
 		return nil, err
 	}
 	output := floats.MaxIdx(s.outputs[:len(m.Biases)])
-	rows := m.rowReasons(values, output)
-	return append(s.inputReasons(inputs, output), rows...), nil
+	return append(s.inputReasons(inputs, output), s.rowReasons(output)...), nil
 }
 
 // inputReasons says how far the output would fall if a measure were missing, and so typical, or a key were absent.
 func (s *scorer) inputReasons(inputs []value.Value, output int) (reasons []models.Reason) {
-	overlaps := slices.Clone(s.probe.overlaps(s.Kernel, s.point, 0))
-	add := func(place int32, from, to float32, text string) {
-		if from != to {
-			weight := s.outputs[output] - s.moved(overlaps, output, place, float64(from), float64(to))
-			reasons = append(reasons, models.Reason{Kind: "input", Text: text, Weight: weight})
-		}
+	type effect struct {
+		input  int
+		place  int32
+		weight float64
 	}
+	fall, effects := s.fall(output), make([]effect, 0, len(s.point.Places))
 	for i, in := range s.Inputs {
 		low, high := s.Space.places(i)
 		first, _ := slices.BinarySearch(s.point.Places, int32(low))
 		end, _ := slices.BinarySearch(s.point.Places, int32(high))
+		var to float32
 		if in.Role == features.Measure {
-			var from float32
-			if first < end {
-				from = s.point.Values[first]
+			if to = s.Space.typical(i); first == end {
+				effects = append(effects, effect{i, int32(low), fall(int32(low), 0, to)})
 			}
-			add(int32(low), from, s.Space.typical(i), fmt.Sprintf("%s = %s", in.Name, inputs[i]))
-			continue
-		}
-		verb := "has"
-		if in.Role == features.Key {
-			verb = "="
 		}
 		for k, place := range s.point.Places[first:end] {
-			key := in.Keys.Key(place - int32(low))
-			add(place, s.point.Values[first+k], 0, fmt.Sprintf("%s %s %s", in.Name, verb, key))
+			effects = append(effects, effect{i, place, fall(place, s.point.Values[first+k], to)})
 		}
 	}
-	return heaviest(reasons, shownInputs, func(r models.Reason) float64 { return r.Weight })
+	for _, e := range heaviest(effects, shownInputs, func(e effect) float64 { return e.weight }) {
+		in, verb, what := &s.Inputs[e.input], " = ", inputs[e.input]
+		if in.Role != features.Measure {
+			what = in.Keys.Key(e.place - s.Space.Scaling.Columns[e.input].Offset)
+		}
+		if in.Role >= features.Set {
+			verb = " has "
+		}
+		reasons = append(reasons, models.Reason{Kind: "input", Text: in.Name + verb + what.String(), Weight: e.weight})
+	}
+	return reasons
 }
 
-// moved is the output if one coordinate of the point, whose overlaps are given, were changed.
-func (s *scorer) moved(overlaps []float64, output int, place int32, from, to float64) float64 {
-	unit, n := features.Vector{Places: []int32{place}, Values: []float32{1}}, s.Support.Len()
-	copy(s.probe.row, overlaps)
-	s.probe.addProducts(s.Kernel.productFactor()*(to-from), unit, 0)
-	s.Kernel.apply(s.probe.row, squaredLength(s.point)-from*from+to*to)
-	return s.output(output, s.probe.row[:n]) + (to-from)*s.linear(output, unit)
+// fall returns a function that says how far an output would fall if one coordinate of the point were changed.
+func (s *scorer) fall(output int) func(place int32, from, to float32) float64 {
+	var overlaps []float64
+	if s.curved {
+		overlaps = slices.Clone(s.probe.overlaps(s.Kernel, s.point, 0))
+	}
+	unit, norm := features.Vector{Places: []int32{0}, Values: []float32{1}}, squaredLength(s.point)
+	return func(place int32, from, to float32) float64 {
+		step := float64(to) - float64(from)
+		unit.Places[0] = place
+		fall := -step * s.linear(output, unit)
+		if !s.curved || step == 0 {
+			return fall
+		}
+		copy(s.probe.row, overlaps)
+		s.probe.addProducts(s.Kernel.productFactor()*step, unit, 0)
+		s.Kernel.apply(s.probe.row, norm+step*(float64(to)+float64(from)))
+		return fall + s.outputs[output] - s.output(output, s.probe.row[:s.Support.Len()])
+	}
 }
 
 // rowReasons picks among the training rows that are most alike. Each counts for its multiplier times how much more
 // alike it is than the average; the multipliers add up to zero, so over all rows these parts add up to the output.
-func (m *Model) rowReasons(values []float64, output int) (reasons []models.Reason) {
-	w, n := &m.witnesses, len(values)
-	multipliers, mean := m.Coefficients, floats.Sum(values)/float64(n)
+func (s *scorer) rowReasons(output int) (reasons []models.Reason) {
+	m, p := s.Model, s.index().newProbe()
+	w, values := &m.witnesses, p.kernelRow(m.Kernel, s.point)
+	floats.AddConst(-stat.Mean(values, nil), values)
+	multipliers, likeness := m.Coefficients, values
 	if len(w.multipliers) > 0 {
 		multipliers = w.multipliers
 	}
-	part := func(j int) float64 { return multipliers[output*n+j] * (values[j] - mean) }
-	rows := make([]int, n)
+	if m.Kernel.Kind == Linear { // a product favours far-out rows, so go by distance
+		likeness = floats.AddScaledTo(make([]float64, p.count), values, -0.5, p.norms[:p.count])
+		floats.AddConst(-stat.Mean(likeness, nil), likeness)
+	}
+	part := func(j int) float64 { return multipliers[output*p.count+j] * values[j] }
+	rows := make([]int, p.count)
 	for j := range rows {
 		rows[j] = j
 	}
-	alike := heaviest(rows, nearestRows, func(j int) float64 { return max(values[j]-mean, 0) })
+	alike := heaviest(rows, nearestRows, func(j int) float64 { return max(likeness[j], 0) })
 	for _, j := range heaviest(alike, shownRows, part) {
 		target := value.Float(w.targets[j])
 		if m.Task == models.Classification {
@@ -139,10 +158,12 @@ func heaviest[T any](list []T, count int, weight func(T) float64) (kept []T) {
 	var sizes []float64
 	for _, element := range list {
 		size := math.Abs(weight(element))
-		if place := sort.Search(len(sizes), func(i int) bool { return sizes[i] < size }); place < count && size > 0 {
-			sizes, kept = slices.Insert(sizes, place, size), slices.Insert(kept, place, element)
-			sizes, kept = sizes[:min(count, len(sizes))], kept[:min(count, len(kept))]
+		if !(size > 0) || count < 1 || (len(sizes) == count && size <= sizes[count-1]) {
+			continue
 		}
+		place := sort.Search(len(sizes), func(i int) bool { return sizes[i] < size })
+		sizes, kept = slices.Insert(sizes, place, size), slices.Insert(kept, place, element)
+		sizes, kept = sizes[:min(count, len(sizes))], kept[:min(count, len(kept))]
 	}
 	return kept
 }

@@ -100,7 +100,7 @@ func prepare(t testing.TB, table *features.Table, options string) (*trainer, *Sp
 	problem := must(t, func() (*models.Problem, error) { return models.Prepare(t.Context(), r) })
 	trainer := must(t, func() (*trainer, error) { return newTrainer(t.Context(), problem) })
 	tfidf, _ := trainer.textColumns()
-	return trainer, trainer.newShapes(tfidf).standardised()
+	return trainer, trainer.newShapes(tfidf).standardised().space
 }
 
 func metric(t testing.TB, model *Model, table *features.Table, name string) float64 {
@@ -150,7 +150,7 @@ func plainKernel(k Kernel, width int, x, z features.Vector) float64 {
 
 // plainOutput is a fit's output for a training row.
 func plainOutput(t *trainer, space *Space, f *fit, output int, row int32) float64 {
-	x, support := space.points(t.Data, []int32{row}).At(0), space.points(t.Data, f.support)
+	x, support := t.points(space, []int32{row}).At(0), t.points(space, f.support)
 	sum, kernel := f.biases[output], t.kernel.withSigma(f.sigma)
 	for j := range f.support {
 		sum += f.coefficients[output][j] * plainKernel(kernel, space.Scaling.Width, x, support.At(j))

@@ -8,7 +8,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/fmsql/fmsql/internal/parallel"
 	"github.com/fmsql/fmsql/models/internal/simd"
 	"github.com/fmsql/fmsql/models/lssvm/internal/tiled"
 )
@@ -59,10 +58,8 @@ func (t *trainer) newLandmarks(space *Space, rows, landmarks []int32, base [][]f
 // eachKernelRow calls work with the kernel values of some training rows, on all threads.
 func (l *landmarkSystem) eachKernelRow(sigma float64, rows []int32, work func(worker, i int, values []float64)) {
 	kernel := l.kernel.withSigma(sigma)
-	parallel.For(l.Threads, len(rows), simd.Tile, func(worker, low, high int) {
-		for i := low; i < high && l.ctx.Err() == nil; i++ {
-			work(worker, i, l.landmarks.probes[worker].kernelRow(kernel, l.embedders[worker].at(rows[i])))
-		}
+	l.inParallel(l.Threads, len(rows), func(worker, i int) {
+		work(worker, i, l.landmarks.probes[worker].kernelRow(kernel, l.embedders[worker].at(rows[i])))
 	})
 }
 

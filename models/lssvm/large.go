@@ -27,7 +27,9 @@ func (t *trainer) fitLarge(c candidate) *fit {
 	mayBeExact := n <= mostExact && t.method != pruned
 	switch {
 	case t.kernel.Kind == Linear && t.method == standard:
-		_, f := t.fitLinear(c.space, c.setting)
+		system := t.newLinear(c.space)
+		f := system.tune(c.gamma)
+		system.finish(f)
 		return f
 	case width > widePlaces && mayBeExact && t.curved(c):
 		return t.fitExact(c)
@@ -55,11 +57,12 @@ func (t *trainer) curved(c candidate) bool {
 
 // fitWide fits a linear part, and then landmarks to what that misses on rows that it has not seen.
 func (t *trainer) fitWide(c candidate) *fit {
-	const start = 0.25
-	system, linear := t.fitLinear(c.space, setting{1, start})
-	f := t.fitThroughLandmarks(c, system.crossOutputs(linear.setting))
+	system := t.newLinear(c.space)
+	linear := system.tune(usualLinearGamma)
+	f := t.fitThroughLandmarks(c, system.crossOutputs(linear.setting, folds))
 	if f.err == nil {
 		t.Notef("the inputs have more keys than landmarks can span, so the model also has a linear part")
+		system.finish(linear)
 		f.direction = linear.direction
 		floats.Add(f.biases, linear.biases)
 	}
@@ -78,7 +81,7 @@ func (t *trainer) fitThroughLandmarks(c candidate, base [][]float64) *fit {
 		return f
 	}
 	system = t.newLandmarks(c.space, t.order, system.grown(f, min(2*len(f.support), affordable)), base)
-	return t.finishLarge(system, t.descend(system, t.try(system, f.setting), gammaOnly))
+	return t.finishLarge(system, t.descend(team{system}, t.try(system, f.setting), gammaOnly))
 }
 
 func (t *trainer) finishLarge(system *landmarkSystem, f *fit) *fit {
@@ -107,21 +110,11 @@ func (t *trainer) climb(c candidate, base [][]float64, most int) (system *landma
 func (t *trainer) tune(system *landmarkSystem, f *fit) *fit {
 	const flopsPerValue = 1e4 // embedding and comparing one value of a row takes about as long
 	count, values := float64(system.landmarks.points.Len()), float64(len(system.landmarks.points.Values))
-	f = t.descend(system, f, gammaOnly)
+	f = t.descend(team{system}, f, gammaOnly)
 	if float64(len(system.rows))*(count*count+flopsPerValue*values/count) > trialBudget {
 		return f
 	}
-	return t.descend(system, f, brief)
-}
-
-// fitLinear fits all rows with a linear kernel, and judges that by a fit to most of them.
-func (t *trainer) fitLinear(space *Space, start setting) (*linearSystem, *fit) {
-	t.Progress("fitting the linear part", 0, 0)
-	system := t.newLinear(space)
-	f := t.descend(system, t.try(system, t.pinned(start)), gammaOnly)
-	whole := system.fitWithout(f.setting, 0, 0, fineTolerance)
-	f.direction, f.biases = whole.direction, whole.biases
-	return system, f
+	return t.descend(team{system}, f, brief)
 }
 
 // fitLandmarks fits the number of landmarks that the user asked for.

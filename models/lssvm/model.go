@@ -3,6 +3,9 @@ package lssvm
 import (
 	"math"
 	"slices"
+	"sync"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/codec"
@@ -21,13 +24,15 @@ type Model struct {
 	*models.Description
 	Space        Space
 	Kernel       Kernel
-	Support      Points // empty for a linear kernel
+	Support      Points // for a linear kernel empty, or with coefficients of zero
 	Coefficients []float64
 	Direction    []float64 // empty, except for a linear kernel or a large model of wide inputs
 	Biases       []float64
 
 	witnesses witnesses
-	index     *index
+	// curved is false if the support points add nothing to a score, because they are kept only for explanations.
+	curved bool
+	index  func() *index
 }
 
 // Code implements models.Model.
@@ -54,8 +59,14 @@ func (m *Model) Code(c *codec.Coder) {
 	c.Require(len(m.Biases) == outputs && len(m.Coefficients) == outputs*n &&
 		(len(m.Direction) == 0 || len(m.Direction) == outputs*width), "its coefficients do not match its points")
 	if c.Require(m.finite(), "a coefficient is not a number") {
-		m.index = newIndex(s, width)
+		m.derive()
 	}
+}
+
+// derive sets what follows from the stored fields.
+func (m *Model) derive() {
+	m.curved = slices.ContainsFunc(m.Coefficients, func(c float64) bool { return c != 0 })
+	m.index = sync.OnceValue(func() *index { return newIndex(&m.Support, m.Space.Scaling.Width) })
 }
 
 func (m *Model) finite() bool {
@@ -70,30 +81,34 @@ func (m *Model) NewScorer() models.Scorer { return m.newScorer() }
 
 type scorer struct {
 	*Model
-	probe   *probe
+	probe   *probe // nil unless the model is curved
 	cells   []features.Cell
 	point   features.Vector
 	outputs []float64 // with room for the negative one of two classes
 }
 
 func (m *Model) newScorer() *scorer {
-	return &scorer{
-		Model: m, probe: m.index.newProbe(), cells: make([]features.Cell, len(m.Inputs)),
-		outputs: make([]float64, max(len(m.Biases), 2)),
+	s := &scorer{Model: m, cells: make([]features.Cell, len(m.Inputs)), outputs: make([]float64, max(len(m.Biases), 2))}
+	if m.curved {
+		s.probe = m.index().newProbe()
 	}
+	return s
 }
 
-// evaluate sets the point and the outputs of a row, and returns its kernel with each support point.
-func (s *scorer) evaluate(inputs []value.Value) ([]float64, error) {
+// evaluate sets the point and the outputs of a row.
+func (s *scorer) evaluate(inputs []value.Value) error {
 	if err := s.Inputs.Encode(inputs, s.cells); err != nil {
-		return nil, err
+		return err
 	}
 	s.Space.embed(s.cells, &s.point)
-	values := s.probe.kernelRow(s.Kernel, s.point)
+	var values []float64
+	if s.curved {
+		values = s.probe.kernelRow(s.Kernel, s.point)
+	}
 	for k := range s.Biases {
 		s.outputs[k] = s.output(k, values)
 	}
-	return values, nil
+	return nil
 }
 
 // output is one output of the point, given its kernel values.
@@ -110,7 +125,7 @@ func (m *Model) linear(output int, x features.Vector) float64 {
 
 // Score implements models.Scorer.
 func (s *scorer) Score(inputs []value.Value, _ models.Want, result *models.Result) error {
-	if _, err := s.evaluate(inputs); err != nil {
+	if err := s.evaluate(inputs); err != nil {
 		return err
 	}
 	if s.Task != models.Classification {
@@ -123,4 +138,10 @@ func (s *scorer) Score(inputs []value.Value, _ models.Want, result *models.Resul
 	softmax(s.outputs)
 	s.Target.Classify(s.outputs, result)
 	return nil
+}
+
+// softmax turns logits into probabilities.
+func softmax(logits []float64) {
+	simd.Decay(logits, -slices.Max(logits), -1)
+	floats.Scale(1/floats.Sum(logits), logits)
 }

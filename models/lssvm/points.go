@@ -36,6 +36,20 @@ func (p *Points) add(x features.Vector) {
 	p.Starts = append(p.Starts, int64(len(p.Places)))
 }
 
+func joined(parts []Points) *Points {
+	count, values := 0, 0
+	for i := range parts {
+		count, values = count+parts[i].Len(), values+len(parts[i].Values)
+	}
+	all := &Points{make([]int64, 1, count+1), make([]int32, 0, values), make([]float32, 0, values)}
+	for i := range parts {
+		for k := range parts[i].Len() {
+			all.add(parts[i].At(k))
+		}
+	}
+	return all
+}
+
 // byPlace returns the transpose: for each place, the points that have it, ascending, and their values there.
 func (p *Points) byPlace(width int) *Points {
 	t := &Points{make([]int64, width+2), make([]int32, len(p.Places)), make([]float32, len(p.Places))}

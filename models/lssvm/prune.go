@@ -7,7 +7,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/fmsql/fmsql/internal/parallel"
 	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/models/internal/simd"
 )
@@ -104,12 +103,10 @@ func (t *trainer) outputsOf(f *fit, whole *exactSystem) [][]float64 {
 	}
 	probes := newIndex(support, len(whole.probes[0].columns)).newProbes(t.Threads)
 	outputs, kernel := table(t.outputs, len(whole.rows)), t.kernel.withSigma(f.sigma)
-	parallel.For(t.Threads, len(whole.rows), simd.Tile, func(worker, low, high int) {
-		for i := low; i < high && t.ctx.Err() == nil; i++ {
-			values := probes[worker].kernelRow(kernel, whole.points.At(i))
-			for output, alpha := range f.coefficients {
-				outputs[output][i] = f.biases[output] + simd.Dot64(values, alpha)
-			}
+	t.inParallel(t.Threads, len(whole.rows), func(worker, i int) {
+		values := probes[worker].kernelRow(kernel, whole.points.At(i))
+		for output, alpha := range f.coefficients {
+			outputs[output][i] = f.biases[output] + simd.Dot64(values, alpha)
 		}
 	})
 	return outputs

@@ -2,6 +2,7 @@ package lssvm
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -12,6 +13,10 @@ import (
 
 const (
 	relevanceRows, relevanceSteps = 1440, 16
+	// leastGain is the evidence, for each row and output, that a step must promise.
+	leastGain = 0.003
+	// rowsPerStretch is enough to learn one from, so few inputs need fewer than relevanceRows.
+	rowsPerStretch = 240
 	// The prior's standard deviation for the logarithm of a stretch. The evidence of labels is overstated, because
 	// their errors are not Gaussian, and more so with many classes.
 	numberSpread, classSpread = 0.7, 0.4
@@ -30,26 +35,26 @@ func (t *trainer) weighInputs(plain candidate) candidate {
 		return plain
 	}
 	r := t.newRelevance(plain)
-	for step := range relevanceSteps {
-		t.Progress("weighing inputs", step, relevanceSteps)
-		if err := r.step(); err != nil {
-			break // too near singular to go on, or interrupted
-		}
+	r.learn()
+	weighed := candidate{scaled: scaled{r.space(), plain.scaling + " with relevance"}}
+	if weighed.space.resembles(plain.space) {
+		return plain
 	}
-	weighed := plain
-	weighed.space, weighed.scaling = r.space(), plain.scaling+" with relevance"
-	system := t.newExact(weighed.space, t.sample(firstRows)).keepOverlaps()
-	weighed.fit = t.descend(system, t.try(system, r.setting()), fine)
+	system := t.newExact(weighed.space, t.sample(firstRows))
+	solvers := system.team()
+	weighed.spread = system.spread()
+	starts := t.tryAll(solvers, []setting{r.setting(), t.pinned(plain.settingFor(weighed.spread))})
+	weighed.fit = t.descend(solvers, slices.MinFunc(starts, byCost), fine)
+	weighed.polished = true
 	plain, weighed = t.widen(plain, secondRows), t.widen(weighed, secondRows)
-	// Leave-one-out flatters the stretches on the rows that they were learnt from: use others, or ask for more.
+	// Leave-one-out flatters the stretches on the rows that they were learnt from: ask for more, or use others alone.
+	// Those may lack the rare classes, so they cannot be the only judge.
 	rows, margin := len(plain.losses), numberMargin
 	if t.Classes != nil {
 		margin = classMargin
 	}
-	if unseen := rows - relevanceRows; unseen >= fewestUnseen {
-		rows, margin = unseen, convincing
-	}
-	if weighed.beats(plain.fit, rows, margin) {
+	unseen := rows - len(r.rows)
+	if weighed.beats(plain.fit, rows, margin) || unseen >= fewestUnseen && weighed.beats(plain.fit, unseen, convincing) {
 		return weighed
 	}
 	return plain
@@ -78,7 +83,9 @@ type stretchDial struct {
 	spread    float64 // of its prior
 }
 
-func (d *dial) turn(gradient float64) {
+// turn takes a step, and returns what a stride gains on this slope.
+func (d *dial) turn(gradient float64) (gain float64) {
+	slope := math.Abs(gradient)
 	switch {
 	case d.stride == 0:
 		d.stride = 0.15
@@ -90,14 +97,11 @@ func (d *dial) turn(gradient float64) {
 	if d.last = gradient; gradient != 0 {
 		d.position -= math.Copysign(d.stride, gradient)
 	}
+	return slope * d.stride
 }
 
 func (t *trainer) newRelevance(start candidate) *relevance {
-	r := &relevance{trainer: t, start: start, rows: t.sample(relevanceRows)}
-	r.centred = t.targets(r.rows)
-	for _, y := range r.centred {
-		floats.AddConst(-stat.Mean(y, nil), y)
-	}
+	r := &relevance{trainer: t, start: start}
 	spread := numberSpread
 	if r.Classes != nil {
 		spread = classSpread / math.Pow(r.freeOutputs(), 0.25)
@@ -114,6 +118,11 @@ func (t *trainer) newRelevance(start candidate) *relevance {
 				r.stretches = append(r.stretches, stretchDial{low: place, high: place + 1, spread: spread})
 			}
 		}
+	}
+	r.rows = t.sample(min(relevanceRows, rowsPerStretch*len(r.stretches)))
+	r.centred = t.targets(r.rows)
+	for _, y := range r.centred {
+		floats.AddConst(-stat.Mean(y, nil), y)
 	}
 	n := len(r.rows)
 	r.pull, r.square = tiled.NewLower[float32](n), tiled.New[float32](n, n)
@@ -144,16 +153,21 @@ func (r *relevance) space() *Space {
 	return space
 }
 
-func (r *relevance) step() error {
-	e, err := r.evidence(r.space(), r.setting())
-	if err != nil {
-		return err
+// learn turns the dials until a step has little to gain.
+func (r *relevance) learn() {
+	for step := range relevanceSteps {
+		r.Progress("weighing inputs", step, relevanceSteps)
+		e, err := r.evidence(r.space(), r.setting())
+		if err != nil {
+			return // too near singular to go on, or interrupted
+		}
+		gain := r.sigma.turn(-floats.Sum(e.byPlace)) + r.gamma.turn(e.byGamma)
+		for i := range r.stretches {
+			d := &r.stretches[i]
+			gain += d.turn(floats.Sum(e.byPlace[d.low:d.high]) + d.position/(d.spread*d.spread))
+		}
+		if gain < leastGain*float64(len(r.rows))*r.freeOutputs() {
+			return
+		}
 	}
-	r.sigma.turn(-floats.Sum(e.byPlace))
-	r.gamma.turn(e.byGamma)
-	for i := range r.stretches {
-		d := &r.stretches[i]
-		d.turn(floats.Sum(e.byPlace[d.low:d.high]) + d.position/(d.spread*d.spread))
-	}
-	return nil
 }

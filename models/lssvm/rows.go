@@ -33,13 +33,9 @@ func newLabelled(problem *models.Problem) labelled {
 		}
 	}
 	l.weight = slices.Repeat([]float64{1}, problem.Data.Rows)
-	for row, weight := range problem.Weights {
-		l.weight[row] = float64(weight)
-	}
-	const lightest = 1e-9
-	mean := stat.Mean(l.weight, nil)
-	for row, weight := range l.weight {
-		l.weight[row] = max(weight/mean, lightest)
+	for row, weight := range models.WithMeanOne(problem.Weights) {
+		const lightest = 1e-9
+		l.weight[row] = max(float64(weight), lightest)
 	}
 	l.joinCopies()
 	l.shuffle()

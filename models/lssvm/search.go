@@ -1,8 +1,11 @@
 package lssvm
 
 import (
+	"cmp"
 	"math"
 	"slices"
+
+	"github.com/fmsql/fmsql/internal/parallel"
 )
 
 const (
@@ -32,34 +35,45 @@ type walk struct {
 	tries  int
 }
 
+// A team is solvers of one system, which try a setting each at the same time.
+type team []solver
+
+// tryAll fits as many settings as a team has solvers, or fewer.
+func (t *trainer) tryAll(solvers team, settings []setting) []*fit {
+	fits := make([]*fit, len(settings))
+	parallel.For(t.Threads, len(settings), 1, func(_, i, _ int) { fits[i] = t.try(solvers[i], settings[i]) })
+	return fits
+}
+
 // descend walks from a fit to neighbouring settings as long as the loss falls. It leaves alone what the user gave.
-func (t *trainer) descend(system solver, best *fit, w walk) *fit {
-	tried := []setting{best.setting}
-	improves := func(m move) bool {
-		next := t.pinned(setting{
-			max(best.sigma*math.Exp2(m.sigma*w.stride), minSigma),
-			min(max(best.gamma*math.Exp2(m.gamma*w.stride), minGamma), maxGamma),
-		})
-		if t.ctx.Err() != nil || len(tried) > w.tries || slices.ContainsFunc(tried, next.near) {
-			return false
+func (t *trainer) descend(solvers team, best *fit, w walk) *fit {
+	tried, heading := []setting{best.setting}, 0
+	for t.ctx.Err() == nil && len(tried) <= w.tries {
+		var moves []int
+		for i := 0; i < len(w.moves) && len(moves) < len(solvers); i++ {
+			m := (heading + i) % len(w.moves)
+			if next := t.pinned(best.moved(w.moves[m], w.stride)); !slices.ContainsFunc(tried, next.near) {
+				moves, tried = append(moves, m), append(tried, next)
+			}
 		}
-		tried = append(tried, next)
-		f := t.try(system, next)
-		if f.cost() >= best.cost()*(1-worthwhile*w.stride) {
-			return false
+		if moves == nil {
+			break
 		}
-		best = f
-		return true
-	}
-	for moved := true; moved; {
-		moved = false
-		for _, m := range w.moves {
-			for improves(m) {
-				moved = true
+		bar := best.cost() * (1 - worthwhile*w.stride)
+		for i, f := range t.tryAll(solvers, tail(tried, len(moves))) {
+			if f.cost() < bar {
+				best, bar, heading = f, f.cost(), moves[i]
 			}
 		}
 	}
 	return best
+}
+
+func (s setting) moved(m move, stride float64) setting {
+	return setting{
+		max(s.sigma*math.Exp2(m.sigma*stride), minSigma),
+		min(max(s.gamma*math.Exp2(m.gamma*stride), minGamma), maxGamma),
+	}
 }
 
 // cost is the loss, raised a little for each doubling of a large γ. On a small sample the loss often stays flat as γ
@@ -68,6 +82,8 @@ func (f *fit) cost() float64 {
 	const large, perDoubling = 64, 0.004
 	return f.loss * (1 + perDoubling*max(math.Log2(f.gamma/large), 0))
 }
+
+func byCost(a, b *fit) int { return cmp.Compare(a.cost(), b.cost()) }
 
 func (s setting) near(other setting) bool {
 	return math.Abs(s.sigma/other.sigma-1) < 1e-6 && math.Abs(s.gamma/other.gamma-1) < 1e-6
@@ -85,14 +101,22 @@ func (t *trainer) pinned(s setting) setting {
 }
 
 // scan tries widths from broad to narrow, because the loss is too flat far from the best one to walk there.
-func (t *trainer) scan(system solver, start setting) *fit {
-	const narrowest, hopeless = 6, 1.1
-	best := t.try(system, t.pinned(start))
-	for halvings := 1; halvings <= narrowest && t.given.sigma == 0; halvings++ {
-		if f := t.try(system, t.pinned(setting{math.Ldexp(start.sigma, -halvings), start.gamma})); f.loss < best.loss {
-			best = f
-		} else if f.loss > best.loss*hopeless {
-			break
+func (t *trainer) scan(solvers team, next setting) (best *fit) {
+	const widths, hopeless = 8, 1.1
+	if t.given.sigma > 0 {
+		return t.try(solvers[0], t.pinned(next))
+	}
+	for range widths / len(solvers) {
+		settings := make([]setting, len(solvers))
+		for i := range settings {
+			settings[i], next.sigma = t.pinned(next), next.sigma/2
+		}
+		for _, f := range t.tryAll(solvers, settings) {
+			if best == nil || f.loss < best.loss {
+				best = f
+			} else if f.loss > best.loss*hopeless {
+				return best
+			}
 		}
 	}
 	return best

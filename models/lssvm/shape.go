@@ -3,6 +3,7 @@ package lssvm
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -34,7 +35,7 @@ func (t *trainer) newShapes(tfidf []bool) *shapes {
 		}
 	}
 	plain := plainSpace(scaling)
-	return &shapes{plain, plain.points(t.Data, rows).byPlace(scaling.Width), len(rows)}
+	return &shapes{plain, t.points(plain, rows).byPlace(scaling.Width), len(rows)}
 }
 
 // anchor scales a measure by quantiles, which no outlier moves. Its zero is where a long tail would begin: at the
@@ -91,15 +92,24 @@ func (s *shapes) eachMeasure(visit func(place int, values []float64)) {
 	}
 }
 
-// standardised gives each measure unit variance.
-func (s *shapes) standardised() *Space {
-	space := s.plain.clone()
-	s.eachMeasure(func(place int, values []float64) { space.divide(place, stat.PopStdDev(values, nil)) })
-	return space
+// scaled is a space, with the summary's words for how it was scaled.
+type scaled struct {
+	space   *Space
+	scaling string
 }
 
-// compressed is standardised, after a logarithm has drawn in every long tail. It is nil if there is none.
-func (s *shapes) compressed() *Space {
+const standardised = "standardised"
+
+// standardised gives each measure unit variance.
+func (s *shapes) standardised() scaled {
+	space := s.plain.clone()
+	s.eachMeasure(func(place int, values []float64) { space.divide(place, stat.PopStdDev(values, nil)) })
+	return scaled{space, standardised}
+}
+
+// usual is standardised, after a logarithm has drawn in every long tail. That keeps far-out rows from looking like
+// nothing seen before.
+func (s *shapes) usual() scaled {
 	space := s.plain.clone()
 	s.eachMeasure(func(place int, values []float64) {
 		if math.Abs(stat.Skew(values, nil)) > longTailSkew || stat.ExKurtosis(values, nil) > longTailKurtosis {
@@ -110,10 +120,10 @@ func (s *shapes) compressed() *Space {
 		}
 		space.divide(place, stat.PopStdDev(values, nil))
 	})
-	if slices.Max(space.Knees) == 0 {
-		return nil
+	if slices.ContainsFunc(space.Knees, func(knee float32) bool { return knee > 0 }) {
+		return scaled{space, "logarithmic and " + standardised}
 	}
-	return space
+	return scaled{space, standardised}
 }
 
 // knee is the size at which a logarithm sets in: a low quantile of the sizes, or their median for two tails.
@@ -126,14 +136,14 @@ func knee(ascending []float64) float32 {
 }
 
 // ranged gives each measure of a space the same range instead, which suits inputs in one unit, such as pixels.
-func (s *shapes) ranged(space *Space) *Space {
+func (s *shapes) ranged(from scaled) scaled {
 	const spreadsInRange = 3.5 // as in a uniform distribution
-	space = space.clone()
+	space := from.space.clone()
 	s.eachMeasure(func(place int, values []float64) {
 		knee := float64(space.Knees[place])
 		space.divide(place, (compress(values[len(values)-1], knee)-compress(values[0], knee))/spreadsInRange)
 	})
-	return space
+	return scaled{space, strings.Replace(from.scaling, standardised, "by range", 1)}
 }
 
 func (s *Space) divide(place int, spread float64) {
@@ -143,9 +153,15 @@ func (s *Space) divide(place int, spread float64) {
 	}
 }
 
+// isSparse reports whether a row has few of an input's keys.
+func isSparse(in *features.Input, column *features.Encoded, rows int) bool {
+	const sparseness = 5
+	return len(column.Terms)*sparseness <= rows*in.Keys.Len()
+}
+
 // mayBeText reports whether an input looks like counts of words: many keys, few in a row, and no negative weight.
 func mayBeText(in *features.Input, column *features.Encoded, rows int) bool {
-	const fewestKeys, sparseness = 50, 5
-	return column.Starts != nil && in.Keys.Len() >= fewestKeys && len(column.Terms)*sparseness <= rows*in.Keys.Len() &&
+	const fewestKeys = 50
+	return column.Starts != nil && in.Keys.Len() >= fewestKeys && isSparse(in, column, rows) &&
 		slices.Min(column.Weights) > 0
 }

@@ -79,8 +79,9 @@ func TestEveryRowAsALandmarkGivesTheExactSolution(t *testing.T) {
 func TestConjugateGradientsMatchTheLinearKernel(t *testing.T) {
 	trainer, space := prepare(t, waves(4, 150), `{"kernel":"linear", "weight":"w"}`)
 	exact := solve(t, trainer.newExact(space, trainer.order), setting{1, 0.5})
-	exact.collapse(space.points(trainer.Data, exact.support), space.Scaling.Width)
-	f := trainer.newLinear(space).fitWithout(exact.setting, 0, 0, fineTolerance)
+	exact.collapse(trainer.points(space, exact.support), space.Scaling.Width)
+	f := &fit{setting: exact.setting}
+	trainer.newLinear(space).finish(f)
 	wantNear(t, "the distance between the weights", floats.Distance(f.direction[0], exact.direction[0], 2), 0, 2e-3)
 	wantNear(t, "the bias", f.biases[0], exact.biases[0], 2e-3)
 }
@@ -90,7 +91,7 @@ func TestEvidenceGradientMatchesFiniteDifferences(t *testing.T) {
 	for _, table := range []*features.Table{waves(5, 120), rings(5, 100, 3), taggers(5, 100, 300)} {
 		trainer, space := prepare(t, table, `{}`)
 		s := setting{1.2, 5}
-		r := trainer.newRelevance(candidate{fit: &fit{setting: s}, space: space})
+		r := trainer.newRelevance(candidate{fit: &fit{setting: s}, scaled: scaled{space: space}})
 		at := func(place int, stretch, gamma float64) evidence {
 			moved := space.clone()
 			moved.Stretches[place] *= float32(math.Exp(stretch))

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/fmsql/fmsql/internal/parallel"
 	"github.com/fmsql/fmsql/models/codec"
 	"github.com/fmsql/fmsql/models/features"
 )
@@ -28,6 +29,17 @@ func plainSpace(scaling *features.Scaling) *Space {
 
 func (s *Space) clone() *Space {
 	return &Space{s.Scaling, slices.Clone(s.Knees), slices.Clone(s.Stretches)}
+}
+
+// resembles reports whether two spaces differ by little more than a common stretch, which σ makes up for.
+func (s *Space) resembles(other *Space) bool {
+	const little = 1.15
+	least, most := math.Inf(1), 0.0
+	for place, stretch := range s.Stretches {
+		ratio := float64(stretch) / float64(other.Stretches[place])
+		least, most = min(least, ratio), max(most, ratio)
+	}
+	return s.Scaling == other.Scaling && slices.Equal(s.Knees, other.Knees) && most <= little*least
 }
 
 // embed writes the point of an encoded row over dst.
@@ -77,6 +89,13 @@ func (s *Space) places(input int) (low, high int) {
 	return int(columns[input].Offset), s.Scaling.Width
 }
 
+// stretch multiplies the coordinates of an input.
+func (s *Space) stretch(input int, factor float64) {
+	for place, end := s.places(input); place < end; place++ {
+		s.Stretches[place] *= float32(factor)
+	}
+}
+
 func (s *Space) code(c *codec.Coder, schema features.Schema) {
 	if c.Reading() {
 		s.Scaling = &features.Scaling{}
@@ -106,10 +125,15 @@ func (e *embedder) at(row int32) features.Vector {
 	return e.point
 }
 
-func (s *Space) points(data *features.Data, rows []int32) *Points {
-	points, e := &Points{}, s.newEmbedder(data)
-	for _, row := range rows {
-		points.add(e.at(row))
-	}
-	return points
+// points embeds some training rows, in parts that are then joined.
+func (t *trainer) points(space *Space, rows []int32) *Points {
+	const partRows = 512
+	parts := make([]Points, (len(rows)+partRows-1)/partRows)
+	parallel.For(t.Threads, len(rows), partRows, func(_, low, high int) {
+		e := space.newEmbedder(t.Data)
+		for _, row := range rows[low:high] {
+			parts[low/partRows].add(e.at(row))
+		}
+	})
+	return joined(parts)
 }

@@ -11,7 +11,7 @@ import (
 func (m *Model) PlanSQL(p *sqlgen.Plan) {
 	point := m.Space.planSQL(p, p.Vector(p.Entries(m.Inputs), m.Space.Scaling, 0))
 	var parts []string
-	if m.Support.Len() > 0 {
+	if m.curved {
 		parts = append(parts, m.kernelSQL(p, point))
 	}
 	if len(m.Direction) > 0 || parts == nil {

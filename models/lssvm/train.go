@@ -15,20 +15,9 @@ import (
 )
 
 func (t *trainer) train() (models.Model, error) {
-	c := t.choose()
-	if err := t.ctx.Err(); err != nil {
-		return nil, err
-	}
 	t.Record("landmarks", value.String(none))
-	var f *fit
-	switch {
-	case t.exact:
-		f = t.fitExact(c)
-	case t.landmarks > 0:
-		f = t.fitLandmarks(c, t.landmarks)
-	default:
-		f = t.fitLarge(c)
-	}
+	c := t.solve()
+	f := c.fit
 	err := cmp.Or(t.ctx.Err(), f.err)
 	if err == nil {
 		model := t.model(c.space, f)
@@ -44,6 +33,35 @@ func (t *trainer) train() (models.Model, error) {
 	return nil, err
 }
 
+// solve returns the chosen space with the fit to all rows, by the cheapest way that suits them.
+func (t *trainer) solve() candidate {
+	open := t.choosesAll()
+	if open && (t.kernel.Kind == Linear || t.Given("kernel").Kind == value.Null) && t.mayBeLinear() {
+		if c := t.fitSparse(); c.fit != nil {
+			return c
+		}
+	}
+	c := t.choose()
+	if c.err = t.ctx.Err(); c.err != nil {
+		return c
+	}
+	var f *fit
+	if open {
+		f = t.fitSpanned(c)
+	}
+	switch {
+	case f != nil:
+	case t.exact:
+		f = t.fitExact(c)
+	case t.landmarks > 0:
+		f = t.fitLandmarks(c, t.landmarks)
+	default:
+		f = t.fitLarge(c)
+	}
+	c.fit = f
+	return c
+}
+
 // fitExact solves for all rows, by the method that was asked for.
 func (t *trainer) fitExact(c candidate) *fit {
 	// Rare keys meet only in a large sample.
@@ -51,10 +69,7 @@ func (t *trainer) fitExact(c candidate) *fit {
 	if c = t.refine(c, secondRows); wide || len(t.order) > alwaysExact {
 		c = t.refine(c, 2*secondRows)
 	}
-	t.Progress("solving", 0, 0)
-	system := t.newExact(c.space, t.order)
-	system.final = true
-	system.judged = min(len(t.order), max(2*firstRows, len(t.order)/2))
+	system := t.newFinal(c.space)
 	f := t.try(system, c.setting)
 	if t.method == standard || f.err != nil {
 		return f
@@ -67,16 +82,26 @@ func (t *trainer) fitExact(c candidate) *fit {
 	return t.prune(c.space, system, f)
 }
 
+// newFinal is the system of all rows, of which enough are judged to calibrate it.
+func (t *trainer) newFinal(space *Space) *exactSystem {
+	t.Progress("solving", 0, 0)
+	system := t.newExact(space, t.order)
+	system.final, system.judged = true, min(len(t.order), max(2*firstRows, len(t.order)/2))
+	return system
+}
+
 // model folds the link into a fit's coefficients, and records the fit in the summary.
 func (t *trainer) model(space *Space, f *fit) *Model {
 	l := t.judge(f, t.representativeWeights(f.judged))
 	m := &Model{Description: t.Description, Space: *space, Kernel: t.kernel.withSigma(f.sigma)}
-	m.Support = *space.points(t.Data, f.support)
-	if t.kernel.Kind == Linear {
+	m.Support = *t.points(space, f.support)
+	if t.kernel.Kind != Linear {
+		t.Record("sigma", value.Float(f.sigma))
+	} else if f.direction == nil {
 		f.collapse(&m.Support, space.Scaling.Width)
 		m.Support = Points{}
-	} else {
-		t.Record("sigma", value.Float(f.sigma))
+	}
+	if f.support != nil {
 		t.Record("support_vectors", value.Int(int64(len(f.support))))
 	}
 	m.Coefficients, m.Direction = slices.Concat(f.coefficients...), slices.Concat(f.direction...)
@@ -84,8 +109,9 @@ func (t *trainer) model(space *Space, f *fit) *Model {
 	floats.Scale(l.slope, m.Direction)
 	m.Biases = floats.AddScaledTo(make([]float64, t.outputs), l.offsets, l.slope, f.biases)
 	m.witnesses = t.witnesses(f, l.slope)
-	m.index = newIndex(&m.Support, space.Scaling.Width)
+	m.derive()
 
+	t.Record("kernel", value.String(t.kernel.Kind))
 	t.Record("gamma", value.Float(f.gamma))
 	if t.Classes == nil {
 		t.Record("held_out_rmse", value.Float(t.unit*math.Sqrt(f.loss)))
@@ -97,9 +123,7 @@ func (t *trainer) model(space *Space, f *fit) *Model {
 
 // collapse turns the support of a linear kernel into one weight for each place.
 func (f *fit) collapse(support *Points, width int) {
-	if f.direction == nil {
-		f.direction = table(len(f.biases), width)
-	}
+	f.direction = table(len(f.biases), width)
 	for output, alphas := range f.coefficients {
 		for i, alpha := range alphas {
 			sparseAxpy(alpha, support.At(i), f.direction[output])

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/value"
@@ -106,12 +108,14 @@ func TestManyRowsMoveToLandmarksAndSaySo(t *testing.T) {
 	}
 }
 
-func TestManyRowsOfRareWordsGetALinearPart(t *testing.T) {
-	const vocabulary = 30_000
-	model := train(t, taggers(1, mostExact+500, vocabulary), `{"sigma":2, "gamma":4}`)
-	if auc := metric(t, model, taggers(2, 1000, vocabulary), "auc"); auc < 0.93 || len(model.Direction) == 0 {
-		t.Errorf("the AUC is %g, with %d linear weights", auc, len(model.Direction))
+func TestFewDimensionsAreSolvedExactlyThroughFewLandmarks(t *testing.T) {
+	trainer, _ := prepare(t, rings(1, 1500, 2), `{}`)
+	c := trainer.solve()
+	if len(c.support) > mostSpanning {
+		t.Fatalf("%d support points", len(c.support))
 	}
+	exact := solve(t, trainer.newExact(c.space, trainer.order), c.setting)
+	wantNear(t, "the largest difference", floats.Distance(c.heldOut[0], exact.heldOut[0], math.Inf(1)), 0, 0.05)
 }
 
 func TestThreadsChangeNoByte(t *testing.T) {

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 
+	"github.com/fmsql/fmsql/internal/parallel"
 	"github.com/fmsql/fmsql/models"
+	"github.com/fmsql/fmsql/models/internal/simd"
 )
 
 // trainer holds what stays the same through one training.
@@ -66,4 +68,20 @@ func (t *trainer) noteIdleSettings() {
 	note("degree", t.kernel.Kind == Polynomial, "the polynomial kernel")
 	note("delta", t.method != standard, "the weighted and pruned methods")
 	note("prune", t.method == pruned, "the pruned method")
+}
+
+// choosesAll reports whether the user left the way of solving open, apart from the kernel.
+func (t *trainer) choosesAll() bool {
+	landmarks := t.Given("landmarks")
+	return t.method == standard && !landmarks.IsNumber() && landmarks.Text() != none &&
+		!t.Given("sigma").IsNumber() && !t.Given("gamma").IsNumber()
+}
+
+// inParallel calls work for each of so many rows, until training is interrupted.
+func (t *trainer) inParallel(threads, rows int, work func(worker, i int)) {
+	parallel.For(threads, rows, simd.Tile, func(worker, low, high int) {
+		for i := low; i < high && t.ctx.Err() == nil; i++ {
+			work(worker, i)
+		}
+	})
 }
