@@ -3,6 +3,7 @@ package sqlext
 import (
 	"errors"
 	"strconv"
+	"sync"
 
 	"github.com/fmsql/fmsql/internal/jsonvalue"
 	"github.com/fmsql/fmsql/internal/terms"
@@ -17,23 +18,36 @@ var _ = scalar(Function{
 		"neighbouring characters. With a `separator`, the terms are the whole pieces between, such as tags. " +
 		"NULL gives `{}`.",
 	Example: "SELECT ml_terms('Große Bücher, GROSSE Preise: 免费下载') AS words, ml_terms('C++, new york, c++', ',') AS tags;",
-}, bridge.Pure, func(_ *bridge.Call, args []value.Value) (value.Value, error) {
+}, bridge.Pure, countTerms)
+
+// termRoom is memory that the calls of ml_terms hand on to each other.
+type termRoom struct {
+	terms.Counter
+	object []byte
+}
+
+var termRooms = sync.Pool{New: func() any { return new(termRoom) }}
+
+func countTerms(_ *bridge.Call, args []value.Value) (value.Value, error) {
+	room := termRooms.Get().(*termRoom)
+	defer termRooms.Put(room)
 	var counts []terms.Count
 	switch {
 	case len(args) > 1 && (args[1].Kind != value.Text || args[1].Text() == ""):
 		return value.Value{}, errors.New("the separator must be text that is not empty")
 	case args[0].Kind == value.Null:
 	case len(args) > 1:
-		counts = terms.Pieces(args[0].String(), args[1].Text())
+		counts = room.Pieces(args[0].String(), args[1].Text())
 	default:
-		counts = terms.Words(args[0].String())
+		counts = room.Words(args[0].String())
 	}
-	object := append(make([]byte, 0, 2+16*len(counts)), '{')
+	object := append(room.object[:0], '{')
 	for i, count := range counts {
 		if i > 0 {
 			object = append(object, ',')
 		}
 		object = strconv.AppendInt(append(jsonvalue.AppendName(object, count.Term), ':'), int64(count.Times), 10)
 	}
-	return value.String(string(append(object, '}'))), nil
-})
+	room.object = append(object, '}')
+	return value.String(string(room.object)), nil
+}

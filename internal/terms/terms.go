@@ -6,77 +6,66 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/fmsql/fmsql/internal/ascii"
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/fmsql/fmsql/internal/ascii"
 )
 
 // longestWord, in bytes, keeps out hashes and encoded data.
 const longestWord = 96
 
-// Count is a term, and how often it occurs.
-type Count struct {
-	Term  string
-	Times int
-}
-
-// tally counts terms in the order in which they first occur.
-type tally struct {
-	counts []Count
-	places map[string]int
-}
-
-// newTally makes room for a guess at the number of terms, which a long text overstates.
-func newTally(terms int) *tally {
-	terms = min(terms, 1<<10)
-	return &tally{counts: make([]Count, 0, terms), places: make(map[string]int, terms)}
-}
-
-func (t *tally) add(term string, times int) {
-	if place, ok := t.places[term]; ok {
-		t.counts[place].Times += times
-		return
-	}
-	t.places[term] = len(t.counts)
-	t.counts = append(t.counts, Count{term, times})
+// Counter counts the terms of one text after another. A result lasts until the next call, and shares memory with its
+// text. The zero Counter is ready.
+type Counter struct {
+	tally
+	folded map[string]string // by spelling, because folding beyond ASCII is costly
 }
 
 // Words counts the words of a text, whatever their case. A script without spaces, such as Chinese, gives each pair of
 // neighbouring characters, which needs no dictionary and finds most of its words.
-func Words(text string) []Count {
-	// Folding is the costly step, so it is done once for each spelling.
-	spellings := newTally(len(text) / 6)
-	eachRun(text, func(run string) { spellings.add(run, 1) })
-	words := newTally(len(spellings.counts))
-	for _, spelling := range spellings.counts {
-		eachRun(fold(spelling.Term), func(run string) {
-			eachWord(run, func(word string) { words.add(word, spelling.Times) })
-		})
-	}
-	return words.counts
+func (c *Counter) Words(text string) []Count {
+	c.start()
+	eachRun(text, func(run string) {
+		if !ascii.Only(run) {
+			eachRun(c.fold(run), func(run string) { eachWord(run, c.add) })
+		} else if len(run) <= longestWord {
+			c.add(strings.ToLower(run))
+		}
+	})
+	return c.counts
 }
 
 // Pieces counts what lies between the separators, whatever its case. Tags such as "c++" or "new york" stay whole.
-func Pieces(text, separator string) []Count {
-	spellings := newTally(len(text) / 16)
+func (c *Counter) Pieces(text, separator string) []Count {
+	c.start()
 	for piece := range strings.SplitSeq(text, separator) {
-		spellings.add(piece, 1)
-	}
-	pieces := newTally(len(spellings.counts))
-	for _, spelling := range spellings.counts {
-		if piece := strings.TrimSpace(fold(spelling.Term)); piece != "" {
-			pieces.add(piece, spelling.Times)
+		if piece = strings.TrimSpace(c.fold(piece)); piece != "" {
+			c.add(piece)
 		}
 	}
-	return pieces.counts
+	return c.counts
+}
+
+func (c *Counter) start() {
+	c.reset()
+	c.folded = nil
 }
 
 // fold makes one spelling of Straße and STRASSE, of composed and decomposed accents, and of full-width letters.
-func fold(text string) string {
+func (c *Counter) fold(text string) string {
 	if ascii.Only(text) {
 		return strings.ToLower(text)
 	}
-	return norm.NFKC.String(cases.Fold().String(norm.NFKC.String(strings.ToValidUTF8(text, ""))))
+	folded, known := c.folded[text]
+	if !known {
+		if c.folded == nil {
+			c.folded = map[string]string{}
+		}
+		folded = norm.NFKC.String(cases.Fold().String(norm.NFKC.String(strings.ToValidUTF8(text, ""))))
+		c.folded[text] = folded
+	}
+	return folded
 }
 
 // eachRun visits the runs of letters, digits and marks.

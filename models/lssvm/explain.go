@@ -12,6 +12,7 @@ import (
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/codec"
 	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/internal/numeric"
 	"github.com/fmsql/fmsql/value"
 )
 
@@ -87,14 +88,8 @@ func (s *scorer) inputReasons(inputs []value.Value, output int) (reasons []model
 		}
 	}
 	for _, e := range heaviest(effects, shownInputs, func(e effect) float64 { return e.weight }) {
-		in, verb, what := &s.Inputs[e.input], " = ", inputs[e.input]
-		if in.Role != features.Measure {
-			what = in.Keys.Key(e.place - s.Space.Scaling.Columns[e.input].Offset)
-		}
-		if in.Role >= features.Set {
-			verb = " has "
-		}
-		reasons = append(reasons, models.Reason{Kind: "input", Text: in.Name + verb + what.String(), Weight: e.weight})
+		text := models.InputText(&s.Inputs[e.input], inputs[e.input], e.place-s.Space.Scaling.Columns[e.input].Offset)
+		reasons = append(reasons, models.Reason{Kind: "input", Text: text, Weight: e.weight})
 	}
 	return reasons
 }
@@ -134,12 +129,8 @@ func (s *scorer) rowReasons(output int) (reasons []models.Reason) {
 		likeness = floats.AddScaledTo(make([]float64, p.count), values, -0.5, p.norms[:p.count])
 		floats.AddConst(-stat.Mean(likeness, nil), likeness)
 	}
-	part := func(j int) float64 { return multipliers[output*p.count+j] * values[j] }
-	rows := make([]int, p.count)
-	for j := range rows {
-		rows[j] = j
-	}
-	alike := heaviest(rows, nearestRows, func(j int) float64 { return max(likeness[j], 0) })
+	part := func(j int32) float64 { return multipliers[output*p.count+int(j)] * values[j] }
+	alike := heaviest(numeric.Upto(p.count), nearestRows, func(j int32) float64 { return max(likeness[j], 0) })
 	for _, j := range heaviest(alike, shownRows, part) {
 		target := value.Float(w.targets[j])
 		if m.Task == models.Classification {

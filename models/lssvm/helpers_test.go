@@ -9,16 +9,13 @@ import (
 
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/internal/modeltest"
 	"github.com/fmsql/fmsql/value"
 )
 
 // generate makes a table with the given columns, one of which is the target "y".
 func generate(seed uint64, rows int, columns string, row func(r *rand.Rand, i int) []value.Value) *features.Table {
-	table, random := features.NewTable(strings.Fields(columns)...), rand.New(rand.NewPCG(seed, 7))
-	for i := range rows {
-		table.Append(row(random, i)...)
-	}
-	return table
+	return modeltest.Generate(rand.New(rand.NewPCG(seed, 7)), rows, columns, row)
 }
 
 func numbers(list ...float64) (row []value.Value) {
@@ -68,9 +65,7 @@ func taggers(seed uint64, rows, vocabulary int) *features.Table {
 
 func request(t testing.TB, table *features.Table, options string) models.Request {
 	t.Helper()
-	return models.Request{Options: must(t, func() (*models.Options, error) {
-		return models.ParseOptions(Family, options)
-	}), Table: table, Target: "y"}
+	return modeltest.Request(t, Family, table, "y", options)
 }
 
 func must[T any](t testing.TB, work func() (T, error)) T {
@@ -85,12 +80,7 @@ func must[T any](t testing.TB, work func() (T, error)) T {
 // train returns the model as it is after being stored and read back.
 func train(t testing.TB, table *features.Table, options string) *Model {
 	t.Helper()
-	model := must(t, func() (models.Model, error) { return models.Train(t.Context(), request(t, table, options)) })
-	return must(t, func() (models.Model, error) { return models.Unmarshal(marshal(t, model)) }).(*Model)
-}
-
-func marshal(t testing.TB, model models.Model) []byte {
-	return must(t, func() ([]byte, error) { return models.Marshal(model) })
+	return modeltest.Train(t, request(t, table, options)).(*Model)
 }
 
 // prepare returns a trainer with its standardised space.
@@ -105,22 +95,7 @@ func prepare(t testing.TB, table *features.Table, options string) (*trainer, *Sp
 
 func metric(t testing.TB, model *Model, table *features.Table, name string) float64 {
 	t.Helper()
-	metrics := must(t, func() ([]models.Metric, error) { return models.Evaluate(t.Context(), model, table, "") })
-	for _, m := range metrics {
-		if m.Name == name {
-			return m.Value
-		}
-	}
-	t.Fatalf("there is no metric %q", name)
-	return 0
-}
-
-func predict(t testing.TB, model *Model, inputs ...value.Value) (result models.Result) {
-	t.Helper()
-	if err := model.NewScorer().Score(inputs, models.WantPrediction|models.WantScore, &result); err != nil {
-		t.Fatal(err)
-	}
-	return result
+	return modeltest.Metric(t, model, table, name).Value
 }
 
 func wantNear(t testing.TB, what string, got, want, tolerance float64) {

@@ -5,11 +5,10 @@ import (
 	"slices"
 	"sync"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/codec"
 	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/internal/numeric"
 	"github.com/fmsql/fmsql/models/internal/simd"
 	"github.com/fmsql/fmsql/value"
 )
@@ -51,7 +50,7 @@ func (m *Model) Code(c *codec.Coder) {
 	if !c.Reading() {
 		return
 	}
-	n, width, outputs, s := m.Support.Len(), m.Space.Scaling.Width, outputs(m.Description), &m.Support
+	n, width, outputs, s := m.Support.Len(), m.Space.Scaling.Width, numeric.Heads(m.Target.Labels.Len()), &m.Support
 	c.Require(slices.Contains([]string{RBF, Linear, Polynomial}, m.Kernel.Kind) && m.Kernel.Sigma >= minSigma &&
 		m.Kernel.Degree <= maxDegree, "its kernel is unknown")
 	c.Require((len(s.Starts)+len(s.Places) == 0 || codec.Partitions(s.Starts, n, len(s.Places))) &&
@@ -135,13 +134,7 @@ func (s *scorer) Score(inputs []value.Value, _ models.Want, result *models.Resul
 	if len(s.Biases) == 1 {
 		s.outputs[s.Target.Positive], s.outputs[1-s.Target.Positive] = s.outputs[0], 0
 	}
-	softmax(s.outputs)
+	numeric.Softmax(s.outputs)
 	s.Target.Classify(s.outputs, result)
 	return nil
-}
-
-// softmax turns logits into probabilities.
-func softmax(logits []float64) {
-	simd.Decay(logits, -slices.Max(logits), -1)
-	floats.Scale(1/floats.Sum(logits), logits)
 }

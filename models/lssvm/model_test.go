@@ -9,6 +9,7 @@ import (
 
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/codec"
+	"github.com/fmsql/fmsql/models/internal/modeltest"
 	"github.com/fmsql/fmsql/value"
 )
 
@@ -24,8 +25,8 @@ func TestScoringAllocatesNothing(t *testing.T) {
 
 func TestEitherLabelMayBePositive(t *testing.T) {
 	table, inputs := taggers(1, 200, 100), tagger(`{"casino":2, "w2":1}`)
-	spam := predict(t, train(t, table, `{}`), inputs...)
-	clean := predict(t, train(t, table, `{"positive":0}`), inputs...)
+	spam := modeltest.Score(t, train(t, table, `{}`), inputs...)
+	clean := modeltest.Score(t, train(t, table, `{"positive":0}`), inputs...)
 	if spam.Score < 0.5 || spam.Prediction != value.Int(1) || clean.Prediction != value.Int(1) {
 		t.Errorf("the results are %v and %v", spam, clean)
 	}
@@ -59,13 +60,13 @@ func TestAnInputsWeightIsWhatItsAbsenceWouldChange(t *testing.T) {
 			without[input] = value.Value{}
 			reason := reasons[slices.IndexFunc(reasons, func(r models.Reason) bool { return r.Text == text })]
 			wantNear(t, kind+": "+text, reason.Weight,
-				predict(t, model, inputs...).Score-predict(t, model, without...).Score, 1e-4)
+				modeltest.Score(t, model, inputs...).Score-modeltest.Score(t, model, without...).Score, 1e-4)
 		}
 	}
 }
 
 func TestDamagedModelsAreRefused(t *testing.T) {
-	whole := marshal(t, train(t, rings(1, 30, 3), `{}`))
+	whole := modeltest.Stored(t, train(t, rings(1, 30, 3), `{}`))
 	for name, damage := range map[string]func(m *Model){
 		"place":        func(m *Model) { m.Support.Places[0] = 2 },
 		"starts":       func(m *Model) { m.Support.Starts[1] = 1000 },

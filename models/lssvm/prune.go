@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/internal/numeric"
 	"github.com/fmsql/fmsql/models/internal/simd"
 )
 
@@ -74,10 +75,7 @@ func (t *trainer) prune(space *Space, whole *exactSystem, best *fit) *fit {
 // strongest returns, ascending, the rows that are left when a share of them, at least one, has been dropped.
 func strongest(multipliers [][]float64, share float64) []int32 {
 	sizes := sizes(multipliers)
-	rows := make([]int32, len(sizes))
-	for i := range rows {
-		rows[i] = int32(i)
-	}
+	rows := numeric.Upto(len(sizes))
 	slices.SortStableFunc(rows, func(a, b int32) int { return cmp.Compare(sizes[a], sizes[b]) })
 	rows = rows[max(int(share*float64(len(rows))), 1):]
 	slices.Sort(rows)

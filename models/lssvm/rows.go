@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/internal/numeric"
 )
 
 // labelled is the training rows as the solvers see them.
@@ -25,12 +25,9 @@ type labelled struct {
 }
 
 func newLabelled(problem *models.Problem) labelled {
-	l := labelled{Problem: problem, outputs: outputs(problem.Description), unit: 1}
+	l := labelled{Problem: problem, outputs: numeric.Heads(problem.Target.Labels.Len()), unit: 1}
 	if problem.Task == models.Regression {
-		l.centre, l.unit = stat.PopMeanStdDev(problem.Y, nil)
-		if !(l.unit > 0) {
-			l.unit = 1
-		}
+		l.centre, l.unit = numeric.Standard(problem.Y)
 	}
 	l.weight = slices.Repeat([]float64{1}, problem.Data.Rows)
 	for row, weight := range models.WithMeanOne(problem.Weights) {
@@ -40,14 +37,6 @@ func newLabelled(problem *models.Problem) labelled {
 	l.joinCopies()
 	l.shuffle()
 	return l
-}
-
-// outputs is how many functions a model has: one for a number or for two classes, and otherwise one for each class.
-func outputs(d *models.Description) int {
-	if labels := d.Target.Labels.Len(); d.Task == models.Classification && labels > 2 {
-		return labels
-	}
-	return 1
 }
 
 // shuffle spaces each class's rows evenly, so that every tail has each class in proportion, or a rare one above it.

@@ -41,6 +41,9 @@ func (t *trainer) mayBeLinear() bool {
 // user asked for that kernel, it gives up, with no fit, if the errors show a curve.
 func (t *trainer) fitSparse() candidate {
 	c, system, spaces := t.chooseLinear()
+	if c.err != nil {
+		return c
+	}
 	if t.kernel.Kind == Linear {
 		system.finish(c.fit)
 		return c

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/internal/modeltest"
 	"github.com/fmsql/fmsql/value"
 )
 
@@ -85,7 +86,7 @@ func TestARareClassInTextIsLearntAndCalibrated(t *testing.T) {
 }
 
 func TestThreadsChangeNoByteOfALinearModel(t *testing.T) {
-	with := func(options string) []byte { return marshal(t, train(t, taggers(1, 1200, 1000), options)) }
+	with := func(options string) []byte { return modeltest.Stored(t, train(t, taggers(1, 1200, 1000), options)) }
 	if !bytes.Equal(with(`{"threads":1}`), with(`{"threads":5}`)) {
 		t.Error("one thread and five give different models")
 	}

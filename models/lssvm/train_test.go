@@ -2,8 +2,6 @@ package lssvm
 
 import (
 	"bytes"
-	"context"
-	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -14,6 +12,7 @@ import (
 
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/internal/modeltest"
 	"github.com/fmsql/fmsql/value"
 )
 
@@ -84,7 +83,7 @@ func TestRepeatedCasesGiveTheirFrequencies(t *testing.T) {
 		return []value.Value{value.String(fmt.Sprint("kind ", i%4)), value.Bool(i/4%5 <= i%4)}
 	}), `{}`)
 	for kind := range 4 {
-		score := predict(t, model, value.String(fmt.Sprint("kind ", kind))).Score
+		score := modeltest.Score(t, model, value.String(fmt.Sprint("kind ", kind))).Score
 		wantNear(t, "a probability", score, float64(kind+1)/5, 0.04)
 	}
 }
@@ -121,7 +120,7 @@ func TestFewDimensionsAreSolvedExactlyThroughFewLandmarks(t *testing.T) {
 func TestThreadsChangeNoByte(t *testing.T) {
 	for _, options := range []string{`"seed":3`, `"method":"pruned"`, `"landmarks":100`} {
 		with := func(threads int) []byte {
-			return marshal(t, train(t, waves(1, 250), fmt.Sprintf(`{%s, "threads":%d}`, options, threads)))
+			return modeltest.Stored(t, train(t, waves(1, 250), fmt.Sprintf(`{%s, "threads":%d}`, options, threads)))
 		}
 		if !bytes.Equal(with(1), with(3)) {
 			t.Errorf("%s: one thread and three give different models", options)
@@ -157,7 +156,7 @@ func TestAwkwardTablesGiveFiniteScores(t *testing.T) {
 			t.Run(name+options, func(t *testing.T) {
 				model := train(t, generate(1, shape.rows, "a b y", shape.row), options)
 				for _, inputs := range [][]value.Value{numbers(0, 1), numbers(-math.MaxFloat64, 1e300), {{}, {}}} {
-					if score := predict(t, model, inputs...).Score; math.IsNaN(score) || math.IsInf(score, 0) {
+					if score := modeltest.Score(t, model, inputs...).Score; math.IsNaN(score) || math.IsInf(score, 0) {
 						t.Errorf("%v scores %g", inputs, score)
 					}
 				}
@@ -184,7 +183,7 @@ func TestProbabilitiesOfARareClassAreCalibrated(t *testing.T) {
 		return append(numbers(r.Float64()), value.Bool(i%50 == 0))
 	})
 	model := train(t, table, `{"landmarks":20}`)
-	wantNear(t, "the probability", predict(t, model, value.Float(0.5)).Score, share, 0.006)
+	wantNear(t, "the probability", modeltest.Score(t, model, value.Float(0.5)).Score, share, 0.006)
 }
 
 func TestSettingsThatExhaustMemoryAreRefused(t *testing.T) {
@@ -204,16 +203,7 @@ func TestTrainingStopsAtEveryStage(t *testing.T) {
 		"choosing settings": `{}`, "weighing inputs": `{}`, "solving": `{"method":"weighted"}`,
 		"pruning": `{"method":"pruned"}`, "fitting landmarks": `{"landmarks":20, "method":"weighted"}`,
 	} {
-		ctx, cancel := context.WithCancel(t.Context())
-		r := request(t, rings(1, 100, 3), options)
-		r.Progress = func(reached string, _, _ int) {
-			if reached == stage {
-				cancel()
-			}
-		}
-		if _, err := models.Train(ctx, r); !errors.Is(err, context.Canceled) {
-			t.Errorf("stopped while %s, it gave %v", stage, err)
-		}
-		cancel()
+		modeltest.WantStopAt(t, stage, request(t, rings(1, 100, 3), options))
 	}
+	modeltest.WantStopAt(t, "fitting the linear part", request(t, taggers(1, 300, 1000), `{}`))
 }
