@@ -231,6 +231,26 @@ func TestKeysThatCountUpMayBeFollowedByAnyOthers(t *testing.T) {
 	}
 }
 
+func TestMeasuresOfAnySizeScaleAlike(t *testing.T) {
+	for _, unit := range []float64{1, 1e300, 1e-300} {
+		schema, data := fit(t, 1.5*unit, nil, 3.5*unit)
+		var scaled features.Vector
+		features.FitScaling(schema, data, nil).Apply([]features.Cell{{Number: 4.5 * unit}}, &scaled)
+		if !slices.Equal(scaled.Values, []float32{2}) {
+			t.Errorf("in units of %g, two deviations are %v", unit, scaled.Values)
+		}
+	}
+}
+
+func TestDatesAsKeysGetANote(t *testing.T) {
+	for hint, want := range map[features.Hint]bool{features.NoHint: true, features.Categorical: false} {
+		assigned, _, err := assign("day", hint, "2024-01-01", "2024-01-02", nil, "2024-01-02")
+		if err != nil || assigned.Role != features.Key || strings.Contains(assigned.Note, `julianday("day")`) != want {
+			t.Errorf("with hint %d: %+v, %v", hint, assigned, err)
+		}
+	}
+}
+
 func TestTimesAreKnownHoweverTheyAreStored(t *testing.T) {
 	for _, cell := range []value.Value{value.Int(1700000000), value.String("1700000000"), value.String("2023-11-14")} {
 		table := features.NewTable("when")

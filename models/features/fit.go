@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/fmsql/fmsql/internal/parallel"
+	"github.com/fmsql/fmsql/internal/sqltext"
 )
 
 // Assignment is a column with its role.
@@ -30,6 +31,11 @@ func Assign(census Census, rows []int32, hint Hint) (Assignment, error) {
 		if isProse(census.column.At(rows[0])) {
 			assigned.Note += "; to use its words, pass it through ml_terms"
 		}
+	}
+	if role == Key && hint == NoHint && census.dates == census.Values {
+		name := census.column.Name
+		assigned.Note = fmt.Sprintf("column %q holds dates, which as text are keys and have no order; "+
+			"to learn a trend over time, pass julianday(%s)", name, sqltext.Identifier(name))
 	}
 	return assigned, err
 }

@@ -50,7 +50,7 @@ type Census struct {
 	// Codes counts digits that a number would not keep: with a leading zero, or too many.
 	Codes           int
 	arrays, objects int
-	times           int
+	times, dates    int // the second are those that are text
 	stray           int32 // the first row that holds neither a number nor a code
 }
 
@@ -128,6 +128,7 @@ func (c *Census) countText(kind textKind, row int32) {
 		c.objects++
 	case timeText:
 		c.times++
+		c.dates++
 	}
 	if kind > codeText && c.stray < 0 {
 		c.stray = row

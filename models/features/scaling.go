@@ -62,25 +62,32 @@ func (s *Scaling) layOut(schema Schema) {
 
 // fitMeasure standardises, but leaves 0/1 alone. A constant becomes 0.
 func (c *ColumnScaling) fitMeasure(numbers []float64) {
-	const largest = 1e140 // keeps the sum of squares finite
-	var count, squares float64
-	binary := true
+	largest, binary := 0.0, true
+	for _, x := range numbers {
+		if math.Abs(x) > largest {
+			largest = math.Abs(x)
+		}
+		binary = binary && (x == 0 || x == 1 || math.IsNaN(x))
+	}
+	// In units of a power of two, which loses no digit, the squares neither overflow nor vanish.
+	const widest = 960
+	_, exponent := math.Frexp(largest)
+	unit := math.Ldexp(1, -max(-widest, min(exponent, widest)))
+	var count, mean, squares float64
 	for _, x := range numbers {
 		if !math.IsNaN(x) {
-			x = max(-largest, min(x, largest))
 			count++
-			step := x - c.Mean
-			c.Mean += step / count
-			squares += step * (x - c.Mean)
-			binary = binary && (x == 0 || x == 1)
+			step := x*unit - mean
+			mean += step / count
+			squares += step * (x*unit - mean)
 		}
 	}
-	switch {
+	switch c.Mean = mean / unit; {
 	case squares == 0:
 	case binary:
 		c.Factor = 1
 	default:
-		c.Centre, c.Factor = c.Mean, math.Sqrt(count/squares)
+		c.Centre, c.Factor = c.Mean, min(math.Sqrt(count/squares)*unit, math.MaxFloat64)
 	}
 }
 
