@@ -50,7 +50,7 @@ type Census struct {
 	// Codes counts digits that a number would not keep: with a leading zero, or too many.
 	Codes           int
 	arrays, objects int
-	times, dates    int // the second are those that are text
+	times, dates    int   // the second are those that are text
 	stray           int32 // the first row that holds neither a number nor a code
 }
 
