@@ -102,6 +102,10 @@ func writtenScenarios(db *database) (cases []scenario) {
 	add("rounded", ruleBase("INT", crispTerms+"METHOD : COGS;", ""), words)
 	add("labels", ruleBase("STRING", crispTerms+"METHOD : LM; DEFAULT := 150;", "ACCU : MAX;"), words)
 	add("numbered_labels", ruleBase("INT", crispTerms+"METHOD : LM;", "ACCU : MAX;"), words)
+	add("terms_and_members", strings.Replace(ruleBase("REAL", crispTerms+"METHOD : COGS;", ""),
+		"a IS seldom mild", "a[Hot] OR NOT a[tepid]", 1),
+		draw(70, column{"a", text, cells("cold", "Hot", "tepid", "other", "5.5", `["Hot"]`, nil)},
+			column{"b", double, steps(0, 10, 8)}))
 	add("shapes", everyShape(), numbers)
 	add("functions", everyFunction(), numbers)
 	return cases

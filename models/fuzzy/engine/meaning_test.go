@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -117,6 +118,24 @@ func TestMembersAndFunctionBlocks(t *testing.T) {
 		}
 		if run.Fire(); !same(run.Number(0), want[0]) || !same(run.Number(1), want[1]) {
 			t.Errorf("%s gives %v and %v, want %v", members, run.Number(0), run.Number(1), want)
+		}
+	}
+}
+
+func TestAnInputMayHaveBothTermsAndMembers(t *testing.T) {
+	const rules = "RULE 1 : IF a IS up THEN y IS t; RULE 2 : IF a[sale] THEN y IS t;"
+	run := compile(t, small(false, "TERM t := 1;", rules))
+	for _, c := range []struct {
+		a    value.Value
+		want []float64
+	}{
+		{value.Float(0.25), []float64{0.25, 0}}, {value.String("sale"), []float64{0, 1}},
+		{value.String("up"), []float64{1, 0}}, {value.String(`{"sale":0.5}`), []float64{0, 0.5}},
+		{value.String("neither"), []float64{0, 0}},
+	} {
+		err := run.Read([]value.Value{c.a, {}})
+		if run.Fire(); err != nil || !slices.Equal(run.Strengths(), c.want) {
+			t.Errorf("%s gives %v, want %v: %v", c.a.Quoted(), run.Strengths(), c.want, err)
 		}
 	}
 }

@@ -59,19 +59,23 @@ func (a *argument) addMember(name string, input int) {
 func (r *Run) Read(cells []value.Value) error {
 	hasMembers := len(cells) < len(r.inputs)
 	for i, cell := range cells {
-		switch {
-		case hasMembers && len(r.argument(i).members) > 0:
+		isCollection := hasMembers && len(r.argument(i).members) > 0
+		if isCollection {
 			if err := r.readMembers(r.argument(i), cell); err != nil {
 				return err
 			}
+		}
+		switch {
+		case isCollection && len(r.inputs[i].readings) == 0 && !r.inputs[i].depends:
 		case cell.IsNumber():
 			r.readNumber(i, cell.Float())
 		case cell.IsMissing():
 			r.Set(i, math.NaN())
+		case r.readText(i, cell):
+		case isCollection:
+			r.Set(i, math.NaN()) // the text is for its members alone
 		default:
-			if err := r.readText(i, cell); err != nil {
-				return err
-			}
+			return r.unreadable(i, cell)
 		}
 	}
 	return nil
@@ -85,7 +89,8 @@ func (r *Run) readNumber(input int, x float64) {
 	r.Set(input, x)
 }
 
-func (r *Run) readText(input int, cell value.Value) error {
+// readText reports whether the text means anything to the input.
+func (r *Run) readText(input int, cell value.Value) bool {
 	in, names := &r.base.Inputs[input], &r.argument(input).terms
 	number, isNumber := cell.Number()
 	term, isTerm := names.Find(cell.Text())
@@ -101,13 +106,19 @@ func (r *Run) readText(input int, cell value.Value) error {
 		r.Set(input, math.NaN())
 	case len(in.Terms) == 0 && !r.inputs[input].depends:
 		r.Set(input, 0) // nothing reads more than that it is there
-	case len(in.Terms) == 0:
-		return fmt.Errorf("input %q: %s is not a number", in.Name, cell.Quoted())
 	default:
-		return fmt.Errorf("input %q: %s is neither a number nor one of its terms%s",
-			in.Name, cell.Quoted(), suggest.Hint(cell.Text(), names.List))
+		return false
 	}
-	return nil
+	return true
+}
+
+func (r *Run) unreadable(input int, cell value.Value) error {
+	in := &r.base.Inputs[input]
+	if len(in.Terms) == 0 {
+		return fmt.Errorf("input %q: %s is not a number", in.Name, cell.Quoted())
+	}
+	return fmt.Errorf("input %q: %s is neither a number nor one of its terms%s",
+		in.Name, cell.Quoted(), suggest.Hint(cell.Text(), r.argument(input).terms.List))
 }
 
 func (r *Run) readMembers(a *argument, cell value.Value) error {

@@ -75,7 +75,7 @@ func (r *planner) keepMembers(roleOf func(argument int) features.Role) {
 }
 
 // readArguments is a query (row_id, input, code, x) that reads the arguments of written rules as Run.Read does, with
-// the term that each names as its code. They are numbered after the inputs of the schema.
+// the term that each names as its code, or -1 for other text. They are numbered after the inputs of the schema.
 func (r *planner) readArguments() string {
 	var arguments []int
 	unread, keyed := []int{sqlgen.Constant}, []int{sqlgen.Constant}
@@ -83,7 +83,7 @@ func (r *planner) readArguments() string {
 		if arguments = append(arguments, i); len(r.base.Inputs[i].Terms) == 0 && !r.formulaReads(i) {
 			unread = append(unread, i)
 		}
-		if r.base.Inputs[i].ListsKeys() {
+		if r.base.Inputs[i].ListsKeys() || r.schema[i].Role == features.Bag {
 			keyed = append(keyed, i)
 		}
 		for _, term := range r.base.Inputs[i].Terms {
@@ -96,7 +96,8 @@ func (r *planner) readArguments() string {
 		Values: append(sqlgen.Columns(sqlgen.Whole, "term"), sqlgen.Column{Name: "x", Type: sqlgen.Real}),
 		Rows:   r.addWords,
 	})
-	return fmt.Sprintf(`SELECT n.row_id, n.input + %[1]d, coalesce(w.term, f.term), CASE
+	return fmt.Sprintf(`SELECT n.row_id, n.input + %[1]d,
+	  coalesce(w.term, f.term, CASE WHEN n.word IS NOT NULL THEN -1 END), CASE
 	    WHEN w.term IS NOT NULL THEN w.x WHEN f.term IS NOT NULL THEN f.x
 	    WHEN n.x IS NOT NULL OR n.word IS NULL THEN n.x
 	    WHEN n.input IN (%[2]s) THEN 0e0 WHEN n.input IN (%[7]s) THEN NULL ELSE %[3]s END
@@ -158,7 +159,8 @@ func (r *planner) number(ref rules.Ref) string {
 		aggregate = fmt.Sprintf("coalesce(max(CASE WHEN input = %d AND code = %d THEN x END), 0e0)",
 			member.Argument, r.schema[member.Argument].Keys.Find(value.String(member.Key)))
 		if r.written {
-			aggregate = fmt.Sprintf("CASE WHEN %s IS NOT NULL THEN %s END", r.entry(member.Argument, "x"), aggregate)
+			given := r.entry(member.Argument, "coalesce(x, code)")
+			aggregate = fmt.Sprintf("CASE WHEN %s IS NOT NULL THEN %s END", given, aggregate)
 		}
 	}
 	if in := &r.base.Inputs[ref.Index]; r.written && in.ListsKeys() {
@@ -175,7 +177,7 @@ func (r *planner) number(ref rules.Ref) string {
 // namedTerm is the column with the term that an argument names, which is NULL if it names none.
 func (r *planner) namedTerm(argument int) string {
 	name := fmt.Sprint("t", argument)
-	r.columns[name] = r.entry(argument, "code")
+	r.columns[name] = r.entry(argument, "nullif(code, -1)")
 	return name
 }
 
