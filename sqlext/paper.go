@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/fmsql/fmsql/internal/jsonvalue"
 	"github.com/fmsql/fmsql/internal/sqltext"
 	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/sqlext/internal/bridge"
@@ -93,21 +92,9 @@ func ofCoRaters(call *bridge.Call, request *bridge.Request) (string, error) {
 		if i > 0 {
 			clause = append(clause, ',')
 		}
-		clause = appendLiteral(clause, cells[i])
+		clause = sqltext.AppendValue(clause, cells[i]) // there may be more than a statement can have parameters
 	}
 	return string(clause) + ")", err
-}
-
-// appendLiteral spells a key in SQL, where there may be more than a statement can have parameters.
-func appendLiteral(dst []byte, key value.Value) []byte {
-	switch key.Kind {
-	case value.Blob:
-		return fmt.Appendf(dst, "x'%x'", key.Text())
-	case value.Text:
-		return append(dst, sqltext.Literal(key.Text())...)
-	default:
-		return jsonvalue.Append(dst, key)
-	}
 }
 
 func coRatedMovies(call *bridge.Call, request *bridge.Request) (cells []value.Value, err error) {

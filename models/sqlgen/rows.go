@@ -116,14 +116,10 @@ func appendReal(dst []byte, x float64, t Type) []byte {
 
 // appendLiteral keeps a key's type, as SQLite does.
 func appendLiteral(dst []byte, cell value.Value) []byte {
-	switch {
-	case cell.IsNumber():
-		return jsonvalue.Append(dst, cell)
-	case strings.ContainsAny(cell.Text(), "\r\n"): // the sqlite3 shell would drop a carriage return
+	if strings.ContainsAny(cell.Text(), "\r\n") { // the sqlite3 shell would drop a carriage return
 		return append(dst, sqltext.Literal(string(jsonvalue.Append(nil, cell)))+" ->> '$'"...)
-	default:
-		return append(dst, sqltext.Literal(cell.Text())...)
 	}
+	return sqltext.AppendValue(dst, cell)
 }
 
 func appendJSONText(dst []byte, cell value.Value) []byte {
