@@ -118,9 +118,6 @@ func (c *Catalog) AppendHistory(dst []Rated, user int32) []Rated {
 	return dst
 }
 
-// Unpack returns every user's history. It takes time and memory in proportion to the ratings.
-func (c *Catalog) Unpack() *Pairs { return collectPairs(c.Users.Len(), c.MostPairs(), c.AppendHistory) }
-
 // MostPairs bounds the pairs by their bytes, which a crafted model cannot overstate.
 func (c *Catalog) MostPairs() int {
 	switch len(c.palette) {
@@ -130,21 +127,6 @@ func (c *Catalog) MostPairs() int {
 		return len(c.packed)
 	}
 	return len(c.packed) / 2
-}
-
-func collectPairs(users, capacity int, appendHistory func([]Rated, int32) []Rated) *Pairs {
-	pairs := &Pairs{
-		Starts: make([]int32, 1, users+1), Items: make([]int32, 0, capacity), Values: make([]float32, 0, capacity),
-	}
-	var history []Rated
-	for user := range int32(users) {
-		history = appendHistory(history[:0], user)
-		for _, rated := range history {
-			pairs.Items, pairs.Values = append(pairs.Items, rated.Item), append(pairs.Values, rated.Value)
-		}
-		pairs.Starts = append(pairs.Starts, int32(len(pairs.Items)))
-	}
-	return pairs
 }
 
 func (c *Catalog) code(coder *codec.Coder) {

@@ -130,7 +130,7 @@ func (t *topTest) scoreUser(list *Recommendations, user int32, places []int32) (
 func (t *topTest) scoreList(list *Recommendations, user, row int32, relevant []int32) (score listScore, err error) {
 	inputs, query := make([]value.Value, len(t.inputs)), t.query
 	t.fillRow(row, inputs)
-	query.visitor.Context = missingCells(len(inputs) - FirstContextInput)
+	query.visitor.Context = MissingCells(len(inputs) - FirstContextInput)
 	contexts := t.recommender.Describe().Inputs[FirstContextInput:]
 	if err := contexts.Encode(inputs[FirstContextInput:], query.visitor.Context); err != nil {
 		return score, fmt.Errorf("row %d: %w", row+1, err)

@@ -9,7 +9,7 @@ import (
 // firstStretch is how many items are ranked before anyone has asked for more; growth is how that grows.
 const (
 	firstStretch = 16
-	growth       = 8
+	growth       = 4
 )
 
 // List is an exact ranking that is worked out only as far as it is read. Ties go to the lower item number.

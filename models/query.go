@@ -51,7 +51,7 @@ func ParseQuery(d *Description, text string) (*Query, error) {
 		return nil, err
 	}
 	if q.visitor.Context == nil {
-		q.visitor.Context = missingCells(len(d.Inputs) - FirstContextInput)
+		q.visitor.Context = MissingCells(len(d.Inputs) - FirstContextInput)
 	}
 	return q, nil
 }
@@ -78,13 +78,14 @@ func (q *Query) filterReaders(d *Description) optionReaders {
 	}
 }
 
-func missingCells(n int) []features.Cell {
+// MissingCells is so many inputs, of any role, without a value.
+func MissingCells(n int) []features.Cell {
 	return slices.Repeat([]features.Cell{{Key: features.Unknown, Number: math.NaN()}}, n)
 }
 
 // readInputs encodes a profile or a context. It returns nil if that holds nothing that the model knows.
 func readInputs(option string, schema features.Schema, given gjson.Result) ([]features.Cell, error) {
-	row, cells := make([]value.Value, len(schema)), missingCells(len(schema))
+	row, cells := make([]value.Value, len(schema)), MissingCells(len(schema))
 	var err error
 	if given = jsonvalue.Nested(given); given.Type != gjson.JSON && len(schema) == 1 {
 		row[0] = jsonvalue.Input(given)

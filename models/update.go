@@ -7,18 +7,8 @@ import (
 	"slices"
 
 	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/internal/numeric"
 )
-
-// Change is what new rows do to a recommender.
-type Change struct {
-	// Description is the new model's. New users and items are numbered after the old, and have no side features.
-	// Its catalog already holds the new rows, and Pairs is that catalog unpacked.
-	Description *Description
-	Pairs       *Pairs
-	// Users and Items are those that the new rows name, ascending.
-	Users, Items []int32
-	Threads      int
-}
 
 // Updated counts what an update did.
 type Updated struct {
@@ -59,7 +49,10 @@ func Update(ctx context.Context, model Model, table *features.Table) (Model, Upd
 }
 
 // additions are new rows, encoded with dictionaries that have grown by their keys.
-type additions struct{ Problem }
+type additions struct {
+	Problem
+	occasions []Occasion
+}
 
 func readAdditions(old *Description, table *features.Table) (*additions, error) {
 	names := []string{old.Inputs[UserInput].Name, old.Inputs[ItemInput].Name}
@@ -78,7 +71,7 @@ func readAdditions(old *Description, table *features.Table) (*additions, error) 
 	if rows, err = rowsWith(rows, columns...); err != nil {
 		return nil, err
 	}
-	a := &additions{Problem{
+	a := &additions{Problem: Problem{
 		Description: &Description{Rows: len(rows), Inputs: slices.Clone(old.Inputs[:FirstContextInput])},
 		Data:        &features.Data{Rows: len(rows)}, Weights: features.Gather(weights, rows, 1),
 		Threads: runtime.GOMAXPROCS(0),
@@ -94,9 +87,33 @@ func readAdditions(old *Description, table *features.Table) (*additions, error) 
 		if a.Y, err = a.Target.fitNumbers(columns[len(columns)-1], rows); err != nil {
 			return nil, err
 		}
+		if err := a.readOccasions(old.Inputs[FirstContextInput:], table, rows); err != nil {
+			return nil, err
+		}
 	}
 	a.joinRepeats()
 	return a, nil
+}
+
+// readOccasions encodes as much of the context as the table has.
+func (a *additions) readOccasions(context features.Schema, table *features.Table, rows []int32) error {
+	users, items := a.Data.Columns[UserInput].Keys, a.Data.Columns[ItemInput].Keys
+	for input := range context {
+		column, _ := table.Column(context[input].Name)
+		if column == nil {
+			continue
+		}
+		for i, row := range rows {
+			if i == len(a.occasions) {
+				weight := numeric.WeightOf(a.Weights, int32(i))
+				a.occasions = append(a.occasions, Occasion{users[i], items[i], weight, MissingCells(len(context))})
+			}
+			if err := context[input].Encode(column.At(row), &a.occasions[i].Context[input]); err != nil {
+				return fmt.Errorf("row %d: %w", row+1, err)
+			}
+		}
+	}
+	return nil
 }
 
 func columnsNamed(table *features.Table, names []string) (columns []*features.Column, err error) {
@@ -107,39 +124,4 @@ func columnsNamed(table *features.Table, names []string) (columns []*features.Co
 		}
 	}
 	return columns, nil
-}
-
-func (a *additions) applyTo(old *Description) *Change {
-	users, items := a.Inputs[UserInput].Keys, a.Inputs[ItemInput].Keys
-	next := *old
-	next.Inputs = slices.Concat(a.Inputs, old.Inputs[FirstContextInput:])
-	next.Settings, next.Notes = slices.Clone(old.Settings), slices.Clone(old.Notes)
-	if old.Task == Recommendation {
-		next.Target.Low, next.Target.High = min(old.Target.Low, a.Target.Low), max(old.Target.High, a.Target.High)
-	}
-	next.Catalog = &Catalog{
-		Users: users, Items: items,
-		UserSide: old.Catalog.UserSide.Grown(users.Len()), ItemSide: old.Catalog.ItemSide.Grown(items.Len()),
-	}
-	added := a.pairs()
-	change := &Change{Description: &next, Threads: a.Threads}
-	change.Items = slices.Compact(slices.Sorted(slices.Values(added.Items)))
-	capacity := old.Catalog.MostPairs() + len(added.Items)
-	change.Pairs = collectPairs(users.Len(), capacity, func(history []Rated, user int32) []Rated {
-		if int(user) < old.Catalog.Users.Len() {
-			history = old.Catalog.AppendHistory(history, user)
-		}
-		newItems, values := added.Of(user)
-		if len(newItems) == 0 {
-			return history
-		}
-		change.Users = append(change.Users, user)
-		for i, item := range newItems {
-			history = append(history, Rated{item, values[i]})
-		}
-		slices.SortStableFunc(history, byItem)
-		return joinHistory(history, old.Task)
-	})
-	next.Catalog.pack(change.Pairs)
-	return change
 }

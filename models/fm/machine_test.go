@@ -172,6 +172,9 @@ func TestAwkwardTablesGiveFiniteAnswers(t *testing.T) {
 		"long tails": {300, func(r *rand.Rand) []value.Value {
 			return cells(math.Pow(r.Float64(), -9), r.Float64(), math.Pow(r.Float64(), -3))
 		}},
+		"one vast outlier": {300, func(r *rand.Rand) []value.Value {
+			return cells(math.Pow(1e300, math.Floor(1.01*r.Float64())), r.Float64(), r.Float64())
+		}},
 		"tiny and vast": {300, func(r *rand.Rand) []value.Value {
 			return cells(1e-200*r.Float64(), 1e200*r.Float64(), 1e-200*r.Float64())
 		}},

@@ -8,9 +8,6 @@ import (
 	"github.com/fmsql/fmsql/models/codec"
 	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/models/fm/internal/gibbs"
-	"github.com/fmsql/fmsql/models/fm/internal/ridge"
-	"github.com/fmsql/fmsql/models/fm/internal/terms"
-	"github.com/fmsql/fmsql/models/internal/simd"
 )
 
 // party is the parameters of a user or an item, with its side features folded in. It must not be changed.
@@ -106,88 +103,4 @@ func (m *machine) setParty(input int, key int32, p party) {
 	place := m.scaling.Columns[input].Offset + key
 	m.heads[0].Linear[place] = p.bias
 	copy(m.heads[0].Vector(place), p.vector)
-}
-
-// grown returns a copy that may be changed, for a description with more users and items. They start as average.
-func (m *machine) grown(description *models.Description) *machine {
-	next, old := *m, m.heads[0]
-	next.Description, next.scaling = description, &features.Scaling{Columns: slices.Clone(m.scaling.Columns)}
-	head, width := &terms.Terms{Shape: old.Shape, Bias: old.Bias}, old.Width()
-	for input, column := range m.scaling.Columns {
-		low, high := int(column.Offset), m.scaling.Width
-		if input+1 < len(m.Inputs) {
-			high = int(m.scaling.Columns[input+1].Offset)
-		}
-		added := description.Inputs[input].Keys.Len() - m.Inputs[input].Keys.Len()
-		next.scaling.Columns[input].Offset = int32(len(head.Linear))
-		head.Linear = append(append(head.Linear, old.Linear[low:high]...), make([]float32, added)...)
-		head.Vectors = append(append(head.Vectors, old.Vectors[low*width:high*width]...), make([]float32, added*width)...)
-	}
-	next.heads, next.scaling.Width = []*terms.Terms{head}, len(head.Linear)
-	return &next
-}
-
-// ratings are those of one user, by item, or of one item, by user.
-type ratings struct {
-	keys   []int32
-	values []float32
-}
-
-// refit moves a user or an item, which was fitted to the ratings before, to fit the ratings after. The other side
-// stays as it is, so this is one small linear solve; with the same ratings, nothing moves.
-func (m *machine) refit(input int, start party, before, after ratings) party {
-	head := m.heads[0]
-	system := ridge.New(head.Pairs)
-	m.addMisses(system, input, start, before, 0, -1)
-	m.addMisses(system, input, start, after, 1, 1)
-	stiffness := m.sides[input].stiffness
-	prior := ridge.Prior{
-		Mean:      make([]float32, head.Pairs+1),
-		Precision: append(slices.Clone(stiffness[:head.Pairs]), stiffness[head.Size()]),
-	}
-	step := make([]float32, head.Pairs+1)
-	system.Move(step, prior, 0, make([]float32, len(step)))
-	moved := party{start.bias + step[head.Pairs], slices.Clone(start.vector)}
-	simd.Axpy(1, step[:head.Pairs], moved.vector)
-	return moved
-}
-
-// addMisses adds what a party gets wrong of some ratings to a system.
-func (m *machine) addMisses(system *ridge.System, input int, p party, rated ratings, weight, sign float32) {
-	head := m.heads[0]
-	row := make([]float32, simd.Padded(head.Pairs))
-	for i, key := range rated.keys {
-		other := m.party(1-input, key)
-		copy(row, other.vector[:head.Pairs])
-		score := head.Bias + p.bias + other.bias + simd.Dot(row, p.vector)
-		miss := float32((float64(rated.values[i])-m.centre)/m.scale) - score
-		system.Add(row, []int32{0}, []float32{weight}, []float32{sign * miss})
-	}
-}
-
-// rater rates any item for one user in one context.
-type rater struct {
-	machine *machine
-	sum     *terms.Sum
-}
-
-// newRater takes a cell for each input after the user and the item.
-func (m *machine) newRater(user party, context []features.Cell) rater {
-	head := m.heads[0]
-	r := rater{m, terms.NewSum(head.Shape)}
-	r.sum.Reset(head.Bias)
-	r.sum.Add(1, user.bias, user.vector)
-	var row features.Vector
-	for i := range context {
-		m.scaling.Columns[models.FirstContextInput+i].Append(&context[i], &row)
-	}
-	bound(row.Values)
-	r.sum.AddRow(head, row.Places, row.Values)
-	return r
-}
-
-// rating is within the scale. The item is known.
-func (r rater) rating(item int32) float64 {
-	p := r.machine.party(models.ItemInput, item)
-	return r.machine.number(r.sum.Score + r.sum.Gain(p.bias, p.vector))
 }

@@ -110,13 +110,9 @@ func (m *machine) visiting(visitor *models.Visitor) party {
 	if len(visitor.History) == 0 {
 		return user
 	}
-	before, after := m.Catalog.AppendHistory(nil, visitor.User), choice.FullHistory(m.Catalog, visitor)
-	return m.refit(models.UserInput, user, ratingsOf(before), ratingsOf(after))
-}
-
-func ratingsOf(history []models.Rated) (r ratings) {
-	r.keys, r.values = choice.Unzip(history)
-	return r
+	var after ratings
+	after.keys, after.values = choice.Unzip(choice.FullHistory(m.Catalog, visitor))
+	return m.newFolder().moved(models.UserInput, user, revise(m.Catalog.AppendHistory(nil, visitor.User), after))
 }
 
 // trainRecommender fits a recommender to ratings or to bare interactions.

@@ -103,6 +103,13 @@ func TestAStrangerGetsTheChart(t *testing.T) {
 	}
 }
 
+func TestTheLearningCurveOfChoicesSettles(t *testing.T) {
+	curve := usualTown().visits().recommender(t, "", fewFactors).Describe().Curve
+	if !(curve[len(curve)-1] < 0.1*curve[1]) {
+		t.Errorf("the curve is %v", curve)
+	}
+}
+
 func TestAHistoryFollowsItsRatings(t *testing.T) {
 	a := usualTown().visits().recommender(t, "amount", quickRatings+fewFactors)
 	for liked := range 2 {
@@ -226,6 +233,32 @@ func TestUpdateLearnsNewUsersAndItems(t *testing.T) {
 	}
 	_, err := models.Unmarshal(next.stored())
 	next.check(err)
+}
+
+func TestUpdateDoesNotTakeAContextForATaste(t *testing.T) {
+	w, inSlot := usualTown(), func(slot int) float64 { return float64(2 + 2*slot) }
+	w.amount = nil
+	rows, random := w.visits(), rand.New(rand.NewPCG(1, 1))
+	for i, v := range rows {
+		rows[i].amount = inSlot(v.slot) + float64(v.user%3-1) + 0.2*random.NormFloat64()
+	}
+	for _, role := range []string{"", `"categorical":["slot"],`} {
+		old := rows.recommender(t, "amount", inSlots+quickRatings+fewFactors+role)
+		var newcomer visits
+		for item := range 20 {
+			newcomer = append(newcomer, visit{1000, item, inSlot(1) - 1, 1})
+		}
+		next := old.updated(newcomer)
+		for slot := range 2 {
+			got := next.result(visit{user: 1000, item: 25, slot: slot}).Prediction.Float()
+			if want := inSlot(slot) - 1; !(math.Abs(got-want) < 0.2) {
+				t.Errorf("with %q the rating in slot %d is %.2f, want %v", role, slot, got, want)
+			}
+		}
+		withoutContext := modeltest.TableOf(modeltest.Split("1000,1,3", ","), "user_id", "item_id", "amount")
+		_, _, err := models.Update(t.Context(), old.Recommender, withoutContext)
+		old.check(err)
+	}
 }
 
 func TestAwkwardSourcesGiveFiniteScores(t *testing.T) {

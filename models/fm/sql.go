@@ -90,15 +90,13 @@ func (m *machine) numberSQL(p *sqlgen.Plan, score string) string {
 
 // ratingsSQL rates any item for any user, as a rater without a context does.
 func (m *machine) ratingsSQL(p *sqlgen.Plan, factors string) *sqlgen.Rating {
-	size, context := m.heads[0].Size(), m.Inputs[models.FirstContextInput:]
+	size := m.heads[0].Size()
 	raters := p.Table(sqlgen.Table{
 		Name: "raters", Key: sqlgen.Columns(sqlgen.Whole, "code"), Values: sqlgen.Factors("bias", size),
 		Rows: func(add sqlgen.Add) {
-			missing := make([]features.Cell, len(context))
-			_ = context.Encode(make([]value.Value, len(context)), missing) // NULL suits every role
 			var row []value.Value
 			for user := int32(features.Unknown); int(user) < m.Catalog.Users.Len(); user++ {
-				sum := m.newRater(m.party(models.UserInput, user), missing).sum
+				sum := m.newRater(m.party(models.UserInput, user), nil).sum
 				row = sqlgen.AppendFactors(append(row[:0], sqlgen.Int(user), sqlgen.Float(sum.Score)), sum.Slope[:size])
 				add(row...)
 			}

@@ -6,7 +6,8 @@ import (
 
 	"github.com/fmsql/fmsql/internal/parallel"
 	"github.com/fmsql/fmsql/models"
-	"github.com/fmsql/fmsql/models/fm/internal/choice"
+	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/fm/internal/terms"
 )
 
 // Update implements models.Updater.
@@ -24,28 +25,92 @@ func (r *recommender) Update(ctx context.Context, change *models.Change) (_ mode
 // updated returns a machine that has moved to fit the new ratings. What is least known moves first: new items, then
 // users, then the other items.
 func (m *machine) updated(ctx context.Context, change *models.Change) *machine {
-	next, before := m.grown(change.Description), m.Catalog.Unpack()
-	items := change.Description.Catalog.Items.Len()
-	itemsBefore := choice.UsersOf(before, change.Items, items)
-	itemsAfter := choice.UsersOf(change.Pairs, change.Items, items)
+	next := m.grown(change.Description)
+	users, items := m.revisions(change, next.contextEffects(change.Occasions))
 	firstNew, _ := slices.BinarySearch(change.Items, int32(m.Catalog.Items.Len()))
-	next.refitAll(ctx, models.ItemInput, change.Items[firstNew:], itemsBefore, itemsAfter, change.Threads)
-	next.refitAll(ctx, models.UserInput, change.Users, before, change.Pairs, change.Threads)
-	next.refitAll(ctx, models.ItemInput, change.Items[:firstNew], itemsBefore, itemsAfter, change.Threads)
+	next.reviseAll(ctx, models.ItemInput, change.Items[firstNew:], items[firstNew:], change.Threads)
+	next.reviseAll(ctx, models.UserInput, change.Users, users, change.Threads)
+	next.reviseAll(ctx, models.ItemInput, change.Items[:firstNew], items[:firstNew], change.Threads)
 	return next
 }
 
-// refitAll changes a machine that nobody else has yet.
-func (m *machine) refitAll(ctx context.Context, input int, keys []int32, before, after *models.Pairs, threads int) {
-	parallel.For(threads, len(keys), 1, func(_, i, _ int) {
-		if ctx.Err() != nil {
-			return
+// revisions returns one for each user of a change, and one for each item. A new rating loses its context's effect,
+// which would otherwise pass for the user's taste.
+func (m *machine) revisions(change *models.Change, effects map[pair]float32) (users, items []revision) {
+	users, items = make([]revision, len(change.Users)), make([]revision, len(change.Items))
+	for i, item := range change.Items {
+		items[i].partners, _ = change.ByItem.Of(item)
+	}
+	of := func(item int32) *revision {
+		i, _ := slices.BinarySearch(change.Items, item)
+		return &items[i]
+	}
+	var before []models.Rated
+	for u, user := range change.Users {
+		if before = before[:0]; int(user) < m.Catalog.Users.Len() {
+			before = m.Catalog.AppendHistory(before, user)
 		}
-		var old, all ratings
-		if int(keys[i]) < len(before.Starts)-1 {
-			old.keys, old.values = before.Of(keys[i])
+		var after ratings
+		after.keys, after.values = change.Pairs.Of(user)
+		r := revise(before, after)
+		for i, item := range r.dropped.keys {
+			of(item).dropped.add(user, r.dropped.values[i])
 		}
-		all.keys, all.values = after.Of(keys[i])
-		m.setParty(input, keys[i], m.refit(input, m.party(input, keys[i]), old, all))
+		for i, item := range r.added.keys {
+			effect := effects[pair{user, item}]
+			if _, isAveraged := slices.BinarySearch(r.dropped.keys, item); isAveraged {
+				effect /= 2
+			}
+			r.added.values[i] -= effect
+			of(item).added.add(user, r.added.values[i])
+		}
+		users[u] = r
+	}
+	return users, items
+}
+
+type pair struct{ user, item int32 }
+
+// contextEffects says how much their occasions add, on average, to the ratings of some pairs.
+func (m *machine) contextEffects(occasions []models.Occasion) map[pair]float32 {
+	effects, weights := map[pair]float32{}, map[pair]float64{}
+	for _, o := range occasions {
+		user, item, p := m.party(models.UserInput, o.User), m.party(models.ItemInput, o.Item), pair{o.User, o.Item}
+		effect := float32(m.scale) * (m.newRater(user, o.Context).score(item) - m.newRater(user, nil).score(item))
+		weights[p] += o.Weight
+		effects[p] += (effect - effects[p]) * float32(o.Weight/weights[p])
+	}
+	return effects
+}
+
+// reviseAll changes a machine that nobody else has yet.
+func (m *machine) reviseAll(ctx context.Context, input int, keys []int32, revisions []revision, threads int) {
+	const grain = 64
+	parallel.For(threads, len(keys), grain, func(_, low, high int) {
+		f := m.newFolder()
+		for i := low; i < high && ctx.Err() == nil; i++ {
+			m.setParty(input, keys[i], f.moved(input, m.party(input, keys[i]), revisions[i]))
+		}
 	})
+}
+
+// grown returns a copy that may be changed, for a description with more users and items. They start as average.
+func (m *machine) grown(description *models.Description) *machine {
+	next, old := *m, m.heads[0]
+	next.Description, next.scaling = description, &features.Scaling{Columns: slices.Clone(m.scaling.Columns)}
+	added := int32(0)
+	for input := range m.Inputs {
+		next.scaling.Columns[input].Offset += added
+		added += int32(description.Inputs[input].Keys.Len() - m.Inputs[input].Keys.Len())
+	}
+	next.scaling.Width = m.scaling.Width + int(added)
+	head, end := terms.New(next.scaling.Width, old.Shape), m.scaling.Width
+	for input, column := range slices.Backward(m.scaling.Columns) {
+		from, to := int(column.Offset), int(next.scaling.Columns[input].Offset)
+		copy(head.Linear[to:], old.Linear[from:end])
+		copy(head.Vectors[to*old.Width():], old.Vectors[from*old.Width():end*old.Width()])
+		end = from
+	}
+	head.Bias, next.heads = old.Bias, []*terms.Terms{head}
+	return &next
 }

@@ -9,13 +9,6 @@ func NewSet(n int) Set { return make(Set, (n+63)/64) }
 // Add puts in an item, for which the set must have room.
 func (s Set) Add(item int32) { s[item>>6] |= 1 << (item & 63) }
 
-// Remove takes out an item, if it is there.
-func (s Set) Remove(item int32) {
-	if word := uint(item >> 6); word < uint(len(s)) {
-		s[word] &^= 1 << (item & 63)
-	}
-}
-
 // Has reports whether the item is in the set.
 func (s Set) Has(item int32) bool {
 	word := uint(item >> 6)

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/fmsql/fmsql/models/internal/numeric"
 	"github.com/fmsql/fmsql/models/internal/simd"
 )
 
@@ -14,7 +15,7 @@ type Entry struct {
 	Score float32
 }
 
-// sortingShare is the share of the items past which sorting all of them beats keeping a heap.
+// sortingShare is the share of the items past which sorting the likely ones beats keeping a heap.
 const sortingShare = 1.0 / 32
 
 // Select returns the n best items that are not in skip: best first, ties to the lower item, NaN last.
@@ -25,7 +26,10 @@ func Select(dst []Entry, scores []float32, n int, skip Set) []Entry {
 		return dst[:0]
 	}
 	if n > shortList && float64(n) > sortingShare*float64(len(scores)) {
-		dst = sortAll(dst, scores, skip)
+		if dst = reaching(dst, scores, likelyBar(scores, n), skip); len(dst) < n {
+			dst = reaching(dst, scores, math.MaxUint32, skip)
+		}
+		radixSort(dst)
 		return dst[:min(n, len(dst))]
 	}
 	best := newLeaders(dst, n)
@@ -40,15 +44,33 @@ func Select(dst []Entry, scores []float32, n int, skip Set) []Entry {
 	return best.sorted()
 }
 
-func sortAll(dst []Entry, scores []float32, skip Set) []Entry {
-	dst = slices.Grow(dst[:0], len(scores))
+// likelyBar is a score, as descending maps it, that a few more than n items are likely to reach.
+func likelyBar(scores []float32, n int) uint32 {
+	const sampled, deviations = 256, 3
+	var sample [sampled]Entry
+	taken := 0
+	for item := range numeric.Spread(len(scores), sampled) {
+		sample[taken].Score, taken = scores[item], taken+1
+	}
+	expected := float64(n) * float64(taken) / float64(len(scores))
+	place := int(expected + deviations*math.Sqrt(expected) + 1)
+	if place >= taken {
+		return math.MaxUint32
+	}
+	radixSort(sample[:taken])
+	return descending(sample[place].Score)
+}
+
+// reaching returns the items that reach a bar and are not in skip. It overwrites dst, if that has room.
+func reaching(dst []Entry, scores []float32, bar uint32, skip Set) []Entry {
+	dst, kept := slices.Grow(dst[:0], len(scores))[:len(scores)], 0
 	for item, score := range scores {
-		if !skip.Has(int32(item)) {
-			dst = append(dst, Entry{int32(item), score})
+		// Writing always, and moving on only sometimes, has no branch to guess wrong.
+		if dst[kept] = (Entry{int32(item), score}); descending(score) <= bar {
+			kept++
 		}
 	}
-	radixSort(dst)
-	return dst
+	return slices.DeleteFunc(dst[:kept], func(e Entry) bool { return skip.Has(e.Item) })
 }
 
 // radixSort orders entries by falling score, and keeps the order of ties.

@@ -55,10 +55,7 @@ func checkAgainstAFullSort(t *testing.T) {
 
 func TestSet(t *testing.T) {
 	set := NewSet(65)
-	set.Add(0)
 	set.Add(64)
-	set.Remove(0)
-	set.Remove(1000)
 	for item, want := range map[int32]bool{-1: false, 0: false, 63: false, 64: true, 1000: false} {
 		if set.Has(item) != want || Set(nil).Has(item) {
 			t.Errorf("Has(%d) = %v, and %v when nil", item, set.Has(item), Set(nil).Has(item))

@@ -4,10 +4,8 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/fmsql/fmsql/internal/parallel"
-	"github.com/fmsql/fmsql/models/internal/simd"
 )
 
 // factors are the vectors of the users and of the items.
@@ -49,21 +47,6 @@ func (e *evidence) pass(ctx context.Context, l *loss, f factors) error {
 	return ctx.Err()
 }
 
-// miss is the share of some chosen pairs whose item does not outscore that of some other pair.
-func (e *evidence) miss(f factors) float64 {
-	const sampled = 2000
-	pairs, random, missed := e.users.pairs, rand.New(rand.NewPCG(0, 0)), 0.0
-	for range sampled {
-		pair, other := random.IntN(len(pairs.Items)), random.IntN(len(pairs.Items))
-		next, _ := slices.BinarySearch(pairs.Starts, int32(pair+1))
-		user := f.users.row(next - 1)
-		if !(simd.Dot(user, f.items.row(int(pairs.Items[pair]))) > simd.Dot(user, f.items.row(int(pairs.Items[other])))) {
-			missed++
-		}
-	}
-	return missed / sampled
-}
-
 // align turns a party's vectors to their principal axes, and the others with them, which changes no score.
 func (e *evidence) align(p *party, vectors matrix, others ...matrix) (*partners, error) {
 	rotation, spectrum, err := vectors.gram(p.weights, e.threads).axes()
@@ -73,7 +56,7 @@ func (e *evidence) align(p *party, vectors matrix, others ...matrix) (*partners,
 	for _, m := range append(others, vectors) {
 		m.rotate(rotation, e.threads)
 	}
-	return newPartners(vectors, p.stances, spectrum, matrix{}), nil
+	return new(partners).set(vectors, p.stances, spectrum, matrix{}), nil
 }
 
 func (e *evidence) solve(ctx context.Context, l *loss, p *party, vectors matrix, others *partners, steps int) {

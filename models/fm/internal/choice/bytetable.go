@@ -55,14 +55,8 @@ func (t *byteTable) set(row int32, vector []float32) {
 	}
 }
 
-// read writes a row's vector to the start of dst.
-func (t *byteTable) read(row int32, dst []float32) {
-	scale, bytes := t.scales[row], t.row(row)[:t.factors]
-	dst = dst[:len(bytes)]
-	for j, b := range bytes {
-		dst[j] = scale * float32(b)
-	}
-}
+// read fills dst, which is padded, with a row's vector.
+func (t *byteTable) read(row int32, dst []float32) { simd.Widen(dst, t.row(row), t.scales[row]) }
 
 // grown returns a copy with zero rows added at the end.
 func (t *byteTable) grown(rows int) byteTable {

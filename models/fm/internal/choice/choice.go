@@ -44,6 +44,9 @@ type side struct {
 	// directions are worked out when a likeness is first asked for.
 	measured   sync.Once
 	directions []float32
+	// stanceOfCount is worked out when a key is first folded in.
+	tabulated     sync.Once
+	stanceOfCount []stance
 }
 
 // Factors is the length of the vectors.

@@ -51,7 +51,7 @@ func wholeLoss(e *evidence, l *loss, f factors) (sum float64) {
 		}
 	}
 	for p, vectors := range map[*party]matrix{e.users: f.users, e.items: f.items} {
-		for key, length := range vectors.lengths() {
+		for key, length := range vectors.lengths(nil) {
 			sum += l.penalty * float64(p.stances[key].weight*p.stances[key].penalty*length)
 		}
 	}
@@ -114,7 +114,7 @@ func TestASystemSolvesLeastSquaresOverAllItems(t *testing.T) {
 			t.Fatal(err)
 		}
 		gram := f.items.gram(e.items.weights, 2)
-		plain := newPartners(f.items, e.items.stances, gram.diagonal(), gram)
+		plain := new(partners).set(f.items, e.items.stances, gram.diagonal(), gram)
 		for _, others := range []*partners{aligned, plain} {
 			for user := range 3 {
 				s, got := newSystem(21), newMatrix(1, 21).data
@@ -149,8 +149,10 @@ func TestNoiseIsAboutTheStrongestFactorOfARandomMatrix(t *testing.T) {
 	}
 }
 
-func TestBytesKeepAVectorWithinHalfAStep(t *testing.T) {
-	table, got := newByteTable(1, 4), make([]float32, 4)
+func TestBytesKeepAVectorWithinHalfAStep(t *testing.T) { simdtest.EachLevel(t, checkBytes) }
+
+func checkBytes(t *testing.T) {
+	table, got := newByteTable(1, 4), newMatrix(1, 4).data
 	for _, want := range [][]float32{{1, -2.54, 0.013, 0}, {1e-9, 3e-9, -2e-9, 0}, {0, 0, 0, 0}} {
 		table.set(0, want)
 		table.read(0, got)

@@ -41,12 +41,14 @@ func (m *Model) Explain(user, item int32, context []features.Cell) Parts {
 	p.Personal = rest - p.Profile
 
 	// The user's vector is A⁻¹ Σ pull·v, so each of their items adds pull·⟨v, A⁻¹ vector⟩ to the score.
-	s := m.userSystem(p.History)
-	s.invert(influence, vector)
-	simd.GatherDots(s.dots, s.vectors.data, s.rows, influence)
-	for i, dot := range s.dots {
-		p.FromHistory = append(p.FromHistory, s.pulls[i]*dot)
-	}
+	m.withUser(p.History, func(s *system) {
+		s.invert(influence, vector)
+		p.FromHistory = make([]float32, len(p.History))
+		simd.GatherDots(p.FromHistory, s.vectors.data, s.rows, influence)
+		for i, pull := range s.pulls {
+			p.FromHistory[i] *= pull
+		}
+	})
 	return p
 }
 

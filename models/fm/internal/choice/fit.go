@@ -1,6 +1,13 @@
 package choice
 
-import "context"
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/fmsql/fmsql/models/internal/numeric"
+	"github.com/fmsql/fmsql/models/internal/simd"
+)
 
 // fitted holds vectors that were fitted to some evidence.
 type fitted struct {
@@ -33,14 +40,33 @@ func (t *trainer) fit(ctx context.Context, e *evidence, r recipe, s Settings, do
 		fit.factors = e.startingFactors(s.Factors, fit.loss.penalty, t.problem.Seed)
 		pass = func() error { return e.pass(ctx, &fit.loss, fit.factors) }
 	}
+	var scores [watchedPairs]float32
 	for i := range s.Passes {
 		if err := pass(); err != nil {
 			return nil, err
 		}
-		fit.curve = append(fit.curve, e.miss(fit.factors))
+		fit.curve = append(fit.curve, e.rescore(scores[:], fit.factors))
 		done(i + 1)
 	}
 	return fit, nil
+}
+
+// watchedPairs is how many chosen pairs the learning curve follows.
+const watchedPairs = 512
+
+// rescore updates the scores of a few chosen pairs, and returns by what share they moved. The loss itself would take
+// another pass to work out.
+func (e *evidence) rescore(scores []float32, f factors) float64 {
+	pairs, i := e.users.pairs, 0
+	moved, size := 0.0, math.SmallestNonzeroFloat64
+	for pair := range numeric.Spread(len(pairs.Items), len(scores)) {
+		next, _ := slices.BinarySearch(pairs.Starts, int32(pair+1))
+		score := simd.Dot(f.users.row(next-1), f.items.row(int(pairs.Items[pair])))
+		moved += math.Abs(float64(score - scores[i]))
+		size += max(math.Abs(float64(score)), math.Abs(float64(scores[i])))
+		scores[i], i = score, i+1
+	}
+	return moved / size
 }
 
 // finish blends the profiles into fitted vectors, which it uses up, and makes a model of them, without context.

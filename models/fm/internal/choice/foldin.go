@@ -1,15 +1,22 @@
 package choice
 
 import (
+	"slices"
+	"sync"
+
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/models/internal/numeric"
 )
 
-// userSystem is the problem that gives someone with a history their vector.
-func (m *Model) userSystem(history []models.Rated) *system {
-	items, values := Unzip(history)
-	return m.system(m.users, m.items, items, values)
+// foldIns are reused, as the partners of one heavy user take megabytes.
+var foldIns = sync.Pool{New: func() any { return &foldIn{} }}
+
+// foldIn is the problem of a key of one side, against the stored vectors of its partners on the other.
+type foldIn struct {
+	*system
+	gathered partners
+	numbers  []int32
 }
 
 // Unzip returns the items of a history, and their values.
@@ -21,29 +28,54 @@ func Unzip(history []models.Rated) (items []int32, values []float32) {
 	return items, values
 }
 
-// system poses the problem of a key of one side, against the stored vectors of its partners on the other.
-func (m *Model) system(own, other *side, keys []int32, values []float32) *system {
-	strengths := make([]float32, len(keys))
-	for i, value := range values {
-		strengths[i] = m.loss.of(value)
+// withUser calls solve with the problem that gives someone with a history their vector.
+func (m *Model) withUser(history []models.Rated, solve func(*system)) {
+	items, values := Unzip(history)
+	m.withKey(m.users, m.items, items, values, solve)
+}
+
+// withKey calls solve with the problem of a key that has some partners. The system lasts only for that call.
+func (m *Model) withKey(own, other *side, keys []int32, values []float32, solve func(*system)) {
+	f := foldIns.Get().(*foldIn)
+	defer foldIns.Put(f)
+	if f.system == nil || len(f.axes) != m.Factors() {
+		f.system = newSystem(m.Factors())
+	}
+	if len(f.numbers) < len(keys) {
+		f.numbers = numeric.Upto(2 * len(keys))
 	}
 	l := m.loss
 	if own == m.users {
 		l = l.forServing()
 	}
-	s := newSystem(m.Factors())
-	s.pose(&l, own.stance(int32(len(keys))), other.gather(keys), numeric.Upto(len(keys)), strengths)
-	return s
+	other.gather(&f.gathered, keys)
+	f.pose(&l, own.storedStance(int32(len(keys))), &f.gathered, f.numbers[:len(keys)], l.ofAll(values))
+	solve(f.system)
 }
 
-// gather returns some keys as partners, numbered by their places among those.
-func (s *side) gather(keys []int32) *partners {
-	vectors, stances := newMatrix(len(keys), s.vectors.factors), make([]stance, len(keys))
+// gather makes dst some keys as partners, numbered by their places among those. It reuses dst's memory.
+func (s *side) gather(dst *partners, keys []int32) {
+	vectors := matrix{s.gram.factors, s.gram.width, resized(dst.vectors.data, len(keys)*s.gram.width)}
+	stances := slices.Grow(dst.stances[:0], len(keys))
 	for i, key := range keys {
 		s.vectors.read(key, vectors.row(i))
-		stances[i] = s.stance(s.counts[key])
+		stances = append(stances, s.storedStance(s.counts[key]))
 	}
-	return newPartners(vectors, stances, s.gram.diagonal(), s.gram)
+	dst.set(vectors, stances, s.gram.diagonal(), s.gram)
+}
+
+// storedStance is stance, from a table for the usual counts.
+func (s *side) storedStance(count int32) stance {
+	const tabulated = 1024
+	if count >= tabulated {
+		return s.stance(count)
+	}
+	s.tabulated.Do(func() {
+		for count := range int32(tabulated) {
+			s.stanceOfCount = append(s.stanceOfCount, s.stance(count))
+		}
+	})
+	return s.stanceOfCount[count]
 }
 
 // forServing is the loss that gives users their last vectors. The items' vectors have by then been fitted to the

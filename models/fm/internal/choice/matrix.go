@@ -116,9 +116,9 @@ func (m matrix) bound() {
 	}
 }
 
-// lengths are the rows' squared lengths.
-func (m matrix) lengths() []float32 {
-	lengths := make([]float32, m.rows())
+// lengths are the rows' squared lengths. They overwrite dst, if that has room.
+func (m matrix) lengths(dst []float32) []float32 {
+	lengths := resized(dst, m.rows())
 	for row := range lengths {
 		lengths[row] = simd.Dot(m.row(row), m.row(row))
 	}

@@ -65,7 +65,7 @@ func (p *pairwise) pass(ctx context.Context) error {
 			p.step(int(p.owners[pair]), int(pairs.Items[pair]), other, pairs.Values[pair], gap)
 		}
 	}
-	if slices.ContainsFunc(p.factors.items.lengths(), func(length float32) bool { return !(length < longest) }) {
+	if slices.ContainsFunc(p.factors.items.lengths(nil), func(length float32) bool { return !(length < longest) }) {
 		return fmt.Errorf("training diverged: the learning_rate %g is too high", p.rate)
 	}
 	return nil

@@ -18,7 +18,7 @@ type profiles struct {
 
 // add adds a share of the expected vector to dst.
 func (p *profiles) add(dst []float32, share float32, cells []features.Cell) {
-	effect := make([]float32, p.effects.factors)
+	effect := newMatrix(1, p.effects.factors).data
 	vector := profileVector(p.scaling, cells)
 	for i, place := range vector.Places {
 		p.effects.read(place, effect)
@@ -135,7 +135,7 @@ func (r *regression) refit(place int, penalty float32) (freedom float32) {
 // noise is the mean squared length of what is left unexplained.
 func (r *regression) noise() float32 {
 	sum := 0.0
-	for _, length := range r.residuals.lengths() {
+	for _, length := range r.residuals.lengths(nil) {
 		sum += float64(length)
 	}
 	return float32(sum / float64(active(r.counts)))

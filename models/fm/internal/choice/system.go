@@ -20,8 +20,9 @@ type partners struct {
 	trace    float32
 }
 
-func newPartners(vectors matrix, stances []stance, spectrum []float32, gram matrix) *partners {
-	p := &partners{vectors: vectors, stances: stances, lengths: vectors.lengths(), spectrum: spectrum, gram: gram}
+// set reuses the memory of the lengths.
+func (p *partners) set(vectors matrix, stances []stance, spectrum []float32, gram matrix) *partners {
+	*p = partners{vectors: vectors, stances: stances, lengths: vectors.lengths(p.lengths), spectrum: spectrum, gram: gram}
 	for _, energy := range spectrum {
 		p.trace += energy
 	}

@@ -37,7 +37,7 @@ func (t *Taste) SetVisitor(m *Model, visitor *models.Visitor) {
 	history := FullHistory(m.catalog, visitor)
 	vector := newMatrix(1, m.Factors()).data
 	if len(history) > 0 {
-		m.userSystem(history).improve(vector, exactSteps)
+		m.withUser(history, func(s *system) { s.improve(vector, exactSteps) })
 	}
 	if visitor.Profile == nil {
 		m.users.addProfile(vector, m.catalog.UserSide, visitor.User, len(history))

@@ -81,7 +81,7 @@ func Train(ctx context.Context, problem *models.Problem, settings Settings) (*Mo
 	outcome := Outcome{
 		Settings: t.Settings, Confidence: m.loss.confidence, ChartWeight: r.chart, ContextWeight: r.contextWeight,
 		UserProfileShare: r.userShare, ItemProfileShare: r.itemShare,
-		CurveName: "share of choices misranked", Curve: fit.curve,
+		CurveName: "share by which scores still move", Curve: fit.curve,
 	}
 	return m, outcome, ctx.Err()
 }

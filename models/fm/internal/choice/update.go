@@ -8,7 +8,6 @@ import (
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/models/internal/simd"
-	"github.com/fmsql/fmsql/models/topk"
 )
 
 // Update returns a model that also knows a change's rows. The users whom they name get new vectors, and so do the
@@ -25,8 +24,7 @@ func (m *Model) Update(ctx context.Context, change *models.Change) (*Model, erro
 		return catalog.Popularity[item] < muchGrowth*float32(next.items.counts[item])
 	})
 	if len(outgrown) > 0 {
-		byItem := UsersOf(change.Pairs, outgrown, catalog.Items.Len())
-		next.refit(ctx, next.items, next.users, catalog.ItemSide, byItem, outgrown, change.Threads)
+		next.refit(ctx, next.items, next.users, catalog.ItemSide, change.ByItem, outgrown, change.Threads)
 		refitUsers()
 	}
 	next.shares = sharesOf(catalog.Popularity, next.users.counts)
@@ -50,7 +48,7 @@ func (m *Model) refit(
 	vectors := newMatrix(len(keys), m.Factors())
 	parallel.For(threads, len(keys), 1, func(_, i, _ int) {
 		if partners, values := pairs.Of(keys[i]); ctx.Err() == nil {
-			m.system(own, other, partners, values).improve(vectors.row(i), exactSteps)
+			m.withKey(own, other, partners, values, func(s *system) { s.improve(vectors.row(i), exactSteps) })
 			own.addProfile(vectors.row(i), known, keys[i], len(partners))
 		}
 	})
@@ -64,28 +62,11 @@ func (m *Model) refit(
 
 // addToGram puts some keys' vectors into the Gram matrix, or with the sign -1 takes them out.
 func (s *side) addToGram(sign float32, keys []int32, threads int) {
-	stored, weights := s.gather(keys), make([]float32, len(keys))
+	stored, weights := &partners{}, make([]float32, len(keys))
+	s.gather(stored, keys)
 	for i, key := range keys {
 		weights[i] = sign * stored.stances[i].weight * float32(min(s.counts[key], 1))
 	}
 	simd.Axpy(1, stored.vectors.gram(weights, threads).data, s.gram.data)
 	s.gram.bound()
-}
-
-// UsersOf is pairs.Transposed for the wanted items alone, which is much quicker where they are few.
-func UsersOf(pairs *models.Pairs, wanted []int32, items int) *models.Pairs {
-	isWanted, kept := topk.NewSet(items), &models.Pairs{Starts: make([]int32, len(pairs.Starts))}
-	for _, item := range wanted {
-		isWanted.Add(item)
-	}
-	for user := range int32(len(pairs.Starts) - 1) {
-		chosen, values := pairs.Of(user)
-		for i, item := range chosen {
-			if isWanted.Has(item) {
-				kept.Items, kept.Values = append(kept.Items, item), append(kept.Values, values[i])
-			}
-		}
-		kept.Starts[user+1] = int32(len(kept.Items))
-	}
-	return kept.Transposed(items)
 }

@@ -1,0 +1,114 @@
+package models
+
+import (
+	"slices"
+
+	"github.com/fmsql/fmsql/internal/parallel"
+	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/topk"
+)
+
+// Change is what new rows do to a recommender.
+type Change struct {
+	// Description is the new model's. New users and items are numbered after the old, and have no side features.
+	// Its catalog already holds the new rows, and Pairs is that catalog unpacked.
+	Description *Description
+	Pairs       *Pairs
+	// Users and Items are those that the new rows name, ascending.
+	Users, Items []int32
+	// ByItem is Pairs transposed, for those items alone.
+	ByItem *Pairs
+	// Occasions has one for each new rating, if the rows have any of the model's context.
+	Occasions []Occasion
+	Threads   int
+}
+
+// Occasion is the context in which a user rated an item.
+type Occasion struct {
+	User, Item int32
+	Weight     float64
+	// Context has a cell for each input after the user and the item.
+	Context []features.Cell
+}
+
+func (a *additions) applyTo(old *Description) *Change {
+	users, items := a.Inputs[UserInput].Keys, a.Inputs[ItemInput].Keys
+	next := *old
+	next.Inputs = slices.Concat(a.Inputs, old.Inputs[FirstContextInput:])
+	next.Settings, next.Notes = slices.Clone(old.Settings), slices.Clone(old.Notes)
+	if old.Task == Recommendation {
+		next.Target.Low, next.Target.High = min(old.Target.Low, a.Target.Low), max(old.Target.High, a.Target.High)
+	}
+	next.Catalog = &Catalog{
+		Users: users, Items: items,
+		UserSide: old.Catalog.UserSide.Grown(users.Len()), ItemSide: old.Catalog.ItemSide.Grown(items.Len()),
+	}
+	added := a.pairs()
+	change := &Change{Description: &next, Occasions: a.occasions, Threads: a.Threads}
+	change.Items = slices.Compact(slices.Sorted(slices.Values(added.Items)))
+	capacity := old.Catalog.MostPairs() + len(added.Items)
+	change.Pairs = collectPairs(users.Len(), capacity, func(history []Rated, user int32) []Rated {
+		if int(user) < old.Catalog.Users.Len() {
+			history = old.Catalog.AppendHistory(history, user)
+		}
+		newItems, values := added.Of(user)
+		if len(newItems) == 0 {
+			return history
+		}
+		change.Users = append(change.Users, user)
+		for i, item := range newItems {
+			history = append(history, Rated{item, values[i]})
+		}
+		slices.SortStableFunc(history, byItem)
+		return joinHistory(history, old.Task)
+	})
+	parallel.Do(
+		func() { next.Catalog.pack(change.Pairs) },
+		func() { change.ByItem = change.Pairs.usersOf(change.Items, items.Len()) })
+	return change
+}
+
+func collectPairs(users, capacity int, appendHistory func([]Rated, int32) []Rated) *Pairs {
+	pairs := &Pairs{
+		Starts: make([]int32, 1, users+1), Items: make([]int32, 0, capacity), Values: make([]float32, 0, capacity),
+	}
+	var history []Rated
+	for user := range int32(users) {
+		history = appendHistory(history[:0], user)
+		for _, rated := range history {
+			pairs.Items, pairs.Values = append(pairs.Items, rated.Item), append(pairs.Values, rated.Value)
+		}
+		pairs.Starts = append(pairs.Starts, int32(len(pairs.Items)))
+	}
+	return pairs
+}
+
+// usersOf is Transposed for the wanted items alone.
+func (p *Pairs) usersOf(wanted []int32, items int) *Pairs {
+	isWanted, starts := topk.NewSet(items), make([]int32, items+2)
+	for _, item := range wanted {
+		isWanted.Add(item)
+	}
+	for _, item := range p.Items {
+		if isWanted.Has(item) {
+			starts[item+2]++
+		}
+	}
+	for i := 1; i < len(starts); i++ {
+		starts[i] += starts[i-1]
+	}
+	// starts[item+1] is where the item's next user goes, and so ends up where the next item starts.
+	total := starts[items+1]
+	byItem := &Pairs{Starts: starts[:items+1], Items: make([]int32, total), Values: make([]float32, total)}
+	for user := range int32(len(p.Starts) - 1) {
+		chosen, values := p.Of(user)
+		for i, item := range chosen {
+			if isWanted.Has(item) {
+				at := &starts[item+1]
+				byItem.Items[*at], byItem.Values[*at] = user, values[i]
+				*at++
+			}
+		}
+	}
+	return byItem
+}

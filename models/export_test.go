@@ -1,0 +1,4 @@
+package models
+
+// Unpack returns every user's history.
+func (c *Catalog) Unpack() *Pairs { return collectPairs(c.Users.Len(), c.MostPairs(), c.AppendHistory) }
