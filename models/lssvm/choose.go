@@ -85,7 +85,7 @@ func (c candidate) settingFor(spread float64) setting {
 // polish takes short steps from a setting, once.
 func (t *trainer) polish(c candidate) candidate {
 	if !c.polished {
-		c.fit, c.polished = t.descend(t.newExact(c.space, t.sample(firstRows)).team(), c.fit, fine), true
+		c.fit, c.polished = t.descend(t.newExact(c.space, t.sample(firstRows)).team(), fine, c.fit), true
 	}
 	return c
 }
@@ -113,7 +113,7 @@ func (t *trainer) assess(s scaled) candidate {
 	t.Progress("choosing settings", 0, 0)
 	system := t.newExact(s.space, t.sample(firstRows))
 	c, solvers := candidate{scaled: s, spread: system.spread()}, system.team()
-	c.fit = t.descend(solvers, t.scan(solvers, setting{c.spread, usualGamma}), coarse)
+	c.fit = t.descend(solvers, coarse, t.scan(solvers, setting{c.spread, usualGamma})...)
 	return c
 }
 
@@ -140,7 +140,7 @@ func (t *trainer) refine(c candidate, rows int) candidate {
 			c.fit = f
 		}
 	}
-	c.fit = t.descend(solvers, c.fit, brief)
+	c.fit = t.descend(solvers, brief, c.fit)
 	return c
 }
 

@@ -81,7 +81,7 @@ func (t *trainer) fitThroughLandmarks(c candidate, base [][]float64) *fit {
 		return f
 	}
 	system = t.newLandmarks(c.space, t.order, system.grown(f, min(2*len(f.support), affordable)), base)
-	return t.finishLarge(system, t.descend(team{system}, t.try(system, f.setting), gammaOnly))
+	return t.finishLarge(system, t.descend(team{system}, gammaOnly, t.try(system, f.setting)))
 }
 
 func (t *trainer) finishLarge(system *landmarkSystem, f *fit) *fit {
@@ -110,11 +110,11 @@ func (t *trainer) climb(c candidate, base [][]float64, most int) (system *landma
 func (t *trainer) tune(system *landmarkSystem, f *fit) *fit {
 	const flopsPerValue = 1e4 // embedding and comparing one value of a row takes about as long
 	count, values := float64(system.landmarks.points.Len()), float64(len(system.landmarks.points.Values))
-	f = t.descend(team{system}, f, gammaOnly)
+	f = t.descend(team{system}, gammaOnly, f)
 	if float64(len(system.rows))*(count*count+flopsPerValue*values/count) > trialBudget {
 		return f
 	}
-	return t.descend(team{system}, f, brief)
+	return t.descend(team{system}, brief, f)
 }
 
 // fitLandmarks fits the number of landmarks that the user asked for.

@@ -19,7 +19,7 @@ const (
 	// usualLinearGamma suits text of unit length.
 	usualLinearGamma = 0.25
 	// Conjugate gradients stop when the residual has shrunk by a tolerance, or after linearSteps.
-	roughTolerance, fineTolerance, linearSteps = 5e-3, 1e-4, 300
+	roughTolerance, fineTolerance, linearSteps = 1e-2, 3e-4, 300
 )
 
 // linearSystem fits a linear kernel by its weights, in time and memory that grow only as the data do.
@@ -38,18 +38,21 @@ func (t *trainer) newLinear(space *Space) *linearSystem {
 // tune searches for γ.
 func (l *linearSystem) tune(start float64) *fit {
 	l.Progress("fitting the linear part", 0, 0)
-	solvers, first := team{l, l}, l.pinned(setting{1, start})
-	f := l.descend(solvers, l.try(l, first), gammaOnly)
+	solvers := team{l, l}
+	starts := slices.Compact([]setting{l.pinned(setting{1, start}), l.pinned(setting{1, start / 4})})
+	f := l.descend(solvers, gammaOnly, l.tryAll(solvers, starts...)...)
 	if l.Classes == nil { // calibration forgives a rough γ, but numbers have none
-		f = l.descend(solvers, f, walk{gammaOnly.moves, 0.5, 2})
+		f = l.descend(solvers, walk{gammaOnly.moves, 0.5, 2}, f)
 	}
 	return f
 }
 
-// solve judges a setting on as many folds as it takes to have enough rows. It keeps no weights.
+// solve judges a setting on as many folds as it takes to have enough rows. It keeps no weights, and changes nothing,
+// so a system is its own twin.
 func (l *linearSystem) solve(s setting) (*fit, error) {
 	f, n := &fit{setting: s}, len(l.order)
-	count := min((folds*landmarkJudged+n-1)/n, folds, n)
+	enough := max(landmarkJudged/l.outputs, 2*firstRows) // each output costs a fit for each fold
+	count := min((folds*enough+n-1)/n, folds, n)
 	for i, row := range l.order {
 		if i%folds < count {
 			f.judged = append(f.judged, row)

@@ -72,7 +72,7 @@ func (m *Model) finite() bool {
 	wild := func(x float64) bool { return !(math.Abs(x) < 1e60) }
 	return !slices.ContainsFunc(m.Biases, wild) && !slices.ContainsFunc(m.Coefficients, wild) &&
 		!slices.ContainsFunc(m.Direction, wild) &&
-		!slices.ContainsFunc(m.Support.Values, func(v float32) bool { return !(v >= -Farthest && v <= Farthest) })
+		!slices.ContainsFunc(m.Support.Values, func(v float32) bool { return !(v >= -farthest && v <= farthest) })
 }
 
 // NewScorer implements models.Model.

@@ -2,7 +2,6 @@ package lssvm
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -43,9 +42,8 @@ func (t *trainer) weighInputs(plain candidate) candidate {
 	system := t.newExact(weighed.space, t.sample(firstRows))
 	solvers := system.team()
 	weighed.spread = system.spread()
-	starts := t.tryAll(solvers, []setting{r.setting(), t.pinned(plain.settingFor(weighed.spread))})
-	weighed.fit = t.descend(solvers, slices.MinFunc(starts, byCost), fine)
-	weighed.polished = true
+	starts := t.tryAll(solvers, r.setting(), t.pinned(plain.settingFor(weighed.spread)))
+	weighed.fit, weighed.polished = t.descend(solvers, fine, starts...), true
 	plain, weighed = t.widen(plain, secondRows), t.widen(weighed, secondRows)
 	// Leave-one-out flatters the stretches on the rows that they were learnt from: ask for more, or use others alone.
 	// Those may lack the rare classes, so they cannot be the only judge.

@@ -39,15 +39,20 @@ type walk struct {
 type team []solver
 
 // tryAll fits as many settings as a team has solvers, or fewer.
-func (t *trainer) tryAll(solvers team, settings []setting) []*fit {
+func (t *trainer) tryAll(solvers team, settings ...setting) []*fit {
 	fits := make([]*fit, len(settings))
 	parallel.For(t.Threads, len(settings), 1, func(_, i, _ int) { fits[i] = t.try(solvers[i], settings[i]) })
 	return fits
 }
 
-// descend walks from a fit to neighbouring settings as long as the loss falls. It leaves alone what the user gave.
-func (t *trainer) descend(solvers team, best *fit, w walk) *fit {
-	tried, heading := []setting{best.setting}, 0
+// descend walks from the best of some fits to neighbouring settings, as long as the cost falls. It leaves alone what
+// the user gave.
+func (t *trainer) descend(solvers team, w walk, starts ...*fit) *fit {
+	best, heading := slices.MinFunc(starts, func(a, b *fit) int { return cmp.Compare(a.cost(), b.cost()) }), 0
+	var tried []setting
+	for _, f := range starts {
+		tried = append(tried, f.setting)
+	}
 	for t.ctx.Err() == nil && len(tried) <= w.tries {
 		var moves []int
 		for i := 0; i < len(w.moves) && len(moves) < len(solvers); i++ {
@@ -60,7 +65,7 @@ func (t *trainer) descend(solvers team, best *fit, w walk) *fit {
 			break
 		}
 		bar := best.cost() * (1 - worthwhile*w.stride)
-		for i, f := range t.tryAll(solvers, tail(tried, len(moves))) {
+		for i, f := range t.tryAll(solvers, tail(tried, len(moves))...) {
 			if f.cost() < bar {
 				best, bar, heading = f, f.cost(), moves[i]
 			}
@@ -83,8 +88,6 @@ func (f *fit) cost() float64 {
 	return f.loss * (1 + perDoubling*max(math.Log2(f.gamma/large), 0))
 }
 
-func byCost(a, b *fit) int { return cmp.Compare(a.cost(), b.cost()) }
-
 func (s setting) near(other setting) bool {
 	return math.Abs(s.sigma/other.sigma-1) < 1e-6 && math.Abs(s.gamma/other.gamma-1) < 1e-6
 }
@@ -101,23 +104,21 @@ func (t *trainer) pinned(s setting) setting {
 }
 
 // scan tries widths from broad to narrow, because the loss is too flat far from the best one to walk there.
-func (t *trainer) scan(solvers team, next setting) (best *fit) {
+func (t *trainer) scan(solvers team, next setting) (fits []*fit) {
 	const widths, hopeless = 8, 1.1
 	if t.given.sigma > 0 {
-		return t.try(solvers[0], t.pinned(next))
+		return t.tryAll(solvers, t.pinned(next))
 	}
-	for range widths / len(solvers) {
+	for least := math.Inf(1); len(fits) < widths; {
 		settings := make([]setting, len(solvers))
 		for i := range settings {
 			settings[i], next.sigma = t.pinned(next), next.sigma/2
 		}
-		for _, f := range t.tryAll(solvers, settings) {
-			if best == nil || f.loss < best.loss {
-				best = f
-			} else if f.loss > best.loss*hopeless {
-				return best
+		for _, f := range t.tryAll(solvers, settings...) {
+			if fits, least = append(fits, f), min(least, f.loss); f.loss > least*hopeless {
+				return fits
 			}
 		}
 	}
-	return best
+	return fits
 }

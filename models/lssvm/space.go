@@ -9,15 +9,15 @@ import (
 	"github.com/fmsql/fmsql/models/features"
 )
 
-// Farthest bounds every coordinate, so that no input makes a score overflow.
-const Farthest = 1e6
+// farthest bounds every coordinate, so that no input makes a score overflow.
+const farthest = 1e6
 
 // Space maps a row to a point. Each value v of the scaled vector becomes
 //
 //	sign(v) · ln(1 + |v| / knee) · stretch    where its place has a knee above zero, and
 //	v · stretch                               elsewhere,
 //
-// held within ±Farthest. So zero stays zero.
+// held within a million of zero. So zero stays zero.
 type Space struct {
 	Scaling          *features.Scaling
 	Knees, Stretches []float32
@@ -57,10 +57,10 @@ func (s *Space) embed(cells []features.Cell, dst *features.Vector) {
 
 func (s *Space) coordinate(place int32, v float64) float32 {
 	v = compress(v, float64(s.Knees[place])) * float64(s.Stretches[place])
-	if math.Abs(v) <= Farthest {
+	if math.Abs(v) <= farthest {
 		return float32(v)
 	}
-	return float32(math.Copysign(Farthest, v))
+	return float32(math.Copysign(farthest, v))
 }
 
 // typical is the coordinate of a measure that is missing.

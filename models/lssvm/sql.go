@@ -46,7 +46,7 @@ func (s *Space) planSQL(p *sqlgen.Plan, vector string) string {
 	coordinate := "CASE WHEN a.knee > 0 THEN sign(v.x) * ln(1 + abs(v.x) / a.knee) ELSE v.x END * a.stretch"
 	return p.Step("points", `SELECT v.row_id, v.place, %s AS x
 	FROM %s AS v JOIN %s AS a ON a.place = v.place WHERE v.x <> 0`,
-		p.Clamp(coordinate, -Farthest, Farthest), vector, axes)
+		p.Clamp(coordinate, -farthest, farthest), vector, axes)
 }
 
 // kernelSQL is a query (row_id, head, part) of what each support point adds. The constant place brings in the points

@@ -25,9 +25,6 @@ func Tiles(n int) int { return (n + side - 1) / side }
 // Padded is n rounded up to whole tiles.
 func Padded(n int) int { return Tiles(n) * side }
 
-// LowerElements is the size of NewLower(n).
-func LowerElements(n int) int { return Tiles(n) * (Tiles(n) + 1) / 2 * area }
-
 // New returns a matrix of zeros.
 func New[T simd.Float](rows, columns int) Matrix[T] {
 	return cut(make([]T, Padded(rows)*Padded(columns)), rows, func(int) int { return Tiles(columns) })
@@ -35,7 +32,7 @@ func New[T simd.Float](rows, columns int) Matrix[T] {
 
 // NewLower returns the lower triangle of a symmetric matrix of zeros: each panel ends with its diagonal tile.
 func NewLower[T simd.Float](n int) Matrix[T] {
-	return cut(make([]T, LowerElements(n)), n, func(panel int) int { return panel + 1 })
+	return cut(make([]T, Tiles(n)*(Tiles(n)+1)/2*area), n, func(panel int) int { return panel + 1 })
 }
 
 func cut[T simd.Float](elements []T, rows int, tiles func(panel int) int) Matrix[T] {
