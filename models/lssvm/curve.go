@@ -15,8 +15,8 @@ const (
 	probedRows, probeNeighbours = 1440, 4800
 	// The correlation between them that shows a curve. Labels have some without one, because they saturate.
 	numberBend, classBend = 0.07, 0.15
-	// It must also be so many standard errors, and promise so much of the loss.
-	bendErrors, bendGain = 2.5, 0.001
+	// It must also be so many standard errors, and promise a gain that pays.
+	bendErrors = 2.5
 )
 
 // showsCurve reports whether the errors of a row's neighbours, in any of some spaces, foretell its own in a linear
@@ -27,7 +27,7 @@ func (t *trainer) showsCurve(linear *fit, spaces []*Space) bool {
 	if t.Classes != nil {
 		least = classBend
 	}
-	least = max(least, bendErrors/math.Sqrt(float64(min(len(rows), probedRows))), math.Sqrt(bendGain/linear.loss))
+	least = max(least, bendErrors/math.Sqrt(float64(min(len(rows), probedRows))), math.Sqrt(payingGain/linear.loss))
 	return slices.ContainsFunc(spaces, func(space *Space) bool { return t.bend(space, rows, misses) > least })
 }
 

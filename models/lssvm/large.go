@@ -15,8 +15,8 @@ const (
 	fewestLandmarks, mostLandmarks, ladderRows = 384, 6144, 100_000
 	// The floating-point operations that one pass over the rows may take: in the last fit, and to try another σ.
 	passBudget, trialBudget = 4e12, 1.2e11
-	// Twice the landmarks must gain so great a share of the loss, and so much besides.
-	doublingShare, doublingGain = 0.01, 0.001
+	// A costlier fit must gain so great a share of the loss, and so much besides.
+	payingShare, payingGain = 0.01, 0.001
 	// widePlaces: landmarks cannot span more places than this, so a linear part goes first.
 	widePlaces = 1000
 )
@@ -47,13 +47,17 @@ func (t *trainer) fitLarge(c candidate) *fit {
 // curved reports whether a candidate is clearly better than with a kernel so wide that it is nearly linear.
 func (t *trainer) curved(c candidate) bool {
 	const widening, clearly = 4, 2
-	if c.judged == nil {
-		return true // the user gave the setting
+	if t.given.sigma > 0 {
+		return true // the user chose the curve
 	}
 	c = t.widen(c, secondRows)
-	flat := t.try(t.newExact(c.space, c.judged), c.along(widening))
-	return c.beats(flat, secondRows, clearly)
+	system := t.newExact(c.space, c.judged)
+	flat := t.descend(system.team(), gammaOnly, t.try(system, c.along(widening)))
+	return c.beats(flat, secondRows, clearly) && c.pays(flat)
 }
+
+// pays reports whether a fit gains enough over a cheaper one.
+func (f *fit) pays(cheaper *fit) bool { return f.loss <= cheaper.loss*(1-payingShare)-payingGain }
 
 // fitWide fits a linear part, and then landmarks to what that misses on rows that it has not seen.
 func (t *trainer) fitWide(c candidate) *fit {
@@ -98,7 +102,7 @@ func (t *trainer) climb(c candidate, base [][]float64, most int) (system *landma
 	for count := 2 * fewestLandmarks; count <= most && best.err == nil; count *= 2 {
 		fewer := best
 		system = t.newLandmarks(c.space, rows, system.grown(fewer, count), base)
-		if best = t.try(system, fewer.setting); best.loss > fewer.loss*(1-doublingShare)-doublingGain {
+		if best = t.try(system, fewer.setting); !best.pays(fewer) {
 			return system, best, false
 		}
 		best = t.tune(system, best)

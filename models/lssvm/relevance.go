@@ -44,6 +44,9 @@ func (t *trainer) weighInputs(plain candidate) candidate {
 	weighed.spread = system.spread()
 	starts := t.tryAll(solvers, r.setting(), t.pinned(plain.settingFor(weighed.spread)))
 	weighed.fit, weighed.polished = t.descend(solvers, fine, starts...), true
+	if !weighed.beats(plain.fit, firstRows, convincing) {
+		return plain // it fails even where it is flattered
+	}
 	plain, weighed = t.widen(plain, secondRows), t.widen(weighed, secondRows)
 	// Leave-one-out flatters the stretches on the rows that they were learnt from: ask for more, or use others alone.
 	// Those may lack the rare classes, so they cannot be the only judge.

@@ -14,7 +14,7 @@ const (
 	// Among more of those, a curve shows only once their relevance is known.
 	fewestForLinear, mostBesideText = 200, 6
 	// A linear model keeps as many rows to explain itself with as have witnessValues, or else fewestWitnesses.
-	witnessValues, fewestWitnesses = 100_000, 400
+	witnessValues, fewestWitnesses = 50_000, 400
 )
 
 // isVocabulary reports whether an input has many keys, and few of them in a row.
