@@ -2,13 +2,13 @@ package sqlext
 
 import "github.com/fmsql/fmsql/models/fm"
 
-var _ = trainer(fm.Family, `Trains a factorization machine for ratings, bare interactions, numbers or classes, and returns
-its summary. It needs no scaling and no tuning. See [Factorization machines](factorization-machines.md).
+var _ = trainer(fm.Family, `Trains a factorization machine for ratings, bare interactions, numbers or classes, and
+returns its summary. It needs no scaling and no tuning. See [Factorization machines](factorization-machines.md).
 
 | Setting | Meaning | Default |
 |---|---|---|
 | solver | bayes samples the posterior; als and sgd look for one best fit | bayes |
-| factors | the length of each key's vector; 0 leaves only the biases | from the data's shape; 0 for words that show no pairs |
+| factors | the length of each key's vector; 0 leaves only the biases | from the data |
 | iterations | passes over the rows | from the data's size |
 | degree | 2 for pairs of inputs, 3 for triples too | 2 |
 | regularization | the penalty on squared weights and factors | learned, or chosen on held-out rows |

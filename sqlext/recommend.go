@@ -11,12 +11,12 @@ var _ = table(Function{
 	Columns:   []string{"rank", "item", "score", "prediction", "basis"},
 	Text: "Yields the items that a user has not seen, best first. It is exact and lazy: without `k`, filters and " +
 		"joins with `ORDER BY rank LIMIT n` fill n rows if n exist. With `k` it stops after k rows for each user, so " +
-		"`FROM users AS u, ml_recommend('taste', u.user_id, 10)` is the batch job. `basis` is `history`, `profile` or, " +
-		"where nothing is known of the user, `popular`.\n\n" +
+		"`FROM users AS u, ml_recommend('taste', u.user_id, 10)` is the batch job. `basis` is `history`, " +
+		"`profile` or, where nothing is known of the user, `popular`.\n\n" +
 		"| Option | Meaning |\n|---|---|\n" +
 		"| `among` | An array of the items to rank, applied before `k`. An empty one gives no rows. |\n" +
-		"| `history` | An array of liked items, or an object of item to rating. It is used at once, with no write, on " +
-		"top of what is known of `user`, which may be NULL. Its items count as seen. |\n" +
+		"| `history` | An array of liked items, or an object of item to rating. It is used at once, with no write, " +
+		"on top of what is known of `user`, which may be NULL. Its items count as seen. |\n" +
 		"| `profile` | An object of a new user's side features. |\n" +
 		"| `context` | An object of the model's inputs besides the user and the item. |\n" +
 		"| `include_seen` | `true` also ranks what the user has seen. |\n\n" +

@@ -14,8 +14,8 @@ var _ = table(Function{
 	Columns:   []string{"rank", "value", "score"},
 	Text: "Yields the other keys of one input that are most like `key`: people who chose this also chose. " +
 		"It is lazy, like `ml_recommend`. A key that the model does not know gives no rows.",
-	Example: "SELECT m.title FROM ml_similar('taste', 'movie_id', 1, 3) AS s JOIN movies AS m ON m.movie_id = s.value\n" +
-		"ORDER BY s.rank;",
+	Example: "SELECT m.title FROM ml_similar('taste', 'movie_id', 1, 3) AS s\n" +
+		"JOIN movies AS m ON m.movie_id = s.value ORDER BY s.rank;",
 }, bridge.Table{
 	Access: bridge.Reads, Ranked: true, Lookup: "value",
 	NewCursor: func() bridge.Cursor { return &similarRows{rankedRows: newRankedRows()} },

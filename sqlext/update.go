@@ -15,10 +15,10 @@ import (
 var _ = scalar(Function{
 	Signature: "ml_update(name, source)",
 	Text: "Adds new ratings, users and items to a recommender without retraining it, and returns its summary. " +
-		"The source has the user, item and target columns under the names that they had in training. An item that was " +
-		"just rated is no longer recommended. A second rating of an item is averaged with the one that the model has; " +
-		"interactions add up. Context columns may be left out; a rating with them is credited to its context as far as " +
-		"the model expects. Updates from several connections all take effect.",
+		"The source has the user, item and target columns under the names that they had in training. An item that " +
+		"was just rated is no longer recommended. A second rating of an item is averaged with the one that the " +
+		"model has; interactions add up. A rating is judged in its context, if the source has those columns. " +
+		"Updates from several connections all take effect.",
 	Example: "SELECT ml_update('taste', 'SELECT 9001 AS user_id, 1 AS movie_id, 5 AS rating') -> 'update' AS added;",
 }, bridge.Direct, func(call *bridge.Call, args []value.Value) (value.Value, error) {
 	u := &update{conn: call.Conn, start: time.Now()}

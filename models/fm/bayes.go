@@ -3,6 +3,7 @@ package fm
 import (
 	"context"
 
+	"github.com/fmsql/fmsql/models/fm/internal/design"
 	"github.com/fmsql/fmsql/models/fm/internal/gibbs"
 	"github.com/fmsql/fmsql/models/fm/internal/terms"
 	"github.com/fmsql/fmsql/value"
@@ -72,7 +73,7 @@ func (t *training) newChain() *gibbs.Chain {
 		users, items := t.Matrix.Groups[0], t.Matrix.Groups[1]
 		t.normal.VaryBy(users.Owners, items.Owners, t.Matrix.Features)
 		config := t.Config
-		config.Sides = append(config.Sides[:0:0], t.Sides[0].WithCompany(users, items), t.Sides[1].WithCompany(items, users))
+		config.Sides = []*design.Matrix{t.Sides[0].WithCompany(users, items), t.Sides[1].WithCompany(items, users)}
 		return gibbs.New(config, t.weights)
 	}
 	return gibbs.New(t.Config, t.weights)

@@ -7,6 +7,7 @@ import (
 	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/models/fm/internal/terms"
 	"github.com/fmsql/fmsql/models/internal/simd"
+	"github.com/fmsql/fmsql/models/topk"
 	"github.com/fmsql/fmsql/value"
 )
 
@@ -19,7 +20,7 @@ const (
 
 // Explain implements models.Explainer. The weights add up to the number before it is kept within its scale, to the
 // log odds of the positive label, or to the predicted label's score under softmax.
-func (m *machine) Explain(inputs []value.Value, name models.Namer) ([]models.Reason, error) {
+func (m *machine) Explain(inputs []value.Value, _ models.Namer) ([]models.Reason, error) {
 	s, result := m.newRowScorer(), models.Result{}
 	if err := s.Score(inputs, models.WantPrediction, &result); err != nil {
 		return nil, err
@@ -29,32 +30,40 @@ func (m *machine) Explain(inputs []value.Value, name models.Namer) ([]models.Rea
 		scale = -scale
 	}
 	places, values := s.row.Places, s.row.Values
-	names := make([]string, len(places))
-	var singles, pairs []models.Reason
-	for i, place := range places {
-		names[i] = m.featureName(place, inputs, name)
-		singles = append(singles, part("input", names[i], scale, values[i]*head.Linear[place]))
-		for j := 0; j < i && i < pairedFeatures; j++ {
-			product := values[i] * values[j] * simd.Dot(head.Vector(place)[:head.Pairs], head.Vector(places[j]))
-			pairs = append(pairs, part("pair", names[j]+" with "+names[i], scale, product))
-		}
+	name := func(i int) string {
+		input, key := m.inputOf(places[i])
+		return models.InputText(&m.Inputs[input], inputs[input], key)
 	}
-	allPairs, whole := terms.NewSum(terms.Shape{Pairs: head.Pairs}), terms.NewSum(head.Shape)
+	singles := make([]float32, len(places))
 	for i, place := range places {
-		allPairs.Add(values[i], 0, head.Vector(place)[:head.Pairs])
-		whole.Add(values[i], 0, head.Vector(place))
+		singles[i] = values[i] * head.Linear[place]
 	}
 	reasons := []models.Reason{{Kind: "bias", Text: "the starting point", Weight: m.centre + scale*float64(head.Bias)}}
-	reasons = append(reasons, strongest(singles, totalWeight(singles), "all other inputs")...)
-	reasons = append(reasons, strongest(pairs, scale*float64(allPairs.Score), "all other pairs")...)
+	reasons = append(reasons, strongest("input", singles, terms.SparseDot(head.Linear, places, values), scale, name)...)
+	if head.Pairs == 0 {
+		return reasons, nil
+	}
+
+	allPairs, whole := terms.NewSum(terms.Shape{Pairs: head.Pairs}), terms.NewSum(head.Shape)
+	var pairs []float32
+	var members [][2]int
+	for i, place := range places {
+		vector := head.Vector(place)
+		allPairs.Add(values[i], 0, vector[:head.Pairs])
+		whole.Add(values[i], 0, vector)
+		for j := 0; j < i && i < pairedFeatures; j++ {
+			pairs = append(pairs, values[i]*values[j]*simd.Dot(vector[:head.Pairs], head.Vector(places[j])))
+			members = append(members, [2]int{j, i})
+		}
+	}
+	reasons = append(reasons, strongest("pair", pairs, allPairs.Score, scale, func(pair int) string {
+		return name(members[pair][0]) + " with " + name(members[pair][1])
+	})...)
 	if head.Triples > 0 {
-		reasons = append(reasons, part("triple", "all triples", scale, whole.Score-allPairs.Score))
+		weight := scale * float64(whole.Score-allPairs.Score)
+		reasons = append(reasons, models.Reason{Kind: "triple", Text: "all triples", Weight: weight})
 	}
 	return reasons, nil
-}
-
-func part(kind, text string, scale float64, score float32) models.Reason {
-	return models.Reason{Kind: kind, Text: text, Weight: scale * float64(score)}
 }
 
 func totalWeight(reasons []models.Reason) (total float64) {
@@ -64,14 +73,22 @@ func totalWeight(reasons []models.Reason) (total float64) {
 	return total
 }
 
-// strongest orders reasons by size, and joins the weakest into one that makes up the total.
-func strongest(reasons []models.Reason, total float64, rest string) []models.Reason {
-	models.SortReasons(reasons)
-	if len(reasons) <= namedParts {
-		return reasons
+// strongest names the largest parts of a score, and joins the others into one that makes up the total.
+func strongest(kind string, parts []float32, total float32, scale float64, name func(int) string) []models.Reason {
+	sizes := make([]float32, len(parts))
+	for i, part := range parts {
+		sizes[i] = max(part, -part)
 	}
-	reasons = reasons[:namedParts]
-	return append(reasons, models.Reason{Kind: reasons[0].Kind, Text: rest, Weight: total - totalWeight(reasons)})
+	var reasons []models.Reason
+	for _, entry := range topk.Select(nil, sizes, namedParts, nil) {
+		i := int(entry.Item)
+		reasons = append(reasons, models.Reason{Kind: kind, Text: name(i), Weight: scale * float64(parts[i])})
+	}
+	if len(parts) > namedParts {
+		rest := scale*float64(total) - totalWeight(reasons)
+		reasons = append(reasons, models.Reason{Kind: kind, Text: "all other " + kind + "s", Weight: rest})
+	}
+	return reasons
 }
 
 // inputOf returns the input that has a place, and the key there.
@@ -83,12 +100,4 @@ func (m *machine) inputOf(place int32) (input int, key int32) {
 		return 1
 	})
 	return input - 1, place - m.scaling.Columns[input-1].Offset
-}
-
-func (m *machine) featureName(place int32, inputs []value.Value, name models.Namer) string {
-	input, key := m.inputOf(place)
-	if m.Catalog != nil && input == models.ItemInput && name != nil {
-		return name(m.Catalog.Items.Key(key))
-	}
-	return models.InputText(&m.Inputs[input], inputs[input], key)
 }

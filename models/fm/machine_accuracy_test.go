@@ -58,7 +58,8 @@ func (w ratingWorld) draw() (all visits, traits [2][][3]float64) {
 	random := rand.New(rand.NewPCG(5, 6))
 	for side, keys := range []int{w.users, w.items} {
 		for range keys {
-			traits[side] = append(traits[side], [3]float64{random.NormFloat64(), random.NormFloat64(), random.NormFloat64()})
+			own := [3]float64{random.NormFloat64(), random.NormFloat64(), random.NormFloat64()}
+			traits[side] = append(traits[side], own)
 		}
 	}
 	for range w.rows {

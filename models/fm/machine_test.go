@@ -95,7 +95,8 @@ func TestWeightsDecideBetweenRowsThatDisagree(t *testing.T) {
 
 func TestMachineIsTheSameOnAnyThreadsAndOnceStored(t *testing.T) {
 	twoKeys := generated(1, 20000, func(random *rand.Rand) []value.Value {
-		return []value.Value{value.Int(random.Int64N(3)), value.Int(random.Int64N(900)), value.Float(random.NormFloat64())}
+		a, b := random.Int64N(3), random.Int64N(900)
+		return []value.Value{value.Int(a), value.Int(b), value.Float(random.NormFloat64())}
 	}, "a", "b")
 	for options, table := range map[string]*features.Table{
 		`"degree":3`: shop(1, 5000, noisyNumber), `"factors":17`: shop(1, 5000, logisticClass(3, 0)),
@@ -116,7 +117,9 @@ func TestMachineIsTheSameOnAnyThreadsAndOnceStored(t *testing.T) {
 		}
 		var scores [2][]float64
 		for i, m := range []models.Model{model, read} {
-			eachResult(t, m, table, func(_ []value.Value, result models.Result) { scores[i] = append(scores[i], result.Score) })
+			eachResult(t, m, table, func(_ []value.Value, result models.Result) {
+				scores[i] = append(scores[i], result.Score)
+			})
 		}
 		if !slices.Equal(scores[0], scores[1]) {
 			t.Errorf("%s: storing changes the scores", options)
@@ -132,7 +135,7 @@ func TestReasonsAddUpToTheScore(t *testing.T) {
 		link   func(float64) float64
 	}{
 		`"degree":3`: {noisyNumber, same}, `"positive":"class0"`: {logisticClass(2, 0), sigmoid},
-		`"positive":"class1"`: {logisticClass(2, 0), sigmoid},
+		`"positive":"class1"`: {logisticClass(2, 0), sigmoid}, `"factors":0`: {noisyNumber, same},
 	} {
 		model, test := trainTable(t, shop(1, 500, c.target), `{"iterations":20,`+options+`}`), shop(2, 5, c.target)
 		var many []string
@@ -145,7 +148,9 @@ func TestReasonsAddUpToTheScore(t *testing.T) {
 			reasons, err := model.(models.Explainer).Explain(row[:len(row)-1], nil)
 			total := 0.0
 			for _, reason := range reasons {
-				total += reason.Weight
+				if total += reason.Weight; reason.Kind == "pair" && options == `"factors":0` {
+					t.Errorf("a machine without pairs gives the reason %v", reason)
+				}
 			}
 			if got := c.link(total); err != nil || !(math.Abs(got-result.Score) < 1e-5+1e-11*got) {
 				t.Errorf("%s: the reasons come to %v, want %v (%v)", options, got, result.Score, err)
@@ -232,8 +237,9 @@ func TestScoringDoesNotAllocate(t *testing.T) {
 	table := shop(1, 200, logisticClass(3, 0))
 	model, result := trainTable(t, table, `{"iterations":5}`), &models.Result{}
 	scorer := model.NewScorer()
-	row := []value.Value{value.String("colour1"), value.Float(1), value.Int(2), value.Int(7), value.String(`["t1"]`), {}}
-	if allocations := testing.AllocsPerRun(10, func() { _ = scorer.Score(row, models.WantScore, result) }); allocations > 0 {
+	row := modeltest.Split(`colour1,1,2,7,["t1"],?`, ",")[0]
+	allocations := testing.AllocsPerRun(10, func() { _ = scorer.Score(row, models.WantScore, result) })
+	if allocations > 0 {
 		t.Errorf("a row takes %v allocations", allocations)
 	}
 }

@@ -27,7 +27,8 @@ func shop(seed uint64, rows int, target func(random *rand.Rand, signal float64) 
 		row := []value.Value{
 			value.String(fmt.Sprint("colour", colour)), value.Float(5e6 + 1e6*price),
 			value.Int(1_700_000_000 + random.Int64N(1e7)), value.Int(7),
-			value.String(fmt.Sprintf(`["t%d","u%d"]`, tag, random.IntN(20))), value.String(fmt.Sprintf(`{"w":%d}`, amount)),
+			value.String(fmt.Sprintf(`["t%d","u%d"]`, tag, random.IntN(20))),
+			value.String(fmt.Sprintf(`{"w":%d}`, amount)),
 		}
 		if random.IntN(20) == 0 {
 			row[1], price = value.Value{}, 0

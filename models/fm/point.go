@@ -44,8 +44,8 @@ func (t *training) descend(ctx context.Context) ([]*terms.Terms, error) {
 	return t.fitPoint(passes, func(weights []float32, regularization float32, passed func([]*terms.Terms)) error {
 		descent.Weights, descent.Regularization, descent.Heads = weights, regularization, nil
 		for head, bias := range t.Likelihood.Starts() {
-			descent.Heads = append(descent.Heads, terms.Random(descent.Counts, t.Shape, t.Deviation, t.Config.Seed.At(-1-head)))
-			descent.Heads[head].Bias = bias
+			start := terms.Random(descent.Counts, t.Shape, t.Deviation, t.Config.Seed.At(-1-head))
+			start.Bias, descent.Heads = bias, append(descent.Heads, start)
 		}
 		const hopeless = 4
 		worst := hopeless * t.loss(descent.Heads, watched)

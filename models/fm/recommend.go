@@ -1,9 +1,6 @@
 package fm
 
 import (
-	"context"
-	"runtime"
-
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/codec"
 	"github.com/fmsql/fmsql/models/features"
@@ -113,25 +110,4 @@ func (m *machine) visiting(visitor *models.Visitor) party {
 	var after ratings
 	after.keys, after.values = choice.Unzip(choice.FullHistory(m.Catalog, visitor))
 	return m.newFolder().moved(models.UserInput, user, revise(m.Catalog.AppendHistory(nil, visitor.User), after))
-}
-
-// trainRecommender fits a recommender to ratings or to bare interactions.
-func trainRecommender(ctx context.Context, problem *models.Problem) (_ models.Model, err error) {
-	r := &recommender{Description: problem.Description}
-	if problem.Task == models.Recommendation {
-		if r.machine, err = trainMachine(ctx, problem); err != nil {
-			return nil, err
-		}
-		// The collector would otherwise let the heap grow to twice what the machine needed, which is now garbage.
-		const manyRows = 5_000_000
-		if problem.Rows > manyRows {
-			runtime.GC()
-		}
-	}
-	var outcome choice.Outcome
-	if r.choices, outcome, err = choice.Train(ctx, problem, choiceSettings(problem)); err != nil {
-		return nil, err
-	}
-	recordChoices(problem, outcome)
-	return r, nil
 }

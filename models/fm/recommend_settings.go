@@ -65,8 +65,8 @@ func recordChoices(problem *models.Problem, o choice.Outcome) {
 	number(prefix+"confidence", o.Confidence, !o.Pairwise)
 	number("popularity_weight", o.ChartWeight, true)
 	if o.ChartWeight == choice.ChartOnly {
-		problem.Notef("personal lists did not clearly beat the popularity chart on held-out pairs, so recommendations " +
-			"keep close to it; more rows for each user would help")
+		problem.Notef("personal lists did not clearly beat the popularity chart on held-out pairs, so " +
+			"recommendations keep close to it; more rows for each user would help")
 	}
 	number("context_weight", o.ContextWeight, true)
 	number("user_features_weight", o.UserProfileShare, true)

@@ -110,6 +110,20 @@ func TestTheLearningCurveOfChoicesSettles(t *testing.T) {
 	}
 }
 
+func TestAQuantityAsTheTargetGetsANote(t *testing.T) {
+	w := town{users: 50, items: 50, clubs: 2, each: 10}
+	for want, amount := range map[bool]func(*rand.Rand, bool) float64{
+		false: scaleOf(1, 5, 1),
+		true:  func(random *rand.Rand, _ bool) float64 { return math.Ceil(random.ExpFloat64()) },
+	} {
+		w.amount = amount
+		notes := w.visits().recommender(t, "amount", quickRatings).Describe().Notes
+		if strings.Contains(fmt.Sprint(notes), `{"weight":"amount"}`) != want {
+			t.Errorf("the notes are %q", notes)
+		}
+	}
+}
+
 func TestAHistoryFollowsItsRatings(t *testing.T) {
 	a := usualTown().visits().recommender(t, "amount", quickRatings+fewFactors)
 	for liked := range 2 {
@@ -214,7 +228,8 @@ func TestUpdateLearnsNewUsersAndItems(t *testing.T) {
 	before, first := old.stored(), old.top10(0, "")[0]
 	rows := visits{{user: 0, item: first, amount: 4}}
 	for i := range 40 {
-		rows = append(rows, visit{user: 5*i + 3, item: 1003, amount: 5}, visit{user: 1001, item: 5*(i%6) + 1, amount: 5})
+		rows = append(rows, visit{user: 5*i + 3, item: 1003, amount: 5},
+			visit{user: 1001, item: 5*(i%6) + 1, amount: 5})
 	}
 	next := old.updated(rows)
 	if !bytes.Equal(before, old.stored()) {

@@ -74,7 +74,8 @@ func usualTown() town {
 func (all visits) table() *features.Table {
 	table := features.NewTable("user_id", "item_id", "amount", "slot")
 	for _, v := range all {
-		table.Append(value.Int(int64(v.user)), value.Int(int64(v.item)), value.Float(v.amount), value.Int(int64(v.slot)))
+		table.Append(value.Int(int64(v.user)), value.Int(int64(v.item)), value.Float(v.amount),
+			value.Int(int64(v.slot)))
 	}
 	return table
 }

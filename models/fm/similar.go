@@ -1,6 +1,11 @@
 package fm
 
-import "github.com/fmsql/fmsql/models"
+import (
+	"math"
+
+	"github.com/fmsql/fmsql/models"
+	"github.com/fmsql/fmsql/models/internal/simd"
+)
 
 // Similarities implements models.Neighbourly. Users and items are alike if the same choices involve them, and the
 // keys of a context if they act alike on the ratings.
@@ -13,4 +18,24 @@ func (r *recommender) Similarities(input int, key int32, dst []float32) error {
 		return r.machine.Similarities(input, key, dst)
 	}
 	return models.Unsupported(r, "compares users or items, not the keys of its context")
+}
+
+// Similarities implements models.Neighbourly, by the cosine of what two keys do to every score.
+func (m *machine) Similarities(input int, key int32, dst []float32) error {
+	offset := m.scaling.Columns[input].Offset
+	product := func(a, b int32) (sum float64) {
+		for _, head := range m.heads {
+			sum += float64(head.Linear[a]*head.Linear[b] + simd.Dot(head.Vector(a), head.Vector(b)))
+		}
+		return sum
+	}
+	place := offset + key
+	own := product(place, place)
+	for other := range int32(len(dst)) {
+		dst[other] = 0
+		if lengths := math.Sqrt(own * product(offset+other, offset+other)); lengths > 0 {
+			dst[other] = float32(product(place, offset+other) / lengths)
+		}
+	}
+	return nil
 }

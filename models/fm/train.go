@@ -91,7 +91,8 @@ func newTraining(problem *models.Problem) *training {
 	t.scaling = fitScaling(problem, problem.Inputs, problem.Data)
 	t.Config = gibbs.Config{Seed: chance.Seed(problem.Seed), Threads: problem.Threads}
 	if t.Task == models.Classification {
-		t.Likelihood, t.CurveName = &likelihood.Logistic{Classes: t.Classes, Shares: t.Target.Shares}, "training logloss"
+		t.Likelihood = &likelihood.Logistic{Classes: t.Classes, Shares: t.Target.Shares}
+		t.CurveName = "training logloss"
 	} else {
 		t.normal = likelihood.NewNormal(t.Y)
 		t.Likelihood, t.CurveName = t.normal, "training rmse"

@@ -78,13 +78,14 @@ func (f *fit) solve(ctx context.Context, regularization float64, steps int, step
 	for place, squares := range f.squares {
 		guide[place] = 1 / (bend*squares + float32(regularization))
 	}
-	minimise(ctx, f.penalisedLoss, f.unknowns, slices.Repeat(guide, f.heads), steps, stepped)
+	loss := func(unknowns, slopes []float32) float64 { return f.penalisedLoss(ctx, unknowns, slopes) }
+	minimise(ctx, loss, f.unknowns, slices.Repeat(guide, f.heads), steps, stepped)
 }
 
-func (f *fit) penalisedLoss(unknowns, slopes []float32) (loss float64) {
+func (f *fit) penalisedLoss(ctx context.Context, unknowns, slopes []float32) (loss float64) {
 	grain := (len(f.Vectors) + len(f.parts) - 1) / len(f.parts)
 	parallel.For(f.Threads, len(f.Vectors), grain, func(_, low, high int) {
-		f.addRows(&f.parts[low/grain], unknowns, low, high)
+		f.addRows(ctx, &f.parts[low/grain], unknowns, low, high)
 	})
 	clear(slopes)
 	for _, p := range f.parts {
@@ -99,10 +100,10 @@ func (f *fit) penalisedLoss(unknowns, slopes []float32) (loss float64) {
 	return loss
 }
 
-func (f *fit) addRows(p *part, unknowns []float32, low, high int) {
+func (f *fit) addRows(ctx context.Context, p *part, unknowns []float32, low, high int) {
 	clear(p.slopes)
 	scores, loss := make([]float32, f.heads), 0.0
-	for row := low; row < high; row++ {
+	for row := low; row < high && ctx.Err() == nil; row++ {
 		weight, vector := f.weights[row], &f.Vectors[row]
 		if weight == 0 {
 			continue

@@ -18,8 +18,8 @@ import (
 // The loss would fall fastest if each pair got the sum, over the fitted rows, of its product times the row's miss.
 // Multiplying random directions by that matrix again and again brings out its low rank, as factors would.
 func (t *Trial) MissesPairs(ctx context.Context) bool {
-	const rounds, convincing, leastCorrelation = 4, 4, 0.07
-	for head := 0; head < t.splits[0].heads && ctx.Err() == nil; head++ {
+	const mostHeads, rounds, convincing, leastCorrelation = 8, 4, 4, 0.07
+	for head := 0; head < min(t.splits[0].heads, mostHeads) && ctx.Err() == nil; head++ {
 		var scores, misses []float64
 		var pairs [rounds][]float64
 		for _, s := range t.splits {

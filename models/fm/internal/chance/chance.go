@@ -21,32 +21,29 @@ func (s Seed) At(part int) Seed {
 // Stream is a sequence of random numbers.
 type Stream struct {
 	rand.PCG
-	*normalTables
+	draws *[quantiles]float32
 }
 
 // Stream starts the seed's stream.
-func (s Seed) Stream() Stream { return Stream{*rand.NewPCG(uint64(s), ^uint64(s)), tables()} }
+func (s Seed) Stream() Stream { return Stream{*rand.NewPCG(uint64(s), ^uint64(s)), normalDraws()} }
 
 const (
 	quantileBits = 12
 	quantiles    = 1 << quantileBits
 )
 
-type normalTables struct {
-	// draws are equally likely values with mean 0 and variance 1. A sampler needs no finer normal than this.
-	draws [quantiles]float32
-}
-
-var tables = sync.OnceValue(func() *normalTables {
-	t, squares := &normalTables{}, 0.0
-	for i := range t.draws {
+// normalDraws are equally likely values with mean 0 and variance 1. A sampler needs no finer normal than this.
+var normalDraws = sync.OnceValue(func() *[quantiles]float32 {
+	var draws [quantiles]float32
+	squares := 0.0
+	for i := range draws {
 		x := distuv.UnitNormal.Quantile((float64(i) + 0.5) / quantiles)
-		t.draws[i], squares = float32(x), squares+x*x
+		draws[i], squares = float32(x), squares+x*x
 	}
-	for i := range t.draws {
-		t.draws[i] *= float32(math.Sqrt(quantiles / squares))
+	for i := range draws {
+		draws[i] *= float32(math.Sqrt(quantiles / squares))
 	}
-	return t
+	return &draws
 })
 
 // Normals fills dst with normal numbers of mean 0.

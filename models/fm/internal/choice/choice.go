@@ -1,8 +1,8 @@
 // Package choice learns which items people would choose, from who chose what.
 //
 // An item's score is ⟨user vector, item vector⟩ + chart weight · the item's share of the users, times what the
-// context makes of it.
-// The vectors come from least squares over every user and item, chosen or not (Hu, Koren and Volinsky 2008).
+// context makes of it. The vectors come from least squares over every user and item, chosen or not (Hu, Koren and
+// Volinsky 2008).
 package choice
 
 import (

@@ -95,7 +95,8 @@ func bestVector(t *testing.T, e *evidence, l *loss, user int, items matrix) []fl
 		right.AddScaledVec(right, weight*target, vector)
 	}
 	for j := range items.factors {
-		normal.SetSym(j, j, normal.At(j, j)+l.penalty*float64(e.users.stances[user].weight*e.users.stances[user].penalty))
+		own := e.users.stances[user]
+		normal.SetSym(j, j, normal.At(j, j)+l.penalty*float64(own.weight*own.penalty))
 	}
 	var best mat.VecDense
 	if err := best.SolveVec(normal, right); err != nil {

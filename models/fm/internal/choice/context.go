@@ -77,16 +77,18 @@ func (t *contextTable) lift(number, item int32) float32 {
 	return 0
 }
 
+// furthestLift keeps a lifted score finite.
+const furthestLift = 20
+
 // lifted moves a score up by a positive lift, and down by a negative one.
 func lifted(score, lift float32) float32 {
-	const furthest = 20
 	if lift == 0 {
 		return score
 	}
 	if score < 0 {
 		lift = -lift
 	}
-	return score * float32(math.Exp(float64(min(max(lift, -furthest), furthest))))
+	return score * float32(math.Exp(float64(min(max(lift, -furthestLift), furthestLift))))
 }
 
 func (t *contextTable) code(c *codec.Coder, schema features.Schema, items int) {

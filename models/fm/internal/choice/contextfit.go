@@ -50,7 +50,8 @@ func (o *occasions) tabulate(e *evidence, counts func(pair int32) bool) *context
 	schema := o.Inputs[models.FirstContextInput:]
 	t := &contextTable{inputs: make([]contextInput, len(schema)), starts: []int32{0}}
 	for i := range schema {
-		t.inputs[i].edges = numeric.BandEdges(o.Data.Columns[models.FirstContextInput+i].Numbers, mostBands, leastInBand)
+		numbers := o.Data.Columns[models.FirstContextInput+i].Numbers
+		t.inputs[i].edges = numeric.BandEdges(numbers, mostBands, leastInBand)
 	}
 	end, all := t.layOut(schema), newOverall(e.items)
 	for i := range schema {

@@ -13,7 +13,6 @@ import (
 // PlanSQL adds a step (row_id, score) that scores the rows of the entries as a Taste does. It also returns how to
 // score a pair without a context.
 func (m *Model) PlanSQL(p *sqlgen.Plan, entries string) (scores string, ranking sqlgen.Ranking) {
-	const maxLift = 20 // as in lifted
 	ranking = sqlgen.Ranking{
 		Users: m.tastesTable(p), Items: m.traitsTable(p),
 		Score: fmt.Sprintf("u.scale * i.scale * %s + %s * i.portion", sqlgen.Dot(m.Factors()), p.Number(m.chart)),
@@ -38,7 +37,7 @@ func (m *Model) PlanSQL(p *sqlgen.Plan, entries string) (scores string, ranking 
 	FROM %s AS e JOIN %s AS u ON u.code = e.user_code LEFT JOIN %s AS i ON i.code = e.item_code`,
 		power, ranking.Score, pairs, ranking.Users, ranking.Items)
 	return p.Step("choices", "SELECT row_id, score * exp(sign(score) * %s) AS score FROM %s",
-		p.Clamp("lift", -maxLift, maxLift), plain), ranking
+		p.Clamp("lift", -furthestLift, furthestLift), plain), ranking
 }
 
 func (m *Model) tastesTable(p *sqlgen.Plan) string {

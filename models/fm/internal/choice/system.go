@@ -13,8 +13,8 @@ type partners struct {
 	stances []stance
 	// lengths are the vectors' squared lengths.
 	lengths []float32
-	// spectrum is the diagonal of the weighted Gram matrix of all the side's vectors. gram is the whole of it, or has no
-	// rows if the rest is zero.
+	// spectrum is the diagonal of the weighted Gram matrix of all the side's vectors. gram is the whole of it, or
+	// has no rows if the rest is zero.
 	spectrum []float32
 	gram     matrix
 	trace    float32
@@ -22,7 +22,8 @@ type partners struct {
 
 // set reuses the memory of the lengths.
 func (p *partners) set(vectors matrix, stances []stance, spectrum []float32, gram matrix) *partners {
-	*p = partners{vectors: vectors, stances: stances, lengths: vectors.lengths(p.lengths), spectrum: spectrum, gram: gram}
+	lengths := vectors.lengths(p.lengths)
+	*p = partners{vectors: vectors, stances: stances, lengths: lengths, spectrum: spectrum, gram: gram}
 	for _, energy := range spectrum {
 		p.trace += energy
 	}
@@ -43,7 +44,8 @@ type system struct {
 func newSystem(factors int) *system {
 	m := newMatrix(5, factors)
 	return &system{
-		axes: numeric.Upto(factors), diagonal: m.row(0), guide: m.row(1), residual: m.row(2), step: m.row(3), bent: m.row(4),
+		axes:     numeric.Upto(factors),
+		diagonal: m.row(0), guide: m.row(1), residual: m.row(2), step: m.row(3), bent: m.row(4),
 	}
 }
 

@@ -14,7 +14,8 @@ import (
 // items whose following has grown much since theirs were fitted; all others keep theirs.
 func (m *Model) Update(ctx context.Context, change *models.Change) (*Model, error) {
 	next, catalog := *m, change.Description.Catalog
-	next.catalog, next.users, next.items = catalog, m.users.grown(catalog.Users.Len()), m.items.grown(catalog.Items.Len())
+	next.catalog = catalog
+	next.users, next.items = m.users.grown(catalog.Users.Len()), m.items.grown(catalog.Items.Len())
 	refitUsers := func() {
 		next.refit(ctx, next.users, next.items, catalog.UserSide, change.Pairs, change.Users, change.Threads)
 	}

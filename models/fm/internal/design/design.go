@@ -93,7 +93,9 @@ func transposed(column *features.Encoded, scaling *features.ColumnScaling, keys 
 		}
 	}
 	starts, order := features.GroupBy(entries.Places, keys)
-	return &Group{Starts: starts, Rows: features.Gather(rows, order, 0), Values: features.Gather(entries.Values, order, 0)}
+	return &Group{
+		Starts: starts, Rows: features.Gather(rows, order, 0), Values: features.Gather(entries.Values, order, 0),
+	}
 }
 
 // dropEmpty names the features, which were numbered from zero, and forgets those without rows.

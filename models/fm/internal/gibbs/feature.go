@@ -31,8 +31,8 @@ type worker struct {
 func newWorker(shape terms.Shape) *worker {
 	vector := func() []float32 { return make([]float32, shape.Size()+1, shape.Width()+simd.Block) }
 	return &worker{
-		System: ridge.New(shape.Size()), value: vector(), change: vector(), noise: vector(), pairs: make([]float32, shape.Width()),
-		prior: ridge.Prior{Mean: vector(), Precision: vector()},
+		System: ridge.New(shape.Size()), value: vector(), change: vector(), noise: vector(),
+		pairs: make([]float32, shape.Width()), prior: ridge.Prior{Mean: vector(), Precision: vector()},
 	}
 }
 

@@ -34,7 +34,8 @@ func newPrior(shape terms.Shape, guess Guess, share float64) *prior {
 	each := share / math.Sqrt(float64(max(1, shape.Size())))
 	factors := slices.Repeat([]float32{float32(1 / (each * guess.FirstFactor))}, shape.Size())
 	return &prior{
-		mean: make([]float32, simd.Padded(shape.Size()+1)), precision: append(factors, float32(1/(share*guess.FirstLinear))),
+		mean:        make([]float32, simd.Padded(shape.Size()+1)),
+		precision:   append(factors, float32(1/(share*guess.FirstLinear))),
 		linearGuess: share * guess.Linear, factorGuess: each * guess.Factor, firstGuess: each * guess.Factor,
 	}
 }

@@ -104,7 +104,9 @@ func (r *regression) update(ctx context.Context, s *sweep, keys *prior, stream *
 // Regress predicts the terms of a group's keys from a matrix with a row for each. The result has a feature for each
 // of the matrix's, to be multiplied by its value, and a last one to be added as it is, which makes the average
 // newcomer zero.
-func Regress(ctx context.Context, t *terms.Terms, group *design.Group, m *design.Matrix, seed chance.Seed) *terms.Terms {
+func Regress(
+	ctx context.Context, t *terms.Terms, group *design.Group, m *design.Matrix, seed chance.Seed,
+) *terms.Terms {
 	const learning, settling = 24, 12
 	guess := Guess{Linear: 0.02, Factor: 0.002, FirstLinear: 0.02, FirstFactor: 0.02, SideShare: 0.1}
 	keys := newPrior(t.Shape, guess, 1)

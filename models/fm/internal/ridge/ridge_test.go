@@ -52,7 +52,8 @@ func TestMoveHasThePosteriorsMeanAndCovariance(t *testing.T) {
 			}
 			centre, responses := move(n), mat.NewDense(n, n, nil)
 			for d := range n {
-				if want := keep*float64(prior.Mean[d]) + (1-keep)*right.AtVec(d); !(math.Abs(float64(centre[d])-want) < 2e-3) {
+				want := keep*float64(prior.Mean[d]) + (1-keep)*right.AtVec(d)
+				if !(math.Abs(float64(centre[d])-want) < 2e-3) {
 					t.Errorf("size %d: unknown %d moved to %v, want %v", size, d, centre[d], want)
 				}
 				for e, x := range move(d) {

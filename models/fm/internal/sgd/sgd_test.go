@@ -27,7 +27,9 @@ func TestAStepFollowsTheFiniteDifferences(t *testing.T) {
 			before = append(before, terms.Random(counts, shape, 0.4, chance.Seed(head)))
 			after = append(after, terms.Random(counts, shape, 0.4, chance.Seed(head)))
 		}
-		descent := Descent{Heads: after, Likelihood: c.Likelihood, Counts: counts, Rate: rate, Regularization: regularization}
+		descent := Descent{
+			Heads: after, Likelihood: c.Likelihood, Counts: counts, Rate: rate, Regularization: regularization,
+		}
 		descent.step(0, row, 1)
 
 		lossAt := func(parameter *float32, x float32) float64 {
