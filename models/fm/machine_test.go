@@ -257,6 +257,21 @@ func TestKeysThatActAlikeAreSimilar(t *testing.T) {
 	}
 }
 
+func TestWithoutPairsTheNearestWeightIsMostSimilar(t *testing.T) {
+	table := generated(1, 500, func(random *rand.Rand) []value.Value {
+		key := random.IntN(5)
+		return []value.Value{value.String(fmt.Sprint("k", key)), value.Float([]float64{0, 0.5, 9, 6, 8.5}[key])}
+	}, "key")
+	var list models.List
+	keys, err := models.Similar(trainTable(t, table, `{"factors":0}`), "key", value.String("k2"), &list)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if best := keys.Key(list.Top(1)[0].Item).Text(); best != "k4" {
+		t.Errorf("the key most like k2 is %s", best)
+	}
+}
+
 func TestMeasuresThatSayNothingDoLittleHarm(t *testing.T) {
 	losses := map[int]float64{}
 	for _, inputs := range []int{3, 60} {

@@ -32,8 +32,12 @@ func (m *machine) Similarities(input int, key int32, dst []float32) error {
 	place := offset + key
 	own := product(place, place)
 	for other := range int32(len(dst)) {
-		dst[other] = 0
-		if lengths := math.Sqrt(own * product(offset+other, offset+other)); lengths > 0 {
+		theirs := product(offset+other, offset+other)
+		lengths := math.Sqrt(own * theirs)
+		if m.heads[0].Size() == 0 {
+			lengths = (own + theirs) / 2 // the cosine of two lone weights would tell only their signs
+		}
+		if dst[other] = 0; lengths > 0 {
 			dst[other] = float32(product(place, offset+other) / lengths)
 		}
 	}
