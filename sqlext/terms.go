@@ -13,11 +13,12 @@ import (
 
 var _ = scalar(Function{
 	Signature: "ml_terms(text [, separator])",
-	Text: "Counts the words of a text, as a JSON object that any model takes as an input. Case and the way that accents " +
-		"are stored make no difference. Chinese, Japanese, Thai and other scripts without spaces give each pair of " +
-		"neighbouring characters. With a `separator`, the terms are the whole pieces between, such as tags. " +
+	Text: "Counts the words of a text, as a JSON object that any model takes as an input. Case and the way that " +
+		"accents are stored make no difference. Chinese, Japanese, Thai and other scripts without spaces give each " +
+		"pair of neighbouring characters. With a `separator`, the terms are the whole pieces between, such as tags. " +
 		"NULL gives `{}`.",
-	Example: "SELECT ml_terms('Große Bücher, GROSSE Preise: 免费下载') AS words, ml_terms('C++, new york, c++', ',') AS tags;",
+	Example: "SELECT ml_terms('Große Bücher, GROSSE Preise: 免费下载') AS words, " +
+		"ml_terms('C++, new york, c++', ',') AS tags;",
 }, bridge.Pure, countTerms)
 
 // termRoom is memory that the calls of ml_terms hand on to each other.

@@ -57,6 +57,7 @@ func (e *exactSystem) team() team {
 		return team{e}
 	}
 	twin, threads := *e, max(e.Threads/2, 1)
+	twin.single, twin.double = nil, nil
 	e.probes, twin.probes = e.probes[0].newProbes(threads), e.probes[0].newProbes(threads)
 	return team{e, &twin}
 }

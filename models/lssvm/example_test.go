@@ -21,7 +21,8 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	model, err := models.Train(context.Background(), models.Request{Options: options, Table: table, Target: "comfortable"})
+	request := models.Request{Options: options, Table: table, Target: "comfortable"}
+	model, err := models.Train(context.Background(), request)
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -44,8 +44,8 @@ func (t *trainer) weighInputs(plain candidate) candidate {
 	weighed.spread = system.spread()
 	starts := t.tryAll(solvers, r.setting(), t.pinned(plain.settingFor(weighed.spread)))
 	weighed.fit, weighed.polished = t.descend(solvers, fine, starts...), true
-	if !weighed.beats(plain.fit, firstRows, convincing) {
-		return plain // it fails even where it is flattered
+	if weighed.loss > plain.loss*(1-payingShare) {
+		return plain // it gains nothing even where it is flattered
 	}
 	plain, weighed = t.widen(plain, secondRows), t.widen(weighed, secondRows)
 	// Leave-one-out flatters the stretches on the rows that they were learnt from: ask for more, or use others alone.
@@ -55,7 +55,8 @@ func (t *trainer) weighInputs(plain candidate) candidate {
 		margin = classMargin
 	}
 	unseen := rows - len(r.rows)
-	if weighed.beats(plain.fit, rows, margin) || unseen >= fewestUnseen && weighed.beats(plain.fit, unseen, convincing) {
+	if weighed.beats(plain.fit, rows, margin) ||
+		unseen >= fewestUnseen && weighed.beats(plain.fit, unseen, convincing) {
 		return weighed
 	}
 	return plain

@@ -39,7 +39,7 @@ func TestTextGetsTheLinearKernelUnlessTheUserInsists(t *testing.T) {
 	for options, want := range map[string]string{`{}`: Linear, `{"kernel":"rbf"}`: RBF} {
 		model := train(t, taggers(1, 400, 1000), options)
 		if model.Kernel.Kind != want || model.Setting("kernel").Text() != want || model.curved != (want == RBF) {
-			t.Errorf("%s: the kernel is %s, and the summary says %s", options, model.Kernel.Kind, model.Setting("kernel"))
+			t.Errorf("%s: the kernel is %s, recorded as %s", options, model.Kernel.Kind, model.Setting("kernel"))
 		}
 	}
 }

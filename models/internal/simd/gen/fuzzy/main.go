@@ -10,7 +10,8 @@ import (
 
 func main() {
 	kernel.Generate("fuzzy",
-		kernel.Kernel{Name: "raise", Signature: "func(sofar, term []float64, scale, base, tilt, clip float64)", Body: raise},
+		kernel.Kernel{Name: "raise", Body: raise,
+			Signature: "func(sofar, term []float64, scale, base, tilt, clip float64)"},
 		kernel.Kernel{Name: "pile", Body: pile,
 			Signature: "func(sofar, term []float64, scale, base, tilt, clip, above, one, below, top float64)"},
 	)

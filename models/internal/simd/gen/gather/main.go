@@ -136,7 +136,8 @@ func gatherSum(v kernel.Vec) {
 		}
 		eachGroup([]reg.Register{rows, scales}, func(size int) {
 			for slot := range size {
-				address, scale := rowAddress(table, rows, stride, slot), v.Broadcast(operand.Mem{Base: scales, Disp: 4 * slot})
+				address := rowAddress(table, rows, stride, slot)
+				scale := v.Broadcast(operand.Mem{Base: scales, Disp: 4 * slot})
 				for part := range sums {
 					v.MulAdd(operand.Mem{Base: address, Disp: part * v.Bytes}, scale, sums[part][slot])
 				}
