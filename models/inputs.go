@@ -23,13 +23,31 @@ func (d *Description) Arrange(arguments, row []value.Value) ([]value.Value, erro
 	return nil, wrongCount(d.Inputs, len(arguments))
 }
 
-// ParseInputs fills row from a JSON array of all the inputs, or a JSON object of some by name.
+// ParseInputs fills row from a JSON array of all the inputs, or a JSON object of some by name. Where the only
+// input is a set or an object, it also takes just that.
 func (d *Description) ParseInputs(text string, row []value.Value) error {
 	given, valid := jsonvalue.Parse(text)
 	if !valid {
 		return fmt.Errorf("the inputs %s are not valid JSON", value.String(text).Quoted())
 	}
+	if len(d.Inputs) == 1 && isOwnValue(&d.Inputs[0], given) {
+		row[0] = value.String(text)
+		return nil
+	}
 	return fillInputs(d.Inputs, given, row)
+}
+
+// isOwnValue reports whether JSON is the value of a model's only input, as ml_score takes it, and no list of inputs.
+func isOwnValue(in *features.Input, given gjson.Result) bool {
+	if in.Role < features.Set || given.Type != gjson.JSON {
+		return false
+	}
+	count, holdsInput := 0, false
+	for name, element := range given.ForEach {
+		isWeight := in.Role == features.Bag && element.Type == gjson.Number
+		count, holdsInput = count+1, given.IsArray() || (strings.EqualFold(name.Str, in.Name) && !isWeight)
+	}
+	return count > 1 || (count == 1 && !holdsInput)
 }
 
 func wrongCount(schema features.Schema, count int) error {

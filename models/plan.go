@@ -174,12 +174,13 @@ func (p *plan) assignRoles(Request) error {
 		if err != nil {
 			return err
 		}
+		assigned.DropFreeText(p.census[column], p.rows)
 		p.inputs, useful = append(p.inputs, assigned), useful || assigned.Role != features.Unused
 		p.note(assigned.Note)
 	}
 	if !useful {
-		return errors.New("the source has no input to learn from: each other column is ignored, empty, or a key that " +
-			`never repeats; pass free text through ml_terms, and list ids that are measures under "numeric"`)
+		return errors.New("the source has no input to learn from: each other column is ignored, empty, free text or " +
+			`a key that never repeats; pass free text through ml_terms, and list ids that are measures under "numeric"`)
 	}
 	return p.checkTFIDF()
 }

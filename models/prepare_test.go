@@ -77,6 +77,40 @@ func TestMistakesNameTheirCause(t *testing.T) {
 	}
 }
 
+func TestFreeTextIsNoKeyThoughSomeOfItRepeats(t *testing.T) {
+	table := features.NewTable("reader", "body", "y")
+	for i := range 40 {
+		body := fmt.Sprint("see you at the station at ", i%30)
+		table.Append(value.String(fmt.Sprint("r", i%3)), value.String(body), value.Int(int64(i%4)))
+	}
+	for options, want := range map[string]features.Role{
+		`{"task":"regression"}`: features.Unused, `{"task":"regression","categorical":"body"}`: features.Key,
+		`{}`: features.Key, // a long title may be an item
+	} {
+		problem, err := prepare(t, table, "y", options)
+		if err != nil || problem.Inputs[1].Role != want ||
+			strings.Contains(fmt.Sprint(problem.Notes), "ml_terms") != (want == features.Unused) {
+			t.Errorf("with %s: %v, %v", options, problem.Description, err)
+		}
+	}
+	if _, err := prepare(t, table, "y", `{"ignore":"reader"}`); !strings.Contains(fmt.Sprint(err), "ml_terms") {
+		t.Errorf("with free text alone, got %v", err)
+	}
+}
+
+func TestAnOnlyInputOfKeysMayComeBare(t *testing.T) {
+	d := &models.Description{Inputs: features.Schema{{Name: "words", Role: features.Bag}}}
+	for given, want := range map[string]string{
+		`{"a":1}`: `{"a":1}`, `{"words":2}`: `{"words":2}`, `{"a":1,"words":"x"}`: `{"a":1,"words":"x"}`,
+		`["a","b"]`: `["a","b"]`, `{"words":{"a":1}}`: `{"a":1}`, `[{"a":1}]`: `{"a":1}`, `["a"]`: "a", `{}`: "NULL",
+	} {
+		row := make([]value.Value, 1)
+		if err := d.ParseInputs(given, row); err != nil || row[0].String() != want {
+			t.Errorf("%s is read as %v: %v", given, row[0], err)
+		}
+	}
+}
+
 func TestPositiveLabel(t *testing.T) {
 	for labels, want := range map[string]string{
 		"-1; 2 1; 3 1": "1", "no; 2 Yes; 3 Yes": "Yes", "true; 2 true; 3 false": "true", "ham; 2 ham; 3 spam": "spam",

@@ -42,8 +42,8 @@ func (p *plan) checkTarget() (numeric bool, err error) {
 		return false, nil
 	}
 	if distinctValues(p.target, p.rows, 2) < 2 {
-		return false, fmt.Errorf("the target %q has only one value, %s, so there is nothing to learn; "+
-			"for bare interactions, pass NULL as the target", p.target.Name, p.target.At(p.rows[0]).Quoted())
+		return false, fmt.Errorf("the target %q has only one value, %s, so there is nothing to learn; for bare "+
+			"interactions, give fm_train NULL as the target", p.target.Name, p.target.At(p.rows[0]).Quoted())
 	}
 	census := p.census[p.target]
 	if err := census.StrayText(); err != nil && p.options.task == "" && p.options.hint(p.target) != features.Categorical {

@@ -9,7 +9,8 @@ import (
 var _ = table(Function{
 	Signature: "ml_explain(name, inputs)",
 	Columns:   []string{"kind", "reason", "weight", "item"},
-	Text: "Gives the parts of one score. `inputs` is a JSON array by position, or an object by name. A factorization " +
+	Text: "Gives the parts of one score. `inputs` is a JSON array by position, or an object by name; where a " +
+		"model's only input is a set or an object, it may be just that. A factorization " +
 		"machine gives its bias, inputs and pairs, which add up to `ml_score` (before any probability link), and for a " +
 		"recommender the user's own items that count most. Fuzzy models give the rules that fired, in words, with their " +
 		"strength. An LS-SVM gives the inputs and the training rows that count most. Items are named by the `title` or " +
