@@ -36,7 +36,7 @@ func (t *training) sample(ctx context.Context) ([]*terms.Terms, error) {
 	if err := pilot(ctx); err != nil {
 		return nil, err
 	}
-	chain, watch := t.newChain(), t.newWatch()
+	chain, watch := t.newChain(), t.newWatch(t.watchedRows())
 	means := make([]*posterior, len(chain.Heads))
 	for head := range means {
 		means[head] = t.newPosterior(sweeps - discarded)

@@ -61,7 +61,8 @@ func (t *training) guess() gibbs.Guess {
 	}
 	if t.normal == nil {
 		// Log odds spread further than standardised numbers do, and a chain widens them more slowly than it narrows.
-		guess.Linear, guess.FirstLinear = 5*variance, max(25*variance, t.wordVariance)
+		guess.Linear, guess.FirstLinear = 5*variance, 25*variance
+		guess.FirstWords = t.wordVariance
 	}
 	return guess
 }

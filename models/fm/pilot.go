@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/fm/internal/additive"
 	"github.com/fmsql/fmsql/models/fm/internal/gibbs"
 	"github.com/fmsql/fmsql/models/fm/internal/terms"
 )
@@ -30,10 +31,12 @@ func (t *training) floorNoise(ctx context.Context) error {
 	return nil
 }
 
+// stronger is how much wider strong pairs start than faint ones.
+const stronger = 60
+
 // chooseStart tries faint pairs and strong ones on held-out rows. Among classes with many features a chain takes
 // too long to get from one to the other, and both are common: words mostly add up, while clicks hang on pairs.
 func (t *training) chooseStart(ctx context.Context) error {
-	const stronger = 60
 	if t.Shape.Size() == 0 || t.movesFreely() {
 		return nil
 	}
@@ -69,6 +72,29 @@ func (t *training) pilotLoss(ctx context.Context, config gibbs.Config) (loss flo
 		loss -= math.Log(likelihood)
 	}
 	return loss, nil
+}
+
+// pairsBeat reports whether a short chain with strong pairs predicts an additive fit's held-out rows better.
+func (t *training) pairsBeat(ctx context.Context, trial *additive.Trial) (bool, error) {
+	const sweeps, discarded = 16, 4
+	rival, problem, description := *t, *t.Problem, *t.Description // copies, whose settings are not recorded
+	description.Settings, description.Notes = nil, nil
+	rival.Problem, problem.Description = &problem, &description
+	rival.arrange()
+	if err := rival.chooseShape(); err != nil {
+		return false, err
+	}
+	rival.Guess.FirstFactor *= stronger
+	weights, held := trial.Split()
+	chain, watch := gibbs.New(rival.Config, weights), rival.newWatch(held)
+	for sweep := range sweeps {
+		if err := chain.Sweep(ctx, t.pace(sweep, discarded)); err != nil {
+			return false, err
+		}
+		watch.observe(chain.Heads, sweep >= discarded)
+		t.Progress("trying pairs", sweep+1, sweeps)
+	}
+	return trial.LosesTo(ctx, watch.meanScores()), ctx.Err()
 }
 
 // holdOut picks a fifth of the rows, or about so many, and returns weights that leave them out.

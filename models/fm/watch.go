@@ -18,7 +18,7 @@ type watch struct {
 	vectors []features.Vector
 	sum     *terms.Sum
 	scores  []float32
-	// For classes, these add up each row's scores and probabilities over the samples.
+	// These add up each row's scores and, for classes, its probabilities over the samples.
 	samples       int
 	sums          [][]float32
 	probabilities [][]float64
@@ -30,17 +30,15 @@ func (t *training) watchedRows() []int {
 	return slices.Collect(numeric.Spread(t.Data.Rows, most))
 }
 
-func (t *training) newWatch() *watch {
-	w := &watch{training: t, rows: t.watchedRows(), scores: make([]float32, len(t.Likelihood.Starts()))}
+func (t *training) newWatch(rows []int) *watch {
+	w := &watch{training: t, rows: rows, scores: make([]float32, len(t.Likelihood.Starts()))}
 	w.sum, w.vectors = terms.NewSum(t.Shape), make([]features.Vector, len(w.rows))
 	for i, row := range w.rows {
 		t.row(row, &w.vectors[i])
 	}
-	if t.normal == nil {
-		for range w.rows {
-			w.sums = append(w.sums, make([]float32, len(w.scores)))
-			w.probabilities = append(w.probabilities, make([]float64, len(t.Target.Shares)))
-		}
+	for range w.rows {
+		w.sums = append(w.sums, make([]float32, len(w.scores)))
+		w.probabilities = append(w.probabilities, make([]float64, len(t.Target.Shares)))
 	}
 	return w
 }
@@ -51,9 +49,11 @@ func (w *watch) observe(heads []*terms.Terms, isSample bool) (loss float64) {
 	for i, row := range w.rows {
 		w.sum.ScoreHeads(w.scores, heads, w.vectors[i].Places, w.vectors[i].Values)
 		loss += w.Likelihood.Loss(row, w.scores)
-		if isSample && w.sums != nil {
-			likelihood.Probabilities(probabilities, w.scores)
+		if isSample {
 			simd.Axpy(1, w.scores, w.sums[i])
+		}
+		if isSample && w.normal == nil {
+			likelihood.Probabilities(probabilities, w.scores)
 			simd.Axpy64(1, probabilities, w.probabilities[i])
 		}
 	}
@@ -61,6 +61,13 @@ func (w *watch) observe(heads []*terms.Terms, isSample bool) (loss float64) {
 		w.samples++
 	}
 	return loss / float64(len(w.rows))
+}
+
+// meanScores has those of the rows side by side.
+func (w *watch) meanScores() []float32 {
+	means := make([]float32, len(w.rows)*len(w.scores))
+	simd.Axpy(1/float32(w.samples), slices.Concat(w.sums...), means)
+	return means
 }
 
 // temper is the factor that brings the probability of the mean score closest to the mean of the probabilities.

@@ -16,36 +16,59 @@ import (
 // additiveNumbers is how many numbers an additive fit keeps for each feature and head.
 const additiveNumbers = 80
 
-// addWords settles, on held-out rows, how to weight words. Where the rows are nothing but words and show no pairs,
-// it also returns the machine without pairs: sampling would take far longer, and only add noise.
+// addWords settles, on held-out rows, how to weight words. Where the rows are nothing but words and pairs do not
+// help, it also returns the machine without pairs: sampling would take far longer, and only add noise.
 func (t *training) addWords(ctx context.Context) ([]*terms.Terms, error) {
-	used := 0
-	for input, in := range t.Inputs {
-		if in.Role != features.Unused {
-			used++
-		}
-		if t.Catalog == nil && looksLikeWords(&t.Data.Columns[input], in.Keys.Len()) {
-			t.Words = append(t.Words, input)
-		}
-	}
-	if t.Words == nil || t.isGiven("solver") || t.isGiven("regularization") {
+	words, alone := t.wordInputs()
+	if words == nil || t.isGiven("solver") || t.isGiven("regularization") {
 		return nil, nil
 	}
 	if err := requireMemory(len(t.Likelihood.Starts()) * t.scaling.Width * additiveNumbers); err != nil {
 		return nil, err
 	}
-	trial := t.weighWords(ctx)
-	t.wordVariance = trial.Variance()
-	switch {
-	case len(t.Words) < used || t.Given("factors").Int() > 0 || t.Given("degree").Int() > 2 || t.isGiven("init_stddev"):
+	trial, scaling := t.weighWords(ctx, words)
+	wantsPairs := t.Given("factors").Int() > 0 || t.Given("degree").Int() > 2 || t.isGiven("init_stddev")
+	if alone && (wantsPairs || !t.isGiven("factors")) && trial.MissesPairs(ctx) {
+		// Keys of several kinds in one set look like words, but act in pairs. They are best left as they are.
+		if helps, err := t.pairsBeat(ctx, trial); helps || err != nil {
+			return nil, err
+		}
+	}
+	t.useScaling(scaling)
+	if !alone || wantsPairs {
+		t.Words, t.wordVariance = words, trial.Variance()
 		return nil, ctx.Err()
-	case t.isGiven("factors"):
-	case trial.MissesPairs(ctx):
-		return nil, ctx.Err()
-	default:
+	}
+	if !t.isGiven("factors") {
 		t.Notef(`pairs of keys did not help on held-out rows, so the model has none; give "factors" to have them`)
 	}
 	return t.finishAdditive(ctx, trial), ctx.Err()
+}
+
+// wordInputs lists the inputs that look like words, and says whether no others are used.
+func (t *training) wordInputs() (words []int, alone bool) {
+	alone = true
+	for input, in := range t.Inputs {
+		if t.Catalog == nil && looksLikeWords(&t.Data.Columns[input], in.Keys.Len()) {
+			words = append(words, input)
+		} else if in.Role != features.Unused {
+			alone = false
+		}
+	}
+	return words, alone
+}
+
+// useScaling also says in the summary which inputs it weights by TF-IDF.
+func (t *training) useScaling(scaling *features.Scaling) {
+	var names []string
+	for input, column := range scaling.Columns {
+		if column.TFIDF {
+			names = append(names, t.Inputs[input].Name)
+		}
+	}
+	if t.scaling = scaling; names != nil {
+		t.Record("tfidf", value.String(strings.Join(names, ", ")))
+	}
 }
 
 func (t *training) finishAdditive(ctx context.Context, trial *additive.Trial) []*terms.Terms {
@@ -77,27 +100,20 @@ func looksLikeWords(column *features.Encoded, keys int) bool {
 	return float64(entries) < nearlyAll*float64(longest)*float64(rows) || slices.Max(column.Weights) > 1
 }
 
-// weighWords sets the scaling, and returns the best additive fit under it.
-func (t *training) weighWords(ctx context.Context) *additive.Trial {
+// weighWords returns the best additive fit, and its scaling.
+func (t *training) weighWords(ctx context.Context, words []int) (*additive.Trial, *features.Scaling) {
 	const stage, firmness = "choosing settings", 0.3
-	plain := t.scaling
 	t.Progress(stage, 0, 0)
 	if _, given := t.TFIDF(""); given {
-		return t.scaledRows(plain).Try(ctx, firmness).Best(ctx)
+		return t.scaledRows(t.scaling).Try(ctx, firmness).Best(ctx), t.scaling
 	}
-	weighted := features.FitScaling(t.Inputs, t.Data, func(input int) bool { return slices.Contains(t.Words, input) })
+	weighted := features.FitScaling(t.Inputs, t.Data, func(input int) bool { return slices.Contains(words, input) })
 	best := t.scaledRows(weighted).Try(ctx, firmness).Best(ctx)
 	t.Progress(stage, 1, 0)
-	if other := t.scaledRows(plain).Try(ctx, best.Firmness()); other.Loss < best.Loss {
-		return other.Best(ctx)
+	if plain := t.scaledRows(t.scaling).Try(ctx, best.Firmness()); plain.Loss < best.Loss {
+		return plain.Best(ctx), t.scaling
 	}
-	var names []string
-	for _, input := range t.Words {
-		names = append(names, t.Inputs[input].Name)
-	}
-	t.scaling = weighted
-	t.Record("tfidf", value.String(strings.Join(names, ", ")))
-	return best
+	return best, weighted
 }
 
 func (t *training) scaledRows(scaling *features.Scaling) *additive.Rows {

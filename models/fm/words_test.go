@@ -60,8 +60,9 @@ func TestWordsThatMatterInPairsGetThem(t *testing.T) {
 		return value.Bool(topic(random, counts, 100, 2) == topic(random, counts, 200, 2))
 	}
 	model := trainTable(t, documents(1, 1500, agree), `{"iterations":40}`)
-	if got := modeltest.Metric(t, model, documents(2, 1000, agree), "auc").Value; !(got > 0.95) {
-		t.Errorf("AUC is %v, with %v", got, model.Describe().Settings)
+	got, d := modeltest.Metric(t, model, documents(2, 1000, agree), "auc").Value, model.Describe()
+	if !(got > 0.95) || d.Setting("tfidf").Kind != value.Null {
+		t.Errorf("AUC is %v, with %v", got, d.Settings)
 	}
 }
 

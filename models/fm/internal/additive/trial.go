@@ -76,17 +76,32 @@ func (t *Trial) with(ctx context.Context, regularization float64) *Trial {
 	var held []int
 	var scores []float32
 	for _, s := range t.splits {
-		moved, own := *s.fit, make([]float32, s.heads)
+		moved := *s.fit
 		moved.unknowns = slices.Clone(s.unknowns)
 		moved.solve(ctx, regularization, MostSteps, func() {})
-		for _, row := range s.held {
-			moved.score(own, moved.unknowns, row)
-			scores = append(scores, own...)
-		}
+		scores = append(scores, split{&moved, s.held}.heldScores()...)
 		next.splits, held = append(next.splits, split{&moved, s.held}), append(held, s.held...)
 	}
 	next.calibration, next.Loss = t.calibrated(ctx, held, scores)
 	return next
+}
+
+func (s split) heldScores() []float32 {
+	scores := make([]float32, len(s.held)*s.heads)
+	for i, row := range s.held {
+		s.score(scores[i*s.heads:][:s.heads], s.unknowns, row)
+	}
+	return scores
+}
+
+// Split returns weights that leave some rows out, and those rows, for a rival to be fitted and judged on.
+func (t *Trial) Split() (weights []float32, held []int) { return t.splits[0].weights, t.splits[0].held }
+
+// LosesTo reports whether a rival's scores of the rows that Split holds out are better, once both are calibrated.
+func (t *Trial) LosesTo(ctx context.Context, scores []float32) bool {
+	_, own := t.calibrated(ctx, t.splits[0].held, t.splits[0].heldScores())
+	_, theirs := t.calibrated(ctx, t.splits[0].held, scores)
+	return theirs < own
 }
 
 // Finish fits all the rows by so many steps at most, and calls stepped with the calibrated heads after each.

@@ -50,7 +50,11 @@ func newPriors(c *Config) *priors {
 		case isWords && g > 0 && c.Matrix.Groups[g-1].Input == group.Input:
 			own = p.ofGroup[g-1]
 		case isWords || len(group.Places) >= fewKeys || described:
-			own = newPrior(c.Shape, c.Guess, 1)
+			guess := c.Guess
+			if isWords {
+				guess.FirstLinear = max(guess.FirstLinear, guess.FirstWords)
+			}
+			own = newPrior(c.Shape, guess, 1)
 			own.centred, p.all = !isWords, append(p.all, own)
 		}
 		if described {

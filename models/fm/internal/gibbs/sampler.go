@@ -38,6 +38,8 @@ type Guess struct {
 	Linear, Factor float64
 	// FirstLinear and FirstFactor are where the chain starts. Few rows move it from there only slowly.
 	FirstLinear, FirstFactor float64
+	// FirstWords takes the place of FirstLinear for words, if it is greater.
+	FirstWords float64
 	// SideShare scales them all for the weights of side features.
 	SideShare float64
 }
