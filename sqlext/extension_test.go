@@ -16,7 +16,9 @@ func TestLoadableLibraryInTheSQLiteShell(t *testing.T) {
 	shell := func(script string) (string, error) {
 		return sqlite3(t, script, "-bail", "-cmd", ".load "+library, db.path)
 	}
-	if output, err := shell(cinemaSQL + "CREATE TABLE log(summary); INSERT INTO log " + trainTaste + ";" + newRating("taste", 99)); err != nil {
+	if output, err := shell(
+		cinemaSQL + "CREATE TABLE log(summary); INSERT INTO log " + trainTaste + ";" + newRating("taste", 99),
+	); err != nil {
 		t.Fatal(err, output)
 	}
 

@@ -118,7 +118,10 @@ func TestAnAppsOwnDriver(t *testing.T) {
 	}
 	defer plain.Close()
 	var doubled, single float64
-	err = errors.Join(db.Get(&doubled, "SELECT twice(ml_predict('taste', 7, 3))"), plain.QueryRow("SELECT ml_predict('taste', 7, 3)").Scan(&single))
+	err = errors.Join(
+		db.Get(&doubled, "SELECT twice(ml_predict('taste', 7, 3))"),
+		plain.QueryRow("SELECT ml_predict('taste', 7, 3)").Scan(&single),
+	)
 	if err != nil || doubled != 2*single || hooked.Load() == 0 {
 		t.Error(doubled, single, err)
 	}

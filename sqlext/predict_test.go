@@ -10,7 +10,10 @@ func TestPredictTakesInputsByPositionOrName(t *testing.T) {
 	db.same("SELECT ml_predict('taste', json_object('movie_id', movie_id, 'user_id', 7)) FROM movies",
 		"SELECT ml_predict('taste', 7, movie_id) FROM movies")
 	db.same(`SELECT ml_score('taste', '{"movie_id":3}')`, "SELECT ml_score('taste', NULL, 3)")
-	db.want("SELECT ml_predict('taste', 'nobody', NULL) BETWEEN 1 AND 5, ml_predict('TASTE', 7, 3) > ml_predict('main.taste', 7, 4)", "1|1")
+	db.want(
+		"SELECT ml_predict('taste', 'nobody', NULL) BETWEEN 1 AND 5, ml_predict('TASTE', 7, 3) > ml_predict('main.taste', 7, 4)",
+		"1|1",
+	)
 	db.fails("SELECT ml_predict('taste', 7)", `model "taste": got 1 inputs, but it takes 2: user_id, movie_id`)
 	db.fails(`SELECT ml_predict('taste', '{"movieid":3}')`, `did you mean "movie_id"?`)
 	db.fails("SELECT ml_predict('tasty', 7, 3)", `no such model: "tasty"; did you mean "taste"?`)
@@ -19,7 +22,9 @@ func TestPredictTakesInputsByPositionOrName(t *testing.T) {
 
 func TestModelNameMayVaryByRow(t *testing.T) {
 	db := cinema(t)
-	db.exec("SELECT fm_train('flipped', 'SELECT user_id, movie_id, 6 - rating AS rating FROM ratings', 'rating', " + quickly + ")")
+	db.exec(
+		"SELECT fm_train('flipped', 'SELECT user_id, movie_id, 6 - rating AS rating FROM ratings', 'rating', " + quickly + ")",
+	)
 	db.same("SELECT ml_predict(iif(movie_id % 3, 'taste', 'flipped'), 7, movie_id) FROM movies",
 		"SELECT iif(movie_id % 3, ml_predict('taste', 7, movie_id), ml_predict('flipped', 7, movie_id)) FROM movies")
 	db.want("SELECT ml_predict('taste', 7, 3) > ml_predict('flipped', 7, 3)", "1")
@@ -40,8 +45,10 @@ func TestScoringWorksInViewsAndTriggers(t *testing.T) {
 
 func TestPredictRowsMatchesColumnsByName(t *testing.T) {
 	db := cinema(t)
-	db.same("SELECT * FROM ml_predict_rows('taste', 'SELECT ''r'' || rowid AS tag, movie_id AS MOVIE_ID, user_id FROM ratings', 'tag')",
-		"SELECT 'r' || rowid, ml_predict('taste', user_id, movie_id), ml_score('taste', user_id, movie_id) FROM ratings")
+	db.same(
+		"SELECT * FROM ml_predict_rows('taste', 'SELECT ''r'' || rowid AS tag, movie_id AS MOVIE_ID, user_id FROM ratings', 'tag')",
+		"SELECT 'r' || rowid, ml_predict('taste', user_id, movie_id), ml_score('taste', user_id, movie_id) FROM ratings",
+	)
 	db.same("SELECT id FROM ml_predict_rows('taste', 'ratings')", "SELECT rowid FROM ratings")
 	db.want("SELECT count(*) FROM ml_predict_rows('taste', 'SELECT * FROM ratings WHERE 0')", "0")
 	db.want(`SELECT id FROM ml_predict_rows('taste',
@@ -75,13 +82,20 @@ func TestEvaluateAgreesWithPlainSQL(t *testing.T) {
 			t.Errorf("%s is %v, want %v", metric, got, want)
 		}
 	}
-	db.want("SELECT metric, value FROM ml_evaluate('taste', 'test') WHERE metric IN ('ndcg@10', 'cold_users')", "ndcg@10|NULL", "cold_users|0")
+	db.want(
+		"SELECT metric, value FROM ml_evaluate('taste', 'test') WHERE metric IN ('ndcg@10', 'cold_users')",
+		"ndcg@10|NULL",
+		"cold_users|0",
+	)
 	db.same("SELECT value FROM ml_evaluate('taste', 'test') WHERE metric = 'seen_pairs'", "SELECT count(*) FROM test")
 }
 
 func TestRandomIsFixedAndUniform(t *testing.T) {
 	db := open(t)
-	db.want("SELECT round(ml_random(1, 2), 12), ml_random(1, 2) = ml_random('1', 2.0), ml_random(1, 2) = ml_random(2, 1)", "0.439784939364|1|0")
+	db.want(
+		"SELECT round(ml_random(1, 2), 12), ml_random(1, 2) = ml_random('1', 2.0), ml_random(1, 2) = ml_random(2, 1)",
+		"0.439784939364|1|0",
+	)
 	db.want("SELECT round(ml_random(1, 'someone@example'), 12)", "0.941332304335")
 	db.want(`WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 20000)
 		SELECT count(*), min(n) > 1850 AND max(n) < 2150

@@ -14,7 +14,10 @@ FROM users, movies WHERE (user_id, movie_id) NOT IN (SELECT user_id, movie_id FR
 func TestRecommendationsAreExactInEveryPlan(t *testing.T) {
 	db := cinema(t)
 	db.exec(everyRanking)
-	db.same("SELECT rank, item FROM ml_recommend('taste', 7)", "SELECT rank, movie_id FROM expected WHERE user_id = 7 ORDER BY rank")
+	db.same(
+		"SELECT rank, item FROM ml_recommend('taste', 7)",
+		"SELECT rank, movie_id FROM expected WHERE user_id = 7 ORDER BY rank",
+	)
 
 	const filtered = "SELECT r.rank, m.title FROM %s WHERE m.year BETWEEN 1990 AND 1999 %s ORDER BY r.rank LIMIT 10"
 	for _, from := range []string{
@@ -52,7 +55,11 @@ func TestRecommendOptions(t *testing.T) {
 	db.want("SELECT count(*) FROM ml_recommend('taste', 7, 0)", "0")
 	db.want(`SELECT count(*) FROM ml_recommend('taste', 7, NULL, '{"among":[]}')`, "0")
 	db.want(`SELECT count(*) FROM ml_recommend('taste', 7, NULL, '{"include_seen":true}')`, "120")
-	db.want(`SELECT rank, item % 2 FROM ml_recommend('taste', NULL, 2, '{"history":[1,3,5,7],"among":[1,2,4,9,11]}')`, "1|1", "2|1")
+	db.want(
+		`SELECT rank, item % 2 FROM ml_recommend('taste', NULL, 2, '{"history":[1,3,5,7],"among":[1,2,4,9,11]}')`,
+		"1|1",
+		"2|1",
+	)
 	db.exec("CREATE VIEW visit AS SELECT json_group_object(movie_id, rating) AS history FROM ratings WHERE user_id = 8")
 	db.want(`SELECT basis, sum(item % 2), sum(item IN (SELECT movie_id FROM ratings WHERE user_id = 8))
 		FROM visit, ml_recommend('taste', NULL, 5, json_object('history', history || ''))`, "history|0|0")
@@ -74,14 +81,22 @@ func TestRecommendOptions(t *testing.T) {
 
 func TestKeysKeepTheirIdentityAndType(t *testing.T) {
 	db := cinema(t)
-	db.want("SELECT ml_predict('taste', 7, 3) = ml_predict('taste', 7.0, '3'), ml_predict('taste', 7, 3) = ml_predict('taste', '07', 3)", "1|0")
+	db.want(
+		"SELECT ml_predict('taste', 7, 3) = ml_predict('taste', 7.0, '3'), ml_predict('taste', 7, 3) = ml_predict('taste', '07', 3)",
+		"1|0",
+	)
 	for key, want := range map[string]string{
 		"movie_id + 9007199254740992": "integer", "'0' || movie_id": "text", "'' || movie_id": "text", "movie_id * 1.0": "real",
 		"'it''s ' || movie_id": "text", "CAST('m' || movie_id AS BLOB)": "blob",
 	} {
-		db.exec("DROP VIEW IF EXISTS keyed; CREATE VIEW keyed AS SELECT 'u' || user_id AS who, " + key + " AS what FROM ratings")
+		db.exec(
+			"DROP VIEW IF EXISTS keyed; CREATE VIEW keyed AS SELECT 'u' || user_id AS who, " + key + " AS what FROM ratings",
+		)
 		db.exec("SELECT fm_train('keyed', 'keyed', NULL, " + quickly + ")")
-		db.want("SELECT typeof(item), count(*) FROM ml_recommend('keyed', NULL) WHERE item IN (SELECT what FROM keyed) GROUP BY 1", want+"|120")
+		db.want(
+			"SELECT typeof(item), count(*) FROM ml_recommend('keyed', NULL) WHERE item IN (SELECT what FROM keyed) GROUP BY 1",
+			want+"|120",
+		)
 	}
 }
 
@@ -111,7 +126,13 @@ func TestSimilarAndExplain(t *testing.T) {
 		"SELECT rank, value FROM ml_similar('taste', 'user_id', 7)")
 	db.fails("SELECT * FROM ml_similar('taste', 'movie', 2)", `did you mean "movie_id"?`)
 
-	db.same("SELECT * FROM ml_explain('taste', '[7, 3]')", `SELECT * FROM ml_explain('taste', '{"movie_id":3,"USER_ID":"7"}')`)
-	db.want("SELECT count(*) > 0, min(instr(reason, 'Film ' || item) > 0) FROM ml_explain('taste', '[7, 3]') WHERE item IS NOT NULL", "1|1")
+	db.same(
+		"SELECT * FROM ml_explain('taste', '[7, 3]')",
+		`SELECT * FROM ml_explain('taste', '{"movie_id":3,"USER_ID":"7"}')`,
+	)
+	db.want(
+		"SELECT count(*) > 0, min(instr(reason, 'Film ' || item) > 0) FROM ml_explain('taste', '[7, 3]') WHERE item IS NOT NULL",
+		"1|1",
+	)
 	db.fails("SELECT * FROM ml_explain('taste', '[7]')", "it takes 2: user_id, movie_id")
 }

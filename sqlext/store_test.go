@@ -56,7 +56,9 @@ func TestTrainingInsideAWritingStatement(t *testing.T) {
 	db.exec(trainFlipped)
 	db.want("SELECT last_insert_rowid(), count(summary), user_version FROM log, pragma_user_version", "42|1|7")
 	db.want("SELECT ml_predict('taste', 7, 3) > 3, length(("+trainTaste+")) > 0, ml_predict('taste', 7, 3) > 3", "0|1|1")
-	db.exec("SELECT fm_train('by ' || club, 'ratings', NULL, '{\"ignore\":\"rating\",\"iterations\":1}') FROM (SELECT DISTINCT club FROM users)")
+	db.exec(
+		"SELECT fm_train('by ' || club, 'ratings', NULL, '{\"ignore\":\"rating\",\"iterations\":1}') FROM (SELECT DISTINCT club FROM users)",
+	)
 	db.want("SELECT name FROM ml_models", "by even", "by odd", "taste")
 	db.exec("SELECT ml_drop('by even')") // the two share their chunks
 	db.want("SELECT count(*) FROM ml_recommend('by odd', 7, 3)", "3")
@@ -129,7 +131,10 @@ func TestFullDiskLeavesTheOldModel(t *testing.T) {
 		want := db.rows(everyScore)
 		db.exec("PRAGMA max_page_count = 400")
 		db.fails(begin+largeTraining, "full")
-		db.fails(`SELECT ml_update('taste', 'SELECT hex(zeroblob(1000)) || rowid AS user_id, movie_id, rating FROM ratings')`, "full")
+		db.fails(
+			`SELECT ml_update('taste', 'SELECT hex(zeroblob(1000)) || rowid AS user_id, movie_id, rating FROM ratings')`,
+			"full",
+		)
 		if db.InTransaction() {
 			db.exec("COMMIT")
 		}

@@ -8,8 +8,11 @@ import (
 func TestSummaryAndCatalogue(t *testing.T) {
 	db := cinema(t)
 	db.exec("INSERT INTO ratings VALUES (1, 1, NULL)")
-	db.want(`SELECT s ->> 'task', s ->> 'skipped', s ->> 'rows' = (SELECT count(rating) FROM ratings), s ->> 'roles', s ->> '$.settings.factors'
-		FROM (`+trainTaste+` AS s LIMIT 1)`, `recommendation|1|1|{"user_id":"key","movie_id":"key"}|4`)
+	db.want(
+		`SELECT s ->> 'task', s ->> 'skipped', s ->> 'rows' = (SELECT count(rating) FROM ratings), s ->> 'roles', s ->> '$.settings.factors'
+		FROM (`+trainTaste+` AS s LIMIT 1)`,
+		`recommendation|1|1|{"user_id":"key","movie_id":"key"}|4`,
+	)
 	db.want(`SELECT schema, name, family, task, inputs, options, bytes = length(ml_export(name, 'fmsql')),
 		abs(trained_at - unixepoch()) < 600, summary ->> 'name' FROM ml_models`,
 		`main|taste|fm|recommendation|["user_id","movie_id"]|{"iterations":8,"factors":4}|1|1|taste`)
@@ -68,18 +71,28 @@ func TestFailedTrainingChangesNothing(t *testing.T) {
 
 func TestSameModelOnAnyThreads(t *testing.T) {
 	db := cinema(t)
-	db.exec(`SELECT fm_train('one', 'ratings', 'rating', '{"threads":1}'), fm_train('five', 'ratings', 'rating', '{"threads":5}'),
-		fm_train('seeded', 'ratings', 'rating', '{"seed":2}')`)
-	db.want("SELECT ml_export('one', 'fmsql') = ml_export('five', 'fmsql'), ml_predict('one', 7, 3) = ml_predict('seeded', 7, 3)", "1|0")
+	db.exec(
+		`SELECT fm_train('one', 'ratings', 'rating', '{"threads":1}'), fm_train('five', 'ratings', 'rating', '{"threads":5}'),
+		fm_train('seeded', 'ratings', 'rating', '{"seed":2}')`,
+	)
+	db.want(
+		"SELECT ml_export('one', 'fmsql') = ml_export('five', 'fmsql'), ml_predict('one', 7, 3) = ml_predict('seeded', 7, 3)",
+		"1|0",
+	)
 }
 
 func TestListsOfSettingsAreTuned(t *testing.T) {
 	db := cinema(t)
 	db.exec(`SELECT fm_train('tuned', 'ratings', 'rating', '{"factors":[2,4],"iterations":[3,9]}')`)
-	db.want("SELECT summary ->> '$.trials[#-1].metric', json_array_length(summary, '$.trials') FROM ml_models WHERE name = 'tuned'", "rmse|4")
-	db.same("SELECT summary ->> '$.settings.factors', summary ->> '$.settings.iterations' FROM ml_models WHERE name = 'tuned'",
+	db.want(
+		"SELECT summary ->> '$.trials[#-1].metric', json_array_length(summary, '$.trials') FROM ml_models WHERE name = 'tuned'",
+		"rmse|4",
+	)
+	db.same(
+		"SELECT summary ->> '$.settings.factors', summary ->> '$.settings.iterations' FROM ml_models WHERE name = 'tuned'",
 		`SELECT value ->> '$.settings.factors', value ->> '$.settings.iterations' FROM ml_models, json_each(summary, '$.trials')
-		WHERE name = 'tuned' ORDER BY value ->> 'value' LIMIT 1`)
+		WHERE name = 'tuned' ORDER BY value ->> 'value' LIMIT 1`,
+	)
 }
 
 const endlessTraining = `SELECT fm_train('taste', 'ratings', 'rating', '{"iterations":10000,"factors":128}')`
