@@ -42,13 +42,15 @@ func countTerms(_ *bridge.Call, args []value.Value) (value.Value, error) {
 	default:
 		counts = room.Words(args[0].String())
 	}
-	object := append(room.object[:0], '{')
+	object := room.object[:0]
+	object = append(object, '{')
 	for i, count := range counts {
 		if i > 0 {
 			object = append(object, ',')
 		}
 		object = strconv.AppendInt(append(jsonvalue.AppendName(object, count.Term), ':'), int64(count.Times), 10)
 	}
-	room.object = append(object, '}')
-	return value.String(string(room.object)), nil
+	object = append(object, '}')
+	room.object = object
+	return value.String(string(object)), nil
 }

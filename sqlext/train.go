@@ -39,8 +39,9 @@ func train(conn *bridge.Conn, family *models.Family, name string, args []value.V
 	return *trained, nil
 }
 
-func readRequest(conn *bridge.Conn, family *models.Family, name string, args []value.Value) (r *models.Request, err error) {
-	r = &models.Request{}
+func readRequest(conn *bridge.Conn, family *models.Family, name string, args []value.Value) (*models.Request, error) {
+	var err error
+	r := &models.Request{}
 	if args[2].Kind != value.Null {
 		if r.Target, err = textArgument("the target, unless it is NULL,", args[2]); err != nil {
 			return nil, err

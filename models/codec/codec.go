@@ -147,7 +147,10 @@ func cellsOf(list []value.Value) Cells { return Cells{len(list), slices.Values(l
 // CellsAt lists the cells that at gives for 0 to length-1.
 func CellsAt(length int, at func(int) value.Value) Cells {
 	return Cells{length, func(yield func(value.Value) bool) {
-		for i := 0; i < length && yield(at(i)); i++ {
+		for i := range length {
+			if !yield(at(i)) {
+				return
+			}
 		}
 	}}
 }

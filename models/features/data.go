@@ -44,6 +44,17 @@ func (e *Encoded) Collection(row int) (terms []int32, weights []float32) {
 	return e.Terms[low:high:high], e.Weights[low:high:high]
 }
 
+// IsSparse reports whether a typical row has few of a column's keys.
+func (e *Encoded) IsSparse(keys int) bool {
+	const sparseness = 5
+	return len(e.Terms)*sparseness <= max(len(e.Keys), len(e.Starts)-1)*keys
+}
+
+// MayBeWords reports whether a column is a sparse Set or Bag with no negative weight, as counts of words are.
+func (e *Encoded) MayBeWords(keys int) bool {
+	return len(e.Terms) > 0 && e.IsSparse(keys) && slices.Min(e.Weights) >= 0
+}
+
 // Select returns the given rows, in that order. A row numbered Unknown is all missing.
 func (d *Data) Select(rows []int32) *Data {
 	selected := &Data{Rows: len(rows), Columns: make([]Encoded, len(d.Columns))}

@@ -86,12 +86,12 @@ func (t *training) finishAdditive(ctx context.Context, trial *additive.Trial) []
 	return heads
 }
 
-// looksLikeWords reports whether a column has many keys, few in a row, and no negative weight. Rows that count
-// nothing twice and are nearly all as long as the longest are no words, but several keys in one column.
+// looksLikeWords reports whether a column may be words, and has many. Rows that count nothing twice and are nearly
+// all as long as the longest are no words, but several keys in one column.
 func looksLikeWords(column *features.Encoded, keys int) bool {
-	const sparseness, nearlyAll = 5, 0.8
+	const nearlyAll = 0.8
 	rows, entries, longest := len(column.Starts)-1, len(column.Terms), int64(0)
-	if entries == 0 || keys < manyFeatures || entries*sparseness > rows*keys || slices.Min(column.Weights) < 0 {
+	if keys < manyFeatures || !column.MayBeWords(keys) {
 		return false
 	}
 	for row := range rows {

@@ -148,7 +148,8 @@ func (t *trainer) refine(c candidate, rows int) candidate {
 func (t *trainer) textColumns() (usual, other []bool) {
 	for i, in := range t.Inputs {
 		wanted, given := t.TFIDF(in.Name)
-		open := !given && mayBeText(&in, &t.Data.Columns[i], t.Data.Rows)
+		const fewestWords = 50
+		open := !given && in.Keys.Len() >= fewestWords && t.Data.Columns[i].MayBeWords(in.Keys.Len())
 		wanted = wanted || (open && in.Keys.Len() >= vocabulary)
 		usual, other = append(usual, wanted), append(other, wanted != open)
 	}

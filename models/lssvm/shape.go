@@ -152,16 +152,3 @@ func (s *Space) divide(place int, spread float64) {
 		s.Stretches[place] = float32(1 / spread)
 	}
 }
-
-// isSparse reports whether a row has few of an input's keys.
-func isSparse(in *features.Input, column *features.Encoded, rows int) bool {
-	const sparseness = 5
-	return len(column.Terms)*sparseness <= rows*in.Keys.Len()
-}
-
-// mayBeText reports whether an input looks like counts of words: many keys, few in a row, and no negative weight.
-func mayBeText(in *features.Input, column *features.Encoded, rows int) bool {
-	const fewestKeys = 50
-	return column.Starts != nil && in.Keys.Len() >= fewestKeys && isSparse(in, column, rows) &&
-		slices.Min(column.Weights) > 0
-}

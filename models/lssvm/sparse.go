@@ -20,7 +20,7 @@ const (
 // isVocabulary reports whether an input has many keys, and few of them in a row.
 func (t *trainer) isVocabulary(input int) bool {
 	in := &t.Inputs[input]
-	return in.Keys.Len() >= vocabulary && isSparse(in, &t.Data.Columns[input], t.Data.Rows)
+	return in.Keys.Len() >= vocabulary && t.Data.Columns[input].IsSparse(in.Keys.Len())
 }
 
 // mayBeLinear reports whether the rows are like text, where a curve seldom pays for its cost.

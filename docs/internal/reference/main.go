@@ -21,7 +21,8 @@ const (
 <!-- Written by "go generate ./docs/...". Change the function's description in sqlext instead. -->
 
 [Models](models.md) explains names, sources, options, tasks and column roles. The examples run on the database that
-` + "`fmsql demo --database demo.db`" + ` makes, whose data is generated. In the shell, ` + "`.help NAME`" + ` shows the same text.
+` + "`fmsql demo --database demo.db`" + ` makes, whose data is generated. In the shell,
+` + "`.help NAME`" + ` shows the same text.
 
 `
 )

@@ -40,7 +40,8 @@ func (c *Conn) Prepare(sql string) (stmt *Stmt, tail string, err error) {
 	}
 	var handle *C.sqlite3_stmt
 	var used C.int
-	code := C.fmsql_prepare(c.db, cString(sql), C.int(len(sql)+1), &handle, &used) //nolint:gocritic // it sees cgo's pointer check
+	//nolint:gocritic // it sees cgo's pointer check
+	code := C.fmsql_prepare(c.db, cString(sql), C.int(len(sql)+1), &handle, &used)
 	if code != C.SQLITE_OK {
 		failure := c.failure(code)
 		failure.Offset = int(C.fmsql_error_offset(c.db))
