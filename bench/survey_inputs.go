@@ -128,6 +128,7 @@ var surveyModels = map[string]string{
 	"catalogue": `SELECT fm_train('m:catalogue', 'clicks', NULL, '{"factors":32, "iterations":3}')`,
 	"wide":      "SELECT fm_train('m:wide', 'wide', 'label')",
 	"words":     "SELECT fm_train('m:words', 'documents', 'label')",
+	"phrases":   `SELECT fm_train('m:phrases', 'documents', 'label', '{"factors":15, "iterations":5}')`,
 	"tree":      "SELECT fuzzy_train('m:tree', 'SELECT x, y, label FROM points', 'label')",
 	"widetree":  "SELECT fuzzy_train('m:widetree', 'wide', 'label')",
 	"fuzzy": `SELECT fuzzy_train('m:fuzzy', 'ratings', 'rating',
