@@ -172,10 +172,12 @@ func (b *bench) measureTopOfMany() {
 
 func (b *bench) measurePredict(db connection) {
 	rows := db.number("SELECT count(*) FROM train")
-	scan := db.time(5, "SELECT sum(user_id + movie_id) FROM train")
+	ours, scan := inTurns(sized(b, 5.0, 0),
+		func() float64 { return db.time(1, "SELECT sum(ml_predict('m', user_id, movie_id)) FROM train") },
+		func() float64 { return db.time(1, "SELECT sum(user_id + movie_id) FROM train") })
 	b.report(figure{
 		work: "`sum(ml_predict('m', user_id, movie_id))`, a row", unit: seconds,
-		ours:  db.time(5, "SELECT sum(ml_predict('m', user_id, movie_id)) FROM train") / rows,
+		ours:  ours / rows,
 		peers: []peer{{name: "`sum(user_id + movie_id)`", value: scan / rows}}, target: withinTimes(4),
 	})
 }

@@ -91,15 +91,13 @@ func measurePaperQueries(b *bench, db connection) {
 		if len(blocks) > 2 {
 			db.exec(blocks[0][1])
 		}
-		took := func(block []string) float64 {
-			db.exec("DROP TABLE IF EXISTS temp.result")
-			return stopwatch(func() { db.exec("CREATE TEMP TABLE result AS " + block[1]) })
+		timer := func(block []string) func() float64 {
+			return func() float64 {
+				db.exec("DROP TABLE IF EXISTS temp.result")
+				return stopwatch(func() { db.exec("CREATE TEMP TABLE result AS " + block[1]) })
+			}
 		}
-		// The two take turns, and the quick ones many, since one run of those is shorter than a hiccup of the machine.
-		ours, plain := math.Inf(1), math.Inf(1)
-		for turn := 0; turn < sized(b, 10, 1) || float64(turn)*plain < sized(b, 0.1, 0); turn++ {
-			ours, plain = min(ours, took(blocks[len(blocks)-2])), min(plain, took(blocks[len(blocks)-1]))
-		}
+		ours, plain := inTurns(sized(b, 2.0, 0), timer(blocks[len(blocks)-2]), timer(blocks[len(blocks)-1]))
 		b.report(figure{work: "`" + name + "`", unit: seconds, ours: ours,
 			peers: []peer{{name: "plain SQL", value: plain}}, target: timesBetter(1)})
 	}

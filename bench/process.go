@@ -111,3 +111,15 @@ func fastest(runs int, seconds func() float64) float64 {
 	}
 	return best
 }
+
+// inTurns is the least time of each of two pieces of work, which take turns for about so many seconds. The speed of
+// a shared machine drifts, and both sides should meet the same spells.
+func inTurns(budget float64, ours, theirs func() float64) (oursBest, theirsBest float64) {
+	const mostTurns = 200
+	start := time.Now()
+	oursBest, theirsBest = ours(), theirs()
+	for turn := 1; turn < mostTurns && time.Since(start).Seconds() < budget; turn++ {
+		oursBest, theirsBest = min(oursBest, ours()), min(theirsBest, theirs())
+	}
+	return oursBest, theirsBest
+}

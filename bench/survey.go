@@ -27,8 +27,8 @@ const surveyMethod = `
 Every SQL function, loader and export, on generated data of awkward shapes, at two sizes: N is %s and then %s.
 Each time is of a whole process, which opens its model: the command, a Go program, and the sqlite3 shell with the
 loadable library (on the system's SQLite). Long work goes through the command alone at the large size. Times under half
-a second are the best of three. The gap is the command's time over the baseline's at the large size, worst first.
-Baselines in SQL run in the command.`
+a second are the best of three. The gap is the command's time over the baseline's at the large size, worst first. For
+it, the two take turns for a second and a half, and each keeps its best time. Baselines in SQL run in the command.`
 
 const rivalsMethod = `
 These baselines do the same job, or a cruder one. Peers in Python are timed from when they read the rows, with their
@@ -85,16 +85,7 @@ func measureSurvey(b *bench) {
 		if !only.MatchString(c.title()) {
 			continue
 		}
-		err := attempt(func() {
-			result := surveyResult{title: c.title(), small: small.time(c, true), large: large.time(c, !c.long)}
-			for _, result.baseline = range []surveyBaseline{c.baseline, c.peer} {
-				if result.baseline.seconds != nil {
-					result.baselineTime = result.baseline.seconds(large)
-					log.Print(strings.Join(result.cells(), " | "))
-					results = append(results, result)
-				}
-			}
-		})
+		err := attempt(func() { results = append(results, surveyOne(c, small, large)...) })
 		if err != nil {
 			failed = append(failed, c.title())
 			b.faults = append(b.faults, fmt.Errorf("time %s: %w", c.title(), err))
@@ -112,6 +103,26 @@ func measureSurvey(b *bench) {
 	b.heading("Beside a floor")
 	b.paragraph(floorsMethod)
 	listSurvey(b, results, true)
+}
+
+func surveyOne(c surveyCase, small, large *surveyRun) (results []surveyResult) {
+	routes := len(surveyTimes{})
+	result := surveyResult{title: c.title(), small: small.time(c, routes)}
+	if c.long {
+		routes = 1
+	}
+	result.large = large.time(c, routes)
+	for _, baseline := range []surveyBaseline{c.baseline, c.peer} {
+		if baseline.seconds == nil {
+			continue
+		}
+		result.baseline = baseline
+		result.large[0].seconds, result.baselineTime = inTurns(sized(large.bench, 1.5, 0),
+			func() float64 { return large.once(c, 0).seconds }, func() float64 { return baseline.seconds(large) })
+		log.Print(strings.Join(result.cells(), " | "))
+		results = append(results, result)
+	}
+	return results
 }
 
 func listSurvey(b *bench, results []surveyResult, floors bool) {

@@ -20,8 +20,7 @@ func floor(baseline surveyBaseline) surveyBaseline {
 
 func inSQL(name, query string) surveyBaseline {
 	return surveyBaseline{name: name, seconds: func(r *surveyRun) float64 {
-		command := program{args: []string{r.command, r.database, r.expand(query)}}
-		return r.repeated(func() program { return command }).seconds
+		return r.fmsql(r.database, r.expand(query)).seconds
 	}}
 }
 
@@ -72,8 +71,6 @@ func inSQLiteShell(name string, args func(r *surveyRun) []string) surveyBaseline
 		if !onPath("sqlite3") {
 			return 0
 		}
-		return r.repeated(func() program {
-			return program{args: append([]string{"sqlite3", "-bail"}, args(r)...)}
-		}).seconds
+		return r.run(program{args: append([]string{"sqlite3", "-bail"}, args(r)...)}).seconds
 	}}
 }

@@ -74,41 +74,43 @@ func withSize(sql string, size int) string {
 	return strings.ReplaceAll(sql, "$N", strconv.Itoa(size))
 }
 
-func (r *surveyRun) time(c surveyCase, everyRoute bool) (times surveyTimes) {
-	r.need(c.needs)
-	setup, query := r.expand(c.setup), r.expand(c.query)
-	measure := func(describe func() program) outcome {
-		return r.repeated(func() program {
-			if setup != "" {
-				r.fmsql(r.database, setup)
-			}
-			return describe()
-		})
-	}
+// programs describes a case through the command, Go and the loadable library, or through as many as it can take.
+func (r *surveyRun) programs(c surveyCase) []program {
 	if c.command != nil {
-		times[0] = measure(func() program { return program{args: append([]string{r.command}, c.command(r)...)} })
-	} else {
-		times[0] = measure(func() program { return program{args: []string{r.command, r.database, query}} })
+		return []program{{args: append([]string{r.command}, c.command(r)...)}}
 	}
-	if c.command == nil && everyRoute {
-		times[1] = measure(func() program { return worker("--sql", r.database, query) })
-		if onPath("sqlite3") {
-			times[2] = measure(func() program {
-				return program{args: []string{"sqlite3", "-bail", r.database, ".load " + quote(r.library), query}}
-			})
+	query := r.expand(c.query)
+	programs := []program{{args: []string{r.command, r.database, query}}, worker("--sql", r.database, query)}
+	if onPath("sqlite3") {
+		shell := []string{"sqlite3", "-bail", r.database, ".load " + quote(r.library), query}
+		programs = append(programs, program{args: shell})
+	}
+	return programs
+}
+
+// once runs a case by one route, of which 0 is the command. The outcome is zero if it cannot take that route.
+func (r *surveyRun) once(c surveyCase, route int) outcome {
+	r.need(c.needs)
+	programs := r.programs(c)
+	if route >= len(programs) {
+		return outcome{}
+	}
+	if c.setup != "" {
+		r.fmsql(r.database, r.expand(c.setup))
+	}
+	return r.run(programs[route])
+}
+
+// time runs a case by the first few routes: three times where it is so short that noise could matter.
+func (r *surveyRun) time(c surveyCase, routes int) (times surveyTimes) {
+	const runs, short = 3, 0.5
+	for route := range routes {
+		times[route] = r.once(c, route)
+		for run := 1; run < runs && times[route].seconds < short; run++ {
+			if next := r.once(c, route); next.seconds < times[route].seconds {
+				times[route] = next
+			}
 		}
 	}
 	return times
-}
-
-// repeated runs a program three times if it is so short that noise could matter, and keeps the fastest run.
-func (r *surveyRun) repeated(describe func() program) outcome {
-	const runs, short = 3, 0.5
-	best := r.run(describe())
-	for run := 1; run < runs && best.seconds < short; run++ {
-		if next := r.run(describe()); next.seconds < best.seconds {
-			best = next
-		}
-	}
-	return best
 }
