@@ -23,8 +23,8 @@ func FullBibSonomy() BibSonomy {
 	return BibSonomy{Users: 32_000, Posts: 2_280_000, SpamShare: 0.92, UnlabelledShare: 0.05, Seed: 1}
 }
 
-// IsSpammer tells the truth about a user, with a label or without.
-func (b BibSonomy) IsSpammer(user int) bool {
+// isSpammer tells the truth about a user, with a label or without.
+func (b BibSonomy) isSpammer(user int) bool {
 	return newRandom(b.Seed, uint64(user)).Float64() < b.SpamShare
 }
 
@@ -41,7 +41,7 @@ func (b BibSonomy) Write(path string) error {
 	random := newRandom(b.Seed, 0)
 	contentID := 0
 	for i, posts := range shares(random, b.Posts, b.Users, 1, b.Posts, 1.5) {
-		p := newPoster(random, &words, i+1, b.IsSpammer(i+1))
+		p := newPoster(random, &words, i+1, b.isSpammer(i+1))
 		files, flag := plain, 0
 		if random.Float64() >= b.UnlabelledShare {
 			if p.isSpammer {

@@ -25,15 +25,15 @@ const (
 	Sum // with no upper bound
 )
 
-// IsAnd tells an AND from an OR.
-func (n Norm) IsAnd() bool { return n != Sum && n%2 == 1 }
+// isAnd tells an AND from an OR.
+func (n Norm) isAnd() bool { return n != Sum && n%2 == 1 }
 
 // Dual is the OR that goes with an AND, or the AND that goes with an OR.
 func (n Norm) Dual() Norm {
 	switch {
 	case n == Sum:
 		return Product
-	case n.IsAnd():
+	case n.isAnd():
 		return n + 1
 	default:
 		return n - 1

@@ -93,8 +93,8 @@ func (n *Node) setEvidence(evidence []float64) {
 	for class, x := range evidence {
 		n.Outcome[class] = numeric.RoundTo(x-least, resolution)
 	}
-	n.Outcome[n.Class()] = max(n.Outcome[n.Class()], resolution) // so that the rule still fires
+	n.Outcome[n.class()] = max(n.Outcome[n.class()], resolution) // so that the rule still fires
 	probabilities := slices.Clone(n.Outcome)
 	numeric.Softmax(probabilities)
-	n.Confidence = numeric.RoundTo(probabilities[n.Class()], 1e-4)
+	n.Confidence = numeric.RoundTo(probabilities[n.class()], 1e-4)
 }

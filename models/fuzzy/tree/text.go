@@ -38,7 +38,7 @@ func (t *Tree) ConditionText(c *rules.Condition) string {
 
 func (t *Tree) conclusion(node *Node) string {
 	if t.Classifies() {
-		return t.Output.Name + " IS " + t.Output.Terms[node.Class()].Name
+		return t.Output.Name + " IS " + t.Output.Terms[node.class()].Name
 	}
 	return t.Output.Name + " IS " + strconv.FormatFloat(node.Outcome[0], 'f', -1, 64)
 }

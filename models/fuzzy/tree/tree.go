@@ -41,8 +41,8 @@ type Node struct {
 	Support float64
 }
 
-// Class is the class of greatest weight, the first of equals.
-func (n *Node) Class() int { return slices.Index(n.Outcome, slices.Max(n.Outcome)) }
+// class is the class of greatest weight, the first of equals.
+func (n *Node) class() int { return slices.Index(n.Outcome, slices.Max(n.Outcome)) }
 
 // Classifies tells a tree of classes from a tree of numbers.
 func (t *Tree) Classifies() bool { return len(t.Output.Terms) > 0 }
@@ -137,7 +137,7 @@ func (t *Tree) Rules() *rules.Base {
 
 // classConclusions puts the leaf's own class first.
 func classConclusions(leaf *Node) []rules.Conclusion {
-	own := leaf.Class()
+	own := leaf.class()
 	conclusions := []rules.Conclusion{{Term: own, Weight: leaf.Outcome[own]}}
 	for class, weight := range leaf.Outcome {
 		if class != own && weight > 0 {

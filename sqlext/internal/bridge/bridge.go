@@ -83,14 +83,14 @@ func stored[T any](slot *any) *T {
 	return kept
 }
 
-// MaxNesting bounds how deep functions may run SQL that calls functions, so that a view cannot recurse.
-const MaxNesting = 8
+// maxNesting bounds how deep functions may run SQL that calls functions, so that a view cannot recurse.
+const maxNesting = 8
 
-var errNesting = fmt.Errorf("fmsql's functions call each other more than %d deep; does a view call itself?", MaxNesting)
+var errNesting = fmt.Errorf("fmsql's functions call each other more than %d deep; does a view call itself?", maxNesting)
 
 // enter begins a call from SQLite; defer leave to end it.
 func (c *Conn) enter() error {
-	if c.depth++; c.depth > MaxNesting {
+	if c.depth++; c.depth > maxNesting {
 		return errNesting
 	}
 	return nil

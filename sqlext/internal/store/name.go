@@ -11,8 +11,8 @@ import (
 	"github.com/fmsql/fmsql/value"
 )
 
-// MaxName bounds the bytes in a model's name.
-const MaxName = 1000
+// maxName bounds the bytes in a model's name.
+const maxName = 1000
 
 // Name is a model's name, and the attached database that holds it.
 type Name struct {
@@ -24,8 +24,8 @@ type Name struct {
 // ParseName reads "taste" or "aux.taste".
 func ParseName(conn *bridge.Conn, given value.Value) (Name, error) {
 	text := strings.Clone(given.Text())
-	if given.Kind != value.Text || text == "" || len(text) > MaxName || strings.ContainsRune(text, 0) {
-		return Name{}, fmt.Errorf("a model's name is a text of 1 to %d bytes, not %s", MaxName, given.Quoted())
+	if given.Kind != value.Text || text == "" || len(text) > maxName || strings.ContainsRune(text, 0) {
+		return Name{}, fmt.Errorf("a model's name is a text of 1 to %d bytes, not %s", maxName, given.Quoted())
 	}
 	schema, model, qualified := strings.Cut(text, ".")
 	if !qualified {

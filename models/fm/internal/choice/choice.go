@@ -60,7 +60,7 @@ func (m *Model) Code(c *codec.Coder, d *models.Description) {
 	}
 	factors := m.Factors()
 	c.Int("factors", &factors)
-	if !c.Require(factors >= 1 && factors <= MaxFactors, "its number of factors is out of range") {
+	if !c.Require(factors >= 1 && factors <= maxFactors, "its number of factors is out of range") {
 		return
 	}
 	c.Object("users", func() { m.users.code(c, d.Catalog.Users.Len(), factors, d.Catalog.UserSide) })

@@ -7,8 +7,8 @@ import (
 	"github.com/fmsql/fmsql/models/internal/simd"
 )
 
-// MaxFactors bounds the length of the vectors.
-const MaxFactors = 1024
+// maxFactors bounds the length of the vectors.
+const maxFactors = 1024
 
 // Settings steer training. Those that are zero are chosen from the data.
 type Settings struct {

@@ -75,12 +75,12 @@ func (v Vec) Sweep(count reg.Register, unroll int, pointers []reg.Register, body
 	done := NewLabel("swept")
 	build.TESTQ(count, count)
 	build.JE(operand.LabelRef(done))
-	body(v.Partial(count))
+	body(v.partial(count))
 	build.Label(done)
 }
 
-// Partial is a part of count lanes, from none to all.
-func (v Vec) Partial(count reg.Register) Part {
+// partial is a part of count lanes, from none to all.
+func (v Vec) partial(count reg.Register) Part {
 	if v.AVX512() {
 		bits, mask := build.GP64(), build.K()
 		build.MOVQ(operand.I32(-1), bits)
