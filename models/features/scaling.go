@@ -26,12 +26,6 @@ type ColumnScaling struct {
 	TFIDF bool
 }
 
-// Vector is a sparse vector with ascending places.
-type Vector struct {
-	Places []int32
-	Values []float32
-}
-
 // FitScaling learns a scaling from training rows. tfidf says which sets and bags to weight so.
 func FitScaling(schema Schema, data *Data, tfidf func(input int) bool) *Scaling {
 	s := &Scaling{Columns: make([]ColumnScaling, len(schema))}
@@ -155,12 +149,6 @@ func (c *ColumnScaling) appendTerms(cell *Cell, dst *Vector) {
 		for i := first; i < len(dst.Values); i++ {
 			dst.Values[i] = float32(float64(dst.Values[i]) / math.Sqrt(squares))
 		}
-	}
-}
-
-func (v *Vector) add(place int32, x float32) {
-	if x != 0 {
-		v.Places, v.Values = append(v.Places, place), append(v.Values, x)
 	}
 }
 

@@ -39,7 +39,7 @@ func (m *machine) Explain(inputs []value.Value, _ models.Namer) ([]models.Reason
 		singles[i] = values[i] * head.Linear[place]
 	}
 	reasons := []models.Reason{{Kind: "bias", Text: "the starting point", Weight: m.centre + scale*float64(head.Bias)}}
-	reasons = append(reasons, strongest("input", singles, terms.SparseDot(head.Linear, places, values), scale, name)...)
+	reasons = append(reasons, strongest("input", singles, features.Dot(s.row, head.Linear), scale, name)...)
 	if head.Pairs == 0 {
 		return reasons, nil
 	}

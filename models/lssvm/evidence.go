@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/fmsql/fmsql/internal/parallel"
+	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/models/internal/simd"
 	"github.com/fmsql/fmsql/models/lssvm/internal/tiled"
 )
@@ -65,7 +66,7 @@ func (e *exactSystem) weightedDistances(column func(p *probe, i int, pulls []flo
 	dense := table(x.width, len(x.norms))
 	for place, column := range x.columns {
 		if column >= 0 {
-			sparseAxpy(1, x.lists.At(place), dense[column])
+			features.Axpy(1, x.lists.At(place), dense[column])
 		}
 	}
 	totals, crosses := table(tiled.Tiles(n), len(x.norms)), make([]float64, len(e.points.Places))
@@ -81,7 +82,7 @@ func (e *exactSystem) weightedDistances(column func(p *probe, i int, pulls []flo
 				if cross := &crosses[int(e.points.Starts[i])+k]; x.columns[place] >= 0 {
 					*cross = simd.Dot64(pulls[top:], dense[x.columns[place]][top:])
 				} else {
-					*cross = sparseDot(x.lists.At(int(place)), pulls)
+					*cross = features.Dot(x.lists.At(int(place)), pulls)
 				}
 			}
 		}

@@ -108,8 +108,8 @@ func wantNear(t testing.TB, what string, got, want, tolerance float64) {
 // plainKernel follows the definitions, with none of the index's short cuts.
 func plainKernel(k Kernel, width int, x, z features.Vector) float64 {
 	a, b := make([]float64, width), make([]float64, width)
-	sparseAxpy(1, x, a)
-	sparseAxpy(1, z, b)
+	features.Axpy(1, x, a)
+	features.Axpy(1, z, b)
 	var product, distance float64
 	for p := range a {
 		product, distance = product+a[p]*b[p], distance+(a[p]-b[p])*(a[p]-b[p])

@@ -71,7 +71,7 @@ func (l *linearSystem) crossOutputs(s setting, count int) [][]float64 {
 		fold, output := task%count, task/count
 		w, bias := l.ridge(s.gamma, roughTolerance, output, fold)
 		for i := fold; i < len(l.order); i += folds {
-			outputs[output][l.order[i]] = bias + sparseDot(l.points.At(i), w)
+			outputs[output][l.order[i]] = bias + features.Dot(l.points.At(i), w)
 		}
 	})
 	return outputs
@@ -98,8 +98,8 @@ func (l *linearSystem) ridge(gamma, tolerance float64, output, fold int) (w []fl
 	mean, residual, scales, scaled, image := vectors[0], vectors[1], vectors[2], vectors[3], vectors[4]
 	meanTarget := simd.Dot64(weights, targets) / total
 	for i, weight := range weights {
-		sparseAxpy(weight/total, l.points.At(i), mean)
-		sparseAxpy(weight*(targets[i]-meanTarget), l.points.At(i), residual)
+		features.Axpy(weight/total, l.points.At(i), mean)
+		features.Axpy(weight*(targets[i]-meanTarget), l.points.At(i), residual)
 	}
 	for place, variance := range l.variances {
 		scales[place] = 1 / (total*variance + 1/gamma)
@@ -112,7 +112,7 @@ func (l *linearSystem) ridge(gamma, tolerance float64, output, fold int) (w []fl
 		offset := simd.Dot64(mean, direction)
 		for i, weight := range weights {
 			if x := l.points.At(i); weight > 0 {
-				sparseAxpy(weight*(sparseDot(x, direction)-offset), x, image)
+				features.Axpy(weight*(features.Dot(x, direction)-offset), x, image)
 			}
 		}
 		length := size / simd.Dot64(direction, image)

@@ -119,7 +119,7 @@ func (m *Model) linear(output int, x features.Vector) float64 {
 	if len(m.Direction) == 0 {
 		return 0
 	}
-	return sparseDot(x, m.Direction[output*m.Space.Scaling.Width:])
+	return features.Dot(x, m.Direction[output*m.Space.Scaling.Width:])
 }
 
 // Score implements models.Scorer.

@@ -95,16 +95,3 @@ func squaredLength(x features.Vector) (sum float64) {
 	}
 	return sum
 }
-
-func sparseDot(x features.Vector, dense []float64) (sum float64) {
-	for k, v := range x.Values {
-		sum += float64(v) * dense[x.Places[k]]
-	}
-	return sum
-}
-
-func sparseAxpy(factor float64, x features.Vector, dense []float64) {
-	for k, v := range x.Values {
-		dense[x.Places[k]] += factor * float64(v)
-	}
-}

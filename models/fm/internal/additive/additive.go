@@ -10,7 +10,6 @@ import (
 	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/models/fm/internal/chance"
 	"github.com/fmsql/fmsql/models/fm/internal/likelihood"
-	"github.com/fmsql/fmsql/models/fm/internal/terms"
 	"github.com/fmsql/fmsql/models/internal/simd"
 )
 
@@ -104,19 +103,16 @@ func (f *fit) addRows(ctx context.Context, p *part, unknowns []float32, low, hig
 	clear(p.slopes)
 	scores, loss := make([]float32, f.heads), 0.0
 	for row := low; row < high && ctx.Err() == nil; row++ {
-		weight, vector := f.weights[row], &f.Vectors[row]
+		weight := f.weights[row]
 		if weight == 0 {
 			continue
 		}
 		f.score(scores, unknowns, row)
 		loss += float64(weight) * f.Likelihood.Slopes(row, scores)
 		for head, slope := range scores {
-			slopes, values := f.head(p.slopes, head), vector.Values[:len(vector.Places)]
-			slope *= weight
-			for i, place := range vector.Places {
-				slopes[place] += slope * values[i]
-			}
-			slopes[f.Features] += slope
+			slopes := f.head(p.slopes, head)
+			features.Axpy(weight*slope, f.Vectors[row], slopes)
+			slopes[f.Features] += weight * slope
 		}
 	}
 	p.loss = loss
@@ -125,7 +121,7 @@ func (f *fit) addRows(ctx context.Context, p *part, unknowns []float32, low, hig
 func (f *fit) score(dst, unknowns []float32, row int) {
 	for head := range dst {
 		weights := f.head(unknowns, head)
-		dst[head] = weights[f.Features] + terms.SparseDot(weights, f.Vectors[row].Places, f.Vectors[row].Values)
+		dst[head] = weights[f.Features] + features.Dot(f.Vectors[row], weights)
 	}
 }
 

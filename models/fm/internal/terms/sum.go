@@ -1,6 +1,9 @@
 package terms
 
-import "github.com/fmsql/fmsql/models/internal/simd"
+import (
+	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/internal/simd"
+)
 
 // Sum scores a row as its features are added, in time linear in their number.
 type Sum struct {
@@ -42,7 +45,7 @@ func (s *Sum) Add(x, linear float32, vector []float32) {
 // AddRow puts a sparse vector in the row.
 func (s *Sum) AddRow(t *Terms, places []int32, values []float32) {
 	if s.Triples == 0 {
-		s.Score += SparseDot(t.Linear, places, values)
+		s.Score += features.Dot(features.Vector{Places: places, Values: values}, t.Linear)
 		if s.Pairs > 0 {
 			s.Score += simd.GatherPairs(s.Slope, t.Vectors, places, values)
 		}
@@ -51,18 +54,6 @@ func (s *Sum) AddRow(t *Terms, places []int32, values []float32) {
 	for i, place := range places {
 		s.Add(values[i], t.Linear[place], t.Vector(place))
 	}
-}
-
-// SparseDot is the inner product of a sparse vector and a dense one.
-func SparseDot(dense []float32, places []int32, values []float32) float32 {
-	var even, odd float32
-	for ; len(places) >= 2 && len(values) >= 2; places, values = places[2:], values[2:] {
-		even, odd = even+values[0]*dense[places[0]], odd+values[1]*dense[places[1]]
-	}
-	if len(places) > 0 {
-		even += values[0] * dense[places[0]]
-	}
-	return even + odd
 }
 
 // SlopeWithout fills dst with the slope that the row would have without one of its features.
