@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	version = "0.1.0"
+	version = "0.2.0"
 	summary = "Recommendation, fuzzy rules and classification as SQL functions for SQLite"
 )
 
