@@ -3,6 +3,7 @@ package sqlext
 import (
 	"fmt"
 	"strings"
+	"weak"
 
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/sqlext/internal/bridge"
@@ -17,6 +18,8 @@ type connection struct {
 	writes int
 	// sources counts the sources that are being stepped, from which nothing may write.
 	sources int
+	// opened is the last model that was looked up. Its scorer serves the next statement, or a trigger's next firing.
+	opened weak.Pointer[openModel]
 }
 
 // statement is the models that one statement has looked up, so that it sees one version of each.
@@ -65,6 +68,10 @@ func lookUp(call *bridge.Call, name value.Value) (*openModel, error) {
 		Model: loaded.Model, name: strings.Clone(name.Text()), loaded: loaded, description: loaded.Model.Describe(),
 	}
 	m.row = make([]value.Value, len(m.description.Inputs))
+	if before := s.connection.opened.Value(); before != nil && before.loaded == loaded {
+		m.scorer = before.scorer
+	}
+	s.connection.opened = weak.Make(m)
 	if s.last != nil {
 		if s.byName == nil {
 			s.byName = map[string]*openModel{s.last.name: s.last}

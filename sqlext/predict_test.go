@@ -30,6 +30,18 @@ func TestModelNameMayVaryByRow(t *testing.T) {
 	db.want("SELECT ml_predict('taste', 7, 3) > ml_predict('flipped', 7, 3)", "1")
 }
 
+func TestAScorerIsHandedOnOnlyForTheSameModel(t *testing.T) {
+	db := cinema(t)
+	db.exec(`SELECT fuzzy_train('up', 'SELECT movie_id + 0.5 AS x, movie_id AS y FROM ratings', 'y'),
+		fuzzy_train('down', 'SELECT movie_id + 0.5 AS x, -movie_id AS y FROM ratings', 'y');
+		CREATE TABLE asked(name, answer);
+		CREATE TRIGGER answer AFTER INSERT ON asked BEGIN
+			UPDATE asked SET answer = ml_predict(new.name, 5) > 0 WHERE rowid = new.rowid;
+		END;
+		INSERT INTO asked(name) VALUES ('up'), ('up'), ('down'), ('down'), ('up')`)
+	db.want("SELECT group_concat(answer, '') FROM asked", "11001")
+}
+
 func TestScoringWorksInViewsAndTriggers(t *testing.T) {
 	db := cinema(t)
 	db.exec(`PRAGMA trusted_schema = OFF;
