@@ -5,7 +5,6 @@ import (
 
 	"github.com/fmsql/fmsql/internal/parallel"
 	"github.com/fmsql/fmsql/models/features"
-	"github.com/fmsql/fmsql/models/topk"
 )
 
 // Change is what new rows do to a recommender.
@@ -85,30 +84,9 @@ func collectPairs(users, capacity int, appendHistory func([]Rated, int32) []Rate
 
 // usersOf is Transposed for the wanted items alone.
 func (p *Pairs) usersOf(wanted []int32, items int) *Pairs {
-	isWanted, starts := topk.NewSet(items), make([]int32, items+2)
+	isWanted := make([]bool, items)
 	for _, item := range wanted {
-		isWanted.Add(item)
+		isWanted[item] = true
 	}
-	for _, item := range p.Items {
-		if isWanted.Has(item) {
-			starts[item+2]++
-		}
-	}
-	for i := 1; i < len(starts); i++ {
-		starts[i] += starts[i-1]
-	}
-	// starts[item+1] is where the item's next user goes, and so ends up where the next item starts.
-	total := starts[items+1]
-	byItem := &Pairs{Starts: starts[:items+1], Items: make([]int32, total), Values: make([]float32, total)}
-	for user := range int32(len(p.Starts) - 1) {
-		chosen, values := p.Of(user)
-		for i, item := range chosen {
-			if isWanted.Has(item) {
-				at := &starts[item+1]
-				byItem.Items[*at], byItem.Values[*at] = user, values[i]
-				*at++
-			}
-		}
-	}
-	return byItem
+	return p.transposed(items, isWanted)
 }

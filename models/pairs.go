@@ -23,15 +23,11 @@ func (p *Pairs) Of(user int32) (items []int32, values []float32) {
 }
 
 // Transposed lists the users of each item, in the same layout.
-func (p *Pairs) Transposed(items int) *Pairs {
-	owners := make([]int32, len(p.Items))
-	for user := range int32(len(p.Starts) - 1) {
-		for pair := p.Starts[user]; pair < p.Starts[user+1]; pair++ {
-			owners[pair] = user
-		}
-	}
-	starts, order := features.GroupBy(p.Items, items)
-	return &Pairs{Starts: starts, Items: features.Gather(owners, order, 0), Values: features.Gather(p.Values, order, 0)}
+func (p *Pairs) Transposed(items int) *Pairs { return p.transposed(items, nil) }
+
+func (p *Pairs) transposed(items int, wanted []bool) *Pairs {
+	starts, users, values := numeric.Transpose(p.Starts, p.Items, p.Values, items, wanted)
+	return &Pairs{starts, users, values}
 }
 
 // rowOrder sorts the rows by user, item and context.

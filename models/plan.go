@@ -174,7 +174,11 @@ func (p *plan) assignRoles(Request) error {
 		if err != nil {
 			return err
 		}
-		assigned.DropFreeText(p.census[column], p.rows)
+		if p.isFreeText(assigned) {
+			assigned.Role, assigned.Note = features.Unused, fmt.Sprintf("column %q is free text, so it is not used; "+
+				`to use its words, pass it through ml_terms, or to use each text as a whole, list it under "categorical"`,
+				column.Name)
+		}
 		p.inputs, useful = append(p.inputs, assigned), useful || assigned.Role != features.Unused
 		p.note(assigned.Note)
 	}
@@ -183,6 +187,14 @@ func (p *plan) assignRoles(Request) error {
 			`a key that never repeats; pass free text through ml_terms, and list ids that are measures under "numeric"`)
 	}
 	return p.checkTFIDF()
+}
+
+// isFreeText reports whether a key is sentences that mostly differ. A few repeat, but no new row would match one.
+func (p *plan) isFreeText(in features.Assignment) bool {
+	census := p.census[in.Column]
+	half := census.Values / 2
+	return in.Role == features.Key && in.Hint == features.NoHint && census.IsSentences() &&
+		distinctValues(in.Column, p.rows, half+1) > half
 }
 
 func (p *plan) checkTFIDF() error {

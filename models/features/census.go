@@ -152,6 +152,9 @@ func classify(cell value.Value) textKind {
 // AllWhole reports whether the column holds whole numbers only.
 func (c Census) AllWhole() bool { return c.Values > 0 && c.Numbers == c.Values && c.Fractions == 0 }
 
+// IsSentences reports whether most of the column's values are several words long.
+func (c Census) IsSentences() bool { return 2*c.sentences > c.Values }
+
 // IsTime reports whether the column says when something happened, by its name or by its values.
 func (c Census) IsTime() bool {
 	words := Words(c.column.Name)

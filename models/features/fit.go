@@ -28,7 +28,7 @@ func Assign(census Census, rows []int32, hint Hint) (Assignment, error) {
 	case role == Key && hint != Identity && !repeats(census.column, rows):
 		assigned.Role = Unused
 		assigned.Note = fmt.Sprintf("column %q never repeats a value, so it is not used", census.column.Name)
-		if isProse(census.column.At(rows[0])) || 2*census.sentences > census.Values {
+		if isProse(census.column.At(rows[0])) || census.IsSentences() {
 			assigned.Note += "; to use its words, pass it through ml_terms"
 		}
 	}
@@ -38,18 +38,6 @@ func Assign(census Census, rows []int32, hint Hint) (Assignment, error) {
 			"to learn a trend over time, pass julianday(%s)", name, sqltext.Identifier(name))
 	}
 	return assigned, err
-}
-
-// DropFreeText sets aside a key of sentences that mostly differ. A few repeat, but no new row would match one.
-func (a *Assignment) DropFreeText(census Census, rows []int32) {
-	if a.Role != Key || a.Hint != NoHint || 2*census.sentences <= census.Values {
-		return
-	}
-	var seen Dictionary
-	if seen.AddColumn(a.Column, rows); 2*seen.Len() > census.Values {
-		a.Role, a.Note = Unused, fmt.Sprintf("column %q is free text, so it is not used; to use its words, pass it "+
-			`through ml_terms, or to use each text as a whole, list it under "categorical"`, a.Column.Name)
-	}
 }
 
 func repeats(column *Column, rows []int32) bool {

@@ -1,7 +1,6 @@
 package fuzzy
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -116,11 +115,11 @@ func (m *Learned) Rules(inputs []value.Value, _ models.Namer) (list []Rule, err 
 // Explain implements models.Explainer. The strongest rule comes first.
 func (m *Learned) Explain(inputs []value.Value, _ models.Namer) ([]models.Reason, error) {
 	fired, err := m.fired(inputs)
-	slices.SortStableFunc(fired, func(a, b tree.Firing) int { return cmp.Compare(b.Strength, a.Strength) })
 	reasons, list := make([]models.Reason, len(fired)), m.list()
 	for i, f := range fired {
 		reasons[i] = models.Reason{Kind: "rule", Text: list[f.Rule].Text, Weight: f.Strength}
 	}
+	models.SortReasons(reasons)
 	return reasons, err
 }
 

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/internal/numeric"
 )
 
 // Points is a list of sparse vectors.
@@ -50,23 +51,8 @@ func joined(parts []Points) *Points {
 
 // byPlace returns the transpose: for each place, the points that have it, ascending, and their values there.
 func (p *Points) byPlace(width int) *Points {
-	t := &Points{make([]int64, width+2), make([]int32, len(p.Places)), make([]float32, len(p.Places))}
-	for _, place := range p.Places {
-		t.Starts[place+2]++
-	}
-	for place := range width {
-		t.Starts[place+2] += t.Starts[place+1]
-	}
-	for i := range p.Len() {
-		x := p.At(i)
-		for k, place := range x.Places {
-			next := &t.Starts[place+1]
-			t.Places[*next], t.Values[*next] = int32(i), x.Values[k]
-			*next++
-		}
-	}
-	t.Starts = t.Starts[:width+1]
-	return t
+	starts, points, values := numeric.Transpose(p.Starts, p.Places, p.Values, width, nil)
+	return &Points{starts, points, values}
 }
 
 // variances returns that of each place.

@@ -15,14 +15,10 @@ func plainInteger(cell string) (n int64, ok bool) {
 	if len(cell) == 0 || len(cell) > 18 || (cell[0] == '0' && len(cell) > 1) {
 		return 0, false
 	}
-	for i := range len(cell) {
-		digit := cell[i] - '0'
-		if digit > 9 {
-			return 0, false
-		}
-		n = n*10 + int64(digit)
+	if digits, count := addDigits(0, cell); count == len(cell) {
+		return int64(digits), true
 	}
-	return n, true
+	return 0, false
 }
 
 // plainNumber reads such as -12.5, 1,234.50 or 1.5e-03, and moves the point left by shift places.

@@ -4,6 +4,7 @@ import (
 	"runtime"
 
 	"github.com/fmsql/fmsql/models"
+	"github.com/fmsql/fmsql/models/internal/numeric"
 )
 
 // index holds the opinions both ways round. It is made on first use.
@@ -40,23 +41,8 @@ func (l *lists) prefetch(owners []int32) {
 }
 
 func (l *lists) transposed(keys int) lists {
-	// Each start is kept one place on, and has moved to its list's end once that is filled.
-	t := lists{make([]int32, keys+2), make([]int32, len(l.keys)), make([]uint8, len(l.keys))}
-	for _, key := range l.keys {
-		t.starts[key+2]++
-	}
-	for key := range keys {
-		t.starts[key+2] += t.starts[key+1]
-	}
-	for owner := range int32(len(l.starts) - 1) {
-		keys, levels := l.of(owner)
-		for i, key := range keys {
-			place := t.starts[key+1]
-			t.keys[place], t.levels[place], t.starts[key+1] = owner, levels[i], place+1
-		}
-	}
-	t.starts = t.starts[:keys+1]
-	return t
+	starts, owners, levels := numeric.Transpose(l.starts, l.keys, l.levels, keys, nil)
+	return lists{starts, owners, levels}
 }
 
 func (m *Model) indexes() *index {

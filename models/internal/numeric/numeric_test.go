@@ -1,6 +1,7 @@
 package numeric_test
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"testing"
@@ -57,5 +58,17 @@ func TestBandsAreEvenOrOneForEachValue(t *testing.T) {
 	}
 	if got := numeric.BandEdges([]float64{3, 1, math.NaN(), 1, 1, 2}, 8, 25); !slices.Equal(got, []float64{1, 2}) {
 		t.Errorf("for few values, got %v", got)
+	}
+}
+
+func TestTransposeKeepsListsInOrder(t *testing.T) {
+	starts, keys, values := []int32{0, 2, 2, 4}, []int32{0, 2, 1, 2}, []byte("abcd")
+	for want, wanted := range map[string][]bool{
+		"[0 1 2 4 4] [0 2 0 2] acbd": nil, "[0 0 0 2 2] [0 2] bd": {false, false, true, true},
+	} {
+		keyStarts, lists, moved := numeric.Transpose(starts, keys, values, 4, wanted)
+		if got := fmt.Sprintf("%v %v %s", keyStarts, lists, moved); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
 	}
 }
