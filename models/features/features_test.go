@@ -251,6 +251,14 @@ func TestDatesAsKeysGetANote(t *testing.T) {
 	}
 }
 
+func TestDatesThatNeverRepeatAreSaidToBeUnused(t *testing.T) {
+	assigned, _, err := assign("day", features.NoHint, "2024-01-01", "2024-01-02")
+	const want = `column "day" never repeats a value, so it is not used; to learn a trend over time, pass julianday("day")`
+	if err != nil || assigned.Role != features.Unused || assigned.Note != want {
+		t.Errorf("got %+v, %v", assigned, err)
+	}
+}
+
 func TestTimesAreKnownHoweverTheyAreStored(t *testing.T) {
 	for _, cell := range []value.Value{value.Int(1700000000), value.String("1700000000"), value.String("2023-11-14")} {
 		table := features.NewTable("when")

@@ -34,8 +34,9 @@ func Assign(census Census, rows []int32, hint Hint) (Assignment, error) {
 	}
 	if role == Key && hint == NoHint && census.dates == census.Values {
 		name := census.column.Name
-		assigned.Note = fmt.Sprintf("column %q holds dates, which as text are keys and have no order; "+
-			"to learn a trend over time, pass julianday(%s)", name, sqltext.Identifier(name))
+		assigned.Note = cmp.Or(assigned.Note,
+			fmt.Sprintf("column %q holds dates, which as text are keys and have no order", name)) +
+			"; to learn a trend over time, pass julianday(" + sqltext.Identifier(name) + ")"
 	}
 	return assigned, err
 }
