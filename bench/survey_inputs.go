@@ -41,6 +41,8 @@ CREATE TABLE clicks AS
 SELECT CAST($N / 100 * a AS INT) AS user_id, i AS item_id FROM n
 UNION ALL SELECT CAST($N / 100 * b AS INT), CAST($N * c * c * c * c AS INT) FROM n WHERE i % 2;
 
+CREATE TABLE visits AS SELECT user_id, movie_id AS item_id, rated_at AS visited_at FROM ratings ORDER BY ml_random(7, user_id, movie_id);
+
 CREATE TABLE points AS
 SELECT 10 * a AS x, 10 * b AS y,
 	iif((a - 0.5) * (a - 0.5) + (b - 0.5) * (b - 0.5) + c / 20 < 0.16, 'in', 'out') AS label,
@@ -127,6 +129,7 @@ var surveyModels = map[string]string{
 	"product":   "SELECT fuzzy_train('m:product', 'SELECT x, y, x * y AS z FROM points LIMIT $N / 50', 'z')",
 	"shop":      "SELECT fm_train('m:shop', 'purchases', 'stars')",
 	"catalogue": `SELECT fm_train('m:catalogue', 'clicks', NULL, '{"factors":32, "iterations":3}')`,
+	"log":       "SELECT fm_train('m:log', 'visits', NULL)",
 	"wide":      "SELECT fm_train('m:wide', 'wide', 'label')",
 	"words":     "SELECT fm_train('m:words', 'documents', 'label')",
 	"phrases":   `SELECT fm_train('m:phrases', 'documents', 'label', '{"factors":15, "iterations":5}')`,

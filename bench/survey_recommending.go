@@ -38,6 +38,10 @@ func recommendingCases() []surveyCase {
 		forCustomers("joined to a filter that 1% pass", `SELECT score FROM ml_recommend('m:shop', customer) AS r
 			JOIN products AS p ON p.product = r.item WHERE price < 1 ORDER BY rank LIMIT 10`),
 		{
+			subject: "ml_recommend", shape: "N/1000 users of a log, N/100 items, top 10", baseline: mostPopular("item_id", "visits"),
+			query: "SELECT total(score) FROM users, ml_recommend('m:log', user_id, 10) WHERE user_id <= $N / 1000",
+		},
+		{
 			subject: "ml_recommend", shape: "one top 10 of N items", baseline: mostPopular("item_id", "clicks"),
 			query: "SELECT total(score) FROM ml_recommend('m:catalogue', 1, 10)",
 		},

@@ -27,6 +27,8 @@ type Kinds struct {
 	Goals []bool
 	// Signed says that the column holds quantities, and that those below 0 are returns.
 	Signed bool
+
+	negative uint16 // a bit for each kind
 }
 
 // returned is the kind of a quantity below 0.
@@ -34,15 +36,44 @@ const returned = 1
 
 // SignedKinds are those of a column of quantities.
 func SignedKinds(column string) Kinds {
-	return Kinds{KindColumn: column, Names: []string{"choice", returned: "return"}, Goals: []bool{true, returned: false}, Signed: true}
+	return Kinds{KindColumn: column, Names: []string{"choice", returned: "return"}, Goals: []bool{true, returned: false}, Signed: true, negative: 1 << returned}
 }
 
 // IsGoal reports whether events of a kind are to be predicted.
 func (k *Kinds) IsGoal(kind uint8) bool { return k.Goals == nil || k.Goals[kind] }
 
 // IsNegative reports whether a kind's name says that the user turned against the item.
-func (k *Kinds) IsNegative(kind uint8) bool {
-	return !k.IsGoal(kind) && hasStem(k.Names[kind], negativeStems)
+func (k *Kinds) IsNegative(kind uint8) bool { return k.negative>>kind&1 != 0 }
+
+func (k *Kinds) markNegative() {
+	for _, kind := range k.Others() {
+		if hasStem(k.Names[kind], negativeStems) {
+			k.negative |= 1 << kind
+		}
+	}
+}
+
+// Weight is what an event of a kind adds to its pair, for each unit of its quantity. A return or a dislike adds next to
+// nothing, so that it does not draw similar items. A nil Log has only goals.
+func (l *Log) Weight(kind uint8) float32 {
+	const ofNegative = 1. / 16
+	if l != nil && l.IsNegative(kind) {
+		return ofNegative
+	}
+	return 1
+}
+
+// Weigh multiplies the weights of some rows, which are nil if all are 1, by those of their kinds.
+func (l *Log) Weigh(weights []float32, kinds []uint8) []float32 {
+	for row, kind := range kinds {
+		if l.IsNegative(kind) {
+			if weights == nil {
+				weights = slices.Repeat([]float32{1}, len(kinds))
+			}
+			weights[row] *= l.Weight(kind)
+		}
+	}
+	return weights
 }
 
 // Goal is the kind of an event that names none.
@@ -133,6 +164,7 @@ func FindKinds(column *features.Column, rows []int32, goals []value.Value) (Kind
 	if !slices.Contains(k.Goals, true) {
 		return k, fmt.Errorf(`say which of the kinds %q in column %q to predict, as in {"goal":"…"}`, k.Names, column.Name)
 	}
+	k.markNegative()
 	return k, nil
 }
 
@@ -141,6 +173,8 @@ func (k *Kinds) code(c *codec.Coder) {
 	c.Texts("kinds", &k.Names)
 	codec.List(c, "goals", &k.Goals, func(isGoal *bool) { c.Bool("goal", isGoal) })
 	c.Bool("signed", &k.Signed)
-	c.Require(len(k.Goals) == len(k.Names) && len(k.Goals) <= MaxKinds && (!k.Signed || len(k.Goals) == returned+1),
-		"its kinds of event are inconsistent")
+	if c.Require(len(k.Goals) == len(k.Names) && len(k.Goals) <= MaxKinds && (!k.Signed || len(k.Goals) == returned+1),
+		"its kinds of event are inconsistent") && c.Reading() {
+		k.markNegative()
+	}
 }

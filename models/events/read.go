@@ -19,16 +19,10 @@ type Source struct {
 	Rows, Users, Items []int32
 }
 
-// NewLog reads a log of so many users.
-func NewLog(s Source, users, threads int, notef Notef) (*Log, error) {
-	log, _, err := s.read(users, threads, notef)
-	return log, err
-}
-
 // Progress gives each row a number that grows with its time, and can be compared between users. A position becomes its
 // share of the way through its user's.
 func (s Source) Progress(users, threads int) ([]float64, error) {
-	log, rows, err := s.read(users, threads, func(string, ...any) {})
+	log, rows, err := NewLog(s, users, threads, func(string, ...any) {})
 	if err != nil {
 		return nil, err
 	}
@@ -40,7 +34,8 @@ func (s Source) Progress(users, threads int) ([]float64, error) {
 	return rows.Times, nil
 }
 
-func (s Source) read(users, threads int, notef Notef) (log *Log, rows *Rows, err error) {
+// NewLog reads a log of so many users. It also returns the events row by row.
+func NewLog(s Source, users, threads int, notef Notef) (log *Log, rows *Rows, err error) {
 	log, rows = &Log{Kinds: s.Kinds, Starts: []int32{0}}, &Rows{Users: s.Users, Items: s.Items}
 	if s.Time != nil {
 		if rows.Times, err = log.fitTimes(s.Time, s.Rows, notef); err != nil {
@@ -53,7 +48,7 @@ func (s Source) read(users, threads int, notef Notef) (log *Log, rows *Rows, err
 		}
 	}
 	log = log.With(rows, users, threads)
-	log.measure()
+	log.fitTimeline()
 	return log, rows, nil
 }
 

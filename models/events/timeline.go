@@ -67,6 +67,11 @@ func (t *Timeline) Age(events []Event, at int) float64 {
 	return (now - events[at].Time) / (now - events[0].Time + 1)
 }
 
+// Decay is what is left of an event's weight at some age. It stays clear of the denormal numbers.
+func Decay(age float64, halfLife float32) float32 {
+	return float32(math.Exp(math.Ln2 * max(-age/float64(halfLife), -40)))
+}
+
 // Value is a time as a user would write it.
 func (t *Timeline) Value(moment float64) value.Value {
 	if t.Scale == Dates {
@@ -75,14 +80,13 @@ func (t *Timeline) Value(moment float64) value.Value {
 	return value.Float(moment)
 }
 
-// measure finds out what the times of a new log are.
-func (l *Log) measure() {
+// fitTimeline finds out what the times of a new log are.
+func (l *Log) fitTimeline() {
 	const sampled, longestSpan, leastBasket = 4096, 2 * 365 * day, 1.5
 	var firsts, times []float64
-	var own []Event
 	baskets := 0
 	for user := range numeric.Spread(l.Users(), sampled) {
-		for at, event := range l.Append(own[:0], int32(user)) {
+		for at, event := range l.Append(nil, int32(user)) {
 			if at == 0 {
 				firsts = append(firsts, event.Time)
 			}

@@ -99,7 +99,7 @@ func (t *Timeline) fitTimes(column *features.Column, rows []int32, notef Notef) 
 	return times, nil
 }
 
-// longGap is so long a silence that the dates after it are more likely slips than news.
+// longGap is so long that the dates after it are more likely slips than right.
 const longGap = 300 * day
 
 // plausibleRange ends before a long gap that few dates follow, or a far longer one that less than half do.
@@ -136,17 +136,18 @@ func (t *Timeline) plausibleRange(times []float64) (oldest, newest float64) {
 	return oldest, newest
 }
 
-// Settle makes new dates that lie far past the newest event count as old, as training does.
-func (t *Timeline) Settle(times []float64, notef Notef) {
+// LimitTimes makes new dates that lie far past the newest event happen now. If they are right, they are the latest
+// events; if they are slips, they do not turn all the others into old ones.
+func (t *Timeline) LimitTimes(times []float64, notef Notef) {
 	ahead := 0
 	for i, moment := range times {
 		if t.Scale == Dates && moment > t.Newest+longGap {
-			times[i], ahead = t.Newest-t.Span, ahead+1
+			times[i], ahead = math.NaN(), ahead+1
 		}
 	}
 	if ahead > 0 {
-		notef("%q is far past the model's newest event, %s, in %s; such rows count as old, so train again if their dates "+
-			"are right", t.TimeColumn, t.Value(t.Newest), someRows(ahead))
+		notef("%q is far past the model's newest event, %s, in %s; such rows count as the latest at that time, so train "+
+			"again if their dates are right", t.TimeColumn, t.Value(t.Newest), someRows(ahead))
 	}
 }
 

@@ -61,7 +61,8 @@ func (a *additions) readSides(old *models.Catalog, tables [2]*features.Table) (e
 func (a *additions) readEvents(log *events.Log, table *features.Table, rows []int32) error {
 	a.events.Users, a.events.Items = a.Data.Columns[models.UserInput].Keys, a.Data.Columns[models.ItemInput].Keys
 	err := log.Read(table, rows, &a.events)
-	log.Settle(a.events.Times, a.Notef)
+	log.LimitTimes(a.events.Times, a.Notef)
+	a.Weights = log.Weigh(a.Weights, a.events.Kinds)
 	return err
 }
 
@@ -109,7 +110,7 @@ func readAdditions(old *models.Description, table *features.Table) (*additions, 
 	return a, nil
 }
 
-// readRatings lets the scale grow, but takes a wild rating for the nearer end of it.
+// readRatings lets the scale grow, but takes an outlier for the nearer end of it.
 func (a *additions) readRatings(scale *models.Target, column *features.Column, rows []int32) (err error) {
 	if a.Y, err = source.ReadTargets(column, rows); err != nil {
 		return err

@@ -40,18 +40,18 @@ func (m *Model) situation(q *models.UserQuery) situation {
 
 // blend has the weights of each signal.
 type blend struct {
-	// fresh is for the items that are new to the user, and repeat for the others. Where repeat is nil, fresh serves all.
-	fresh, repeat []part.Weights
+	// unseen is for the items that the user has not seen, and repeat for the others. Where repeat is nil, unseen serves all.
+	unseen, repeat []part.Weights
 
 	summed sync.Once
-	// bias adds up the signals that are the same for all users, under the fresh weights.
+	// bias adds up the signals that are the same for all users, under the unseen weights.
 	bias []float32
 }
 
 // uses reports whether any of a part's signals has a weight.
 func (b *blend) uses(p *namedPart) bool {
 	isSet := func(w part.Weights) bool { return w != part.Weights{} }
-	return slices.ContainsFunc(b.fresh[p.first:p.end], isSet) || (b.repeat != nil && slices.ContainsFunc(b.repeat[p.first:p.end], isSet))
+	return slices.ContainsFunc(b.unseen[p.first:p.end], isSet) || (b.repeat != nil && slices.ContainsFunc(b.repeat[p.first:p.end], isSet))
 }
 
 func (b *blend) biases(values []part.Values, items int) []float32 {
@@ -59,7 +59,7 @@ func (b *blend) biases(values []part.Values, items int) []float32 {
 		b.bias = make([]float32, items)
 		for signal, v := range values {
 			if column, is := v.(part.Column); is {
-				column.AddTo(b.bias, b.fresh[signal])
+				column.AddTo(b.bias, b.unseen[signal])
 			}
 		}
 	})
@@ -67,7 +67,7 @@ func (b *blend) biases(values []part.Values, items int) []float32 {
 }
 
 func (b *blend) code(c *codec.Coder, signals int) {
-	for i, weights := range []*[]part.Weights{&b.fresh, &b.repeat} {
+	for i, weights := range []*[]part.Weights{&b.unseen, &b.repeat} {
 		var flat []float32
 		for _, w := range *weights {
 			flat = append(flat, w[:]...)
@@ -99,35 +99,35 @@ func hasRepeats(catalog *models.Catalog) bool {
 	return (goals-distinct)*rare > goals
 }
 
-// priorBlend has the weights that the parts expect. Without a history, popularity has to speak for itself.
+// priorBlend has the weights that the parts expect. Without a history, they rest on popularity.
 func (m *Model) priorBlend(s situation) *blend {
 	signals := m.signals()
-	b := &blend{fresh: make([]part.Weights, len(signals))}
+	b := &blend{unseen: make([]part.Weights, len(signals))}
 	for i, signal := range signals {
-		b.fresh[i][0] = signal.Prior
+		b.unseen[i][0] = signal.Prior
 	}
 	if s < returning {
-		clear(b.fresh[m.parts[1].end:m.contextSignal()])
-		b.fresh[m.parts[1].first+trends.Users][0] = 1
+		clear(b.unseen[m.parts[1].end:m.contextSignal()])
+		b.unseen[m.parts[1].first+trends.Users][0] = 1
 		if log := m.Catalog.Log; log != nil && log.Scale != events.Timeless {
-			b.fresh[m.parts[1].first+trends.Users][0] = 0.1
+			b.unseen[m.parts[1].first+trends.Users][0] = 0.1
 		}
 		return b
 	}
 	for _, p := range m.parts {
 		const latestItemsFirst = 5
-		for signal := p.first; signal < p.end && s == inSession && p.name == chosenAfter; signal++ {
-			b.fresh[signal][0] *= latestItemsFirst
+		for signal := p.first; signal < p.end && s == inSession && p.name == orderedPart; signal++ {
+			b.unseen[signal][0] *= latestItemsFirst
 		}
 	}
 	if hasRepeats(m.Catalog) {
-		b.repeat = m.repeatPrior(b.fresh)
+		b.repeat = m.repeatPrior(b.unseen)
 	}
 	return b
 }
 
-func (m *Model) repeatPrior(fresh []part.Weights) []part.Weights {
-	repeat := slices.Clone(fresh)
+func (m *Model) repeatPrior(unseen []part.Weights) []part.Weights {
+	repeat := slices.Clone(unseen)
 	for i, signal := range m.signals() {
 		repeat[i][0] += signal.RepeatPrior
 	}

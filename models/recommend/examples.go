@@ -16,11 +16,11 @@ import (
 // example is a validation query's candidates, each with the terms of all signals as a row of x.
 type example struct {
 	x []float32
-	// hits marks the answers. The first fresh candidates are new to the user, and the others have been seen.
-	hits  []float32
-	fresh int
-	// answers counts them, and freshAnswers the new ones, also where they are no candidates.
-	answers, freshAnswers int
+	// hits marks the answers. The candidates that the user has not seen come first, and unseen counts them.
+	hits   []float32
+	unseen int
+	// answers counts them, and unseenAnswers those not seen before, also where they are no candidates.
+	answers, unseenAnswers int
 }
 
 // term is a column of the examples: a signal or one of its roots.
@@ -28,7 +28,7 @@ type term struct{ signal, root int }
 
 func termsOf(signals []part.Signal) (terms []term) {
 	for number, signal := range signals {
-		if terms = append(terms, term{number, 0}); signal.Curved {
+		if terms = append(terms, term{number, 0}); signal.Nonlinear {
 			terms = append(terms, term{number, 1}, term{number, 2})
 		}
 	}
@@ -41,8 +41,8 @@ func (m *Model) examples(ctx context.Context, queries []validationQuery, withRep
 	const grain = 64
 	signals, examples := m.signals(), make([]example, len(queries))
 	terms, items := termsOf(signals), m.Catalog.Items.Len()
-	width, every := simd.Padded(len(terms)), &blend{fresh: slices.Repeat([]part.Weights{{1}}, len(signals))}
-	// What nobody has chosen yet has no signals to speak of, and would only blur the weights.
+	width, every := simd.Padded(len(terms)), &blend{unseen: slices.Repeat([]part.Weights{{1}}, len(signals))}
+	// An item that nobody has chosen has almost no signals, and would only add noise to the weights.
 	unchosen := topk.NewSet(items)
 	for item, users := range m.Catalog.Popularity {
 		if users == 0 {
@@ -50,7 +50,7 @@ func (m *Model) examples(ctx context.Context, queries []validationQuery, withRep
 		}
 	}
 	parallel.For(threads, len(queries), grain, func(_, low, high int) {
-		c := candidates{scores: make([]float32, items), taken: topk.NewSet(items), leaders: map[int][]topk.Entry{}}
+		c := candidates{scores: make([]float32, items), taken: topk.NewSet(items), topOfColumn: map[int][]topk.Entry{}}
 		for i := low; i < high && ctx.Err() == nil; i++ {
 			q, s := &queries[i], m.newUserScorer(&queries[i].UserQuery, every)
 			values, seen := s.values, s.query.Seen()
@@ -58,15 +58,15 @@ func (m *Model) examples(ctx context.Context, queries []validationQuery, withRep
 				values = append(values, &s.lifts)
 			}
 			copy(c.taken, unchosen)
-			e := example{fresh: c.find(values, signals, seen, uint64(i)), answers: len(q.answers), freshAnswers: len(q.answers)}
+			e := example{unseen: c.find(values, signals, seen, uint64(i)), answers: len(q.answers), unseenAnswers: len(q.answers)}
 			for _, rated := range seen {
 				if _, isAnswer := slices.BinarySearch(q.answers, rated.Item); isAnswer {
-					e.freshAnswers--
+					e.unseenAnswers--
 				}
 			}
-			const mostSeen = 500
-			for at := range numeric.Spread(len(seen), mostSeen) {
-				if withRepeats {
+			if withRepeats {
+				const mostSeen = 500
+				for at := range numeric.Spread(len(seen), mostSeen) {
 					c.items = append(c.items, seen[at].Item)
 				}
 			}
@@ -78,7 +78,7 @@ func (m *Model) examples(ctx context.Context, queries []validationQuery, withRep
 			}
 			for column, t := range terms {
 				if t.root == 0 && t.signal < len(values) && values[t.signal] != nil {
-					e.fill(column, width, values[t.signal], signals[t.signal].Curved, c.items)
+					e.fill(column, width, values[t.signal], signals[t.signal].Nonlinear, c.items)
 				}
 			}
 			examples[i] = e
@@ -87,10 +87,10 @@ func (m *Model) examples(ctx context.Context, queries []validationQuery, withRep
 	return examples
 }
 
-func (e *example) fill(column, width int, v part.Values, curved bool, items []int32) {
+func (e *example) fill(column, width int, v part.Values, nonlinear bool, items []int32) {
 	for row, item := range items {
 		x := v.At(item)
-		if e.x[row*width+column] = x; curved && x > 0 {
+		if e.x[row*width+column] = x; nonlinear && x > 0 {
 			roots := simd.Roots(x)
 			copy(e.x[row*width+column:], roots[:])
 		}
@@ -102,13 +102,13 @@ type candidates struct {
 	items  []int32
 	scores []float32
 	taken  topk.Set
-	// leaders are the best items of each signal that is the same for all users.
-	leaders map[int][]topk.Entry
+	// topOfColumn has the best items of each signal that is the same for all users.
+	topOfColumn map[int][]topk.Entry
 }
 
 // find lists the candidates that are new to a user and not yet taken, and counts them.
 func (c *candidates) find(values []part.Values, signals []part.Signal, seen []models.Rated, seed uint64) int {
-	const perSignal, atRandom, leaders = 40, 10, 300
+	const perSignal, atRandom, perColumn = 40, 10, 300
 	for _, rated := range seen {
 		c.taken.Add(rated.Item)
 	}
@@ -118,12 +118,12 @@ func (c *candidates) find(values []part.Values, signals []part.Signal, seen []mo
 		switch v := v.(type) {
 		case nil:
 		case part.Column:
-			if c.leaders[signal] == nil {
-				c.leaders[signal] = topk.Select(nil, v, leaders, nil)
+			if c.topOfColumn[signal] == nil {
+				c.topOfColumn[signal] = topk.Select(nil, v, perColumn, nil)
 			}
-			best = c.leaders[signal]
+			best = c.topOfColumn[signal]
 		case *part.Sparse:
-			if signals[signal].Curved || signals[signal].Prior != 0 {
+			if signals[signal].Nonlinear || signals[signal].Prior != 0 {
 				best = topk.Select(nil, v.Values, perSignal+len(seen), nil)
 			}
 			for i := range best {

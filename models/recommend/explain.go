@@ -47,7 +47,7 @@ func (m *Model) ExplainQuery(query *models.UserQuery, item int32, name models.Na
 	var shared []models.Reason // those that hold for everyone come last
 	for _, p := range m.parts {
 		own := contributions[p.first:p.end]
-		if p.name == popularity && s.blend.uses(&p) {
+		if p.name == trendsPart && s.blend.uses(&p) {
 			shared = p.Explain(&s.query, item, own)
 		} else if floats.Norm(own, 1) > 0 {
 			reasons = append(reasons, p.Explain(&s.query, item, own)...)
@@ -85,7 +85,7 @@ func (s *userScorer) contextReasons(item int32, added float64) (reasons []models
 	return reasons
 }
 
-// merged adds up the reasons that say the same, and puts the weightiest first, but for those that sum up many items.
+// merged adds up the reasons that say the same, and puts the greatest weights first, but for those that sum up many items.
 func merged(reasons []models.Reason) (distinct []models.Reason) {
 	for _, reason := range reasons {
 		if at := slices.IndexFunc(distinct, func(r models.Reason) bool { return r.Text == reason.Text && r.Item == reason.Item }); at >= 0 {

@@ -22,8 +22,8 @@ func (m *Model) readFormat1(c *codec.Coder) {
 	if part.CodeWeight(c, "context_weight", &power); !c.OK() {
 		return
 	}
-	m.add(implicitALS, als)
-	m.add(popularity, trends.Fit(m.Catalog))
+	m.add(alsPart, als)
+	m.add(trendsPart, trends.Fit(m.Catalog))
 	m.multiplies = true
 	for s := range situations {
 		weights := make([]part.Weights, m.contextSignal()+1)
@@ -31,7 +31,7 @@ func (m *Model) readFormat1(c *codec.Coder) {
 		if inputs := len(m.Inputs) - models.FirstContextInput; s == guest && inputs > 0 {
 			weights[m.contextSignal()][0] = float32(max(power, 1/float64(inputs)))
 		}
-		m.blends[s] = &blend{fresh: weights}
+		m.blends[s] = &blend{unseen: weights}
 	}
 }
 

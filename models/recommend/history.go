@@ -115,6 +115,7 @@ func (q *Query) Bring(d *models.Description, brought []events.Event, numbers []f
 		if d.Task == models.Ranking && rated.Value == 0 {
 			continue
 		}
+		rated.Value *= log.Weight(event.Kind)
 		if q.History = append(q.History, rated); log != nil {
 			q.Events = append(q.Events, event)
 		}

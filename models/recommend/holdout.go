@@ -39,8 +39,8 @@ type validationQuery struct {
 	answers []int32
 }
 
-// A source without a time is cut into so many random folds. A log in time is cut at so many moments, so that what
-// happened to be in fashion at one of them does not set the weights.
+// A source without a time is cut into so many random folds. A log in time is cut at so many moments, so that the
+// trends of one period do not set the weights.
 const (
 	folds = 6
 	cuts  = 3
@@ -66,13 +66,13 @@ func newHoldouts(problem *models.Problem, all *part.Data, rows *contexts.Rows) (
 	return holdouts
 }
 
-// newHoldout keeps back the last stretch of time; with positions, each user's last basket; without a time, a random
+// newHoldout keeps back the latest period; with positions, each user's last basket; without a time, a random
 // share. It returns nil if that leaves nothing to learn from.
 func newHoldout(problem *models.Problem, all *part.Data, fold uint64) *holdout {
 	h := &holdout{problem: problem, fold: fold, random: rand.New(rand.NewPCG(problem.Seed, 1))}
 	whole := problem.Catalog
 	log := cmp.Or(whole.Log, &events.Log{})
-	cut, size := lastStretch(log, float64(cuts-fold)/cuts), max(len(log.Items), len(problem.Pairs.Items))
+	cut, size := cutTime(log, float64(cuts-fold)/cuts), max(len(log.Items), len(problem.Pairs.Items))
 	kept := make([][]events.Event, whole.Users.Len())
 	for user := range int32(len(kept)) {
 		if h.random.IntN(size) >= mostEvents {
@@ -111,8 +111,8 @@ func newHoldout(problem *models.Problem, all *part.Data, fold uint64) *holdout {
 	return h
 }
 
-// lastStretch is the time after which the newest events are held out, for a part of the longest stretch.
-func lastStretch(log *events.Log, length float64) float64 {
+// cutTime is the time after which the newest events are held out, for a share of the longest such period.
+func cutTime(log *events.Log, length float64) float64 {
 	const share, most, sampled = 0.15, 150_000, 20_000
 	if !log.Shared() {
 		return 0
@@ -144,9 +144,9 @@ func (h *holdout) eventsOf(user int32) (history []events.Event) {
 // moveShareToEnd picks some of a user's goals to hold out, with their returns, and says where they begin.
 func (h *holdout) moveShareToEnd(history []events.Event, log *events.Log) ([]events.Event, int) {
 	var kept, held []events.Event
-	salt, anchor := h.random.Uint64(), h.random.IntN(max(len(history), 1)) // the anchor stays, so that the user is known
+	salt, stays := h.random.Uint64(), h.random.IntN(max(len(history), 1)) // one event stays, so that the user is known
 	for _, event := range history {
-		isPicked := rand.NewPCG(salt, uint64(event.Item)).Uint64()%folds == h.fold && event.Item != history[anchor].Item
+		isPicked := rand.NewPCG(salt, uint64(event.Item)).Uint64()%folds == h.fold && event.Item != history[stays].Item
 		if isPicked && (log.IsGoal(event.Kind) || log.IsNegative(event.Kind)) {
 			held = append(held, event)
 		} else {
@@ -163,12 +163,12 @@ func (h *holdout) value(user, item int32) float32 {
 	return values[at]
 }
 
-// appendPairs joins some of a user's events. Each has an equal share of its pair's weight.
+// appendPairs joins some of a user's events. Each has the share of its pair's weight that its kind gives it.
 func (h *holdout) appendPairs(dst []models.Rated, user int32, some []events.Event) []models.Rated {
 	counted := func(history []events.Event) []models.Rated {
 		rated := make([]models.Rated, len(history))
 		for i, event := range history {
-			rated[i] = models.Rated{Item: event.Item, Value: 1}
+			rated[i] = models.Rated{Item: event.Item, Value: h.problem.Catalog.Log.Weight(event.Kind)}
 		}
 		slices.SortFunc(rated, models.ByItem)
 		return models.JoinHistory(rated, models.Ranking)

@@ -57,7 +57,7 @@ func (l *learner) learn(s situation) {
 		return
 	}
 	prior := l.prior(s)
-	start := cmp.Or(l.blends[s], &blend{fresh: prior.fresh})
+	start := cmp.Or(l.blends[s], &blend{unseen: prior.unseen})
 	if l.fits[s] == nil {
 		var examples []example
 		for _, fit := range l.holdouts {
@@ -68,16 +68,16 @@ func (l *learner) learn(s situation) {
 		l.fits[s] = newSoftmax(examples, l.signals(), l.threads)
 	}
 	fit, b := *l.fits[s], &blend{}
-	b.fresh, l.losses[s] = fit.fit(start.fresh, prior.fresh, l.isOff)
+	b.unseen, l.losses[s] = fit.fit(start.unseen, prior.unseen, l.isOff)
 	if s == guest && !l.favoursPopular(b) {
 		b = prior
 	}
 	if l.withRepeats && s >= returning {
-		mean := l.repeatPrior(b.fresh)
+		mean := l.repeatPrior(b.unseen)
 		if prior == l.blends[inSession] && prior.repeat != nil {
 			mean = prior.repeat
 		}
-		b.repeat = l.fitRepeats(fit, b.fresh, mean)
+		b.repeat = l.fitRepeats(fit, b.unseen, mean)
 	}
 	if l.blends[s] = b; s == returning && !l.hasSessions() {
 		l.blends[inSession] = b
@@ -85,11 +85,11 @@ func (l *learner) learn(s situation) {
 }
 
 // fitRepeats returns the weights of seen items, or nil where the holdout shows that they need none of their own.
-func (l *learner) fitRepeats(fit softmax, fresh, prior []part.Weights) []part.Weights {
-	fit.fresh = fit.flatten(fresh)
-	without, _ := fit.evaluate(fit.fresh, false)
+func (l *learner) fitRepeats(fit softmax, unseen, prior []part.Weights) []part.Weights {
+	fit.unseen = fit.flatten(unseen)
+	without, _ := fit.evaluate(fit.unseen, false)
 	repeat, with := fit.fit(prior, prior, l.isOff)
-	if len(fit.examples) >= enoughToDrop && !fit.earns(without-with, len(fit.terms)/2) {
+	if len(fit.examples) >= enoughToDrop && !fit.isSignificant(without-with, len(fit.terms)/2) {
 		return nil
 	}
 	return repeat
@@ -100,26 +100,26 @@ func (l *learner) fitRepeats(fit softmax, fresh, prior []part.Weights) []part.We
 func (l *learner) favoursPopular(b *blend) bool {
 	p := l.parts[1]
 	sum := float32(0)
-	for _, w := range b.fresh[p.first+trends.Users:][:p.Part.(*trends.Model).Counts()] {
+	for _, w := range b.unseen[p.first+trends.Users:][:p.Part.(*trends.Model).Counts()] {
 		sum += w[0]
 	}
 	return sum > 0
 }
 
-// dropUseless leaves out each costly part without which the loss rises by next to nothing in every situation.
-func (l *learner) dropUseless() {
+// dropUnneededParts leaves out each costly part without which the loss rises by next to nothing in every situation.
+func (l *learner) dropUnneededParts() {
 	for _, p := range slices.Backward(l.parts) {
-		if p.name == popularity || p.name == ownPast || p.name == newItems || l.queries(returning)+l.queries(inSession) < enoughToDrop {
+		if p.name == trendsPart || p.name == repeatsPart || p.name == contentPart || l.queries(returning)+l.queries(inSession) < enoughToDrop {
 			continue
 		}
 		l.off[p.name] = true
 		for s := returning; s < situations && l.off[p.name]; s++ {
 			if fit := l.fits[s]; fit != nil {
-				_, loss := fit.fit(l.blends[s].fresh, l.prior(s).fresh, l.isOff)
-				l.off[p.name] = !fit.earns(loss-l.losses[s], len(termsOf(p.Signals())))
+				_, loss := fit.fit(l.blends[s].unseen, l.prior(s).unseen, l.isOff)
+				l.off[p.name] = !fit.isSignificant(loss-l.losses[s], len(termsOf(p.Signals())))
 			}
 		}
-		if p.name == implicitALS && l.Catalog.UserSide != nil {
+		if p.name == alsPart && l.Catalog.UserSide != nil {
 			l.off[p.name] = false
 		}
 		for i := 0; i < len(learningOrder) && l.off[p.name]; i++ {

@@ -6,10 +6,10 @@ import (
 	"github.com/fmsql/fmsql/models/topk"
 )
 
-// firstStretch is how many items are ranked before anyone has asked for more; growth is how that grows.
+// firstLength is how many items are ranked before anyone has asked for more; growth is how that grows.
 const (
-	firstStretch = 16
-	growth       = 4
+	firstLength = 16
+	growth      = 4
 )
 
 // List is an exact ranking that is worked out only as far as it is read. Ties go to the lower item number.
@@ -93,7 +93,7 @@ func (l *List) Top(n int) []topk.Entry {
 // At returns the entry at a place, counted from 0, and whether the ranking is that long.
 func (l *List) At(place int) (topk.Entry, bool) {
 	if place >= len(l.entries) {
-		l.Top(max(place+1, firstStretch))
+		l.Top(max(place+1, firstLength))
 	}
 	if place < len(l.entries) {
 		return l.entries[place], true

@@ -19,23 +19,23 @@ import (
 
 // partTypes names the parts, in the stored form and in the summary.
 var partTypes = map[string]func() part.Part{
-	implicitALS:    func() part.Part { return new(ials.Model) },
-	popularity:     func() part.Part { return new(trends.Model) },
-	ownPast:        func() part.Part { return new(repeats.Model) },
-	chosenTogether: func() part.Part { return new(neighbours.Unordered) },
-	chosenAfter:    func() part.Part { return new(neighbours.Ordered) },
-	newItems:       func() part.Part { return new(content.Model) },
-	nextItem:       func() part.Part { return new(sequence.Model) },
+	alsPart:        func() part.Part { return new(ials.Model) },
+	trendsPart:     func() part.Part { return new(trends.Model) },
+	repeatsPart:    func() part.Part { return new(repeats.Model) },
+	neighboursPart: func() part.Part { return new(neighbours.Unordered) },
+	orderedPart:    func() part.Part { return new(neighbours.Ordered) },
+	contentPart:    func() part.Part { return new(content.Model) },
+	sequencePart:   func() part.Part { return new(sequence.Model) },
 }
 
 const (
-	implicitALS    = "als"
-	popularity     = "trends"
-	ownPast        = "repeats"
-	chosenTogether = "neighbours"
-	chosenAfter    = "ordered_neighbours"
-	newItems       = "content"
-	nextItem       = "sequence"
+	alsPart        = "als"
+	trendsPart     = "trends"
+	repeatsPart    = "repeats"
+	neighboursPart = "neighbours"
+	orderedPart    = "ordered_neighbours"
+	contentPart    = "content"
+	sequencePart   = "sequence"
 )
 
 // Model is the recommender that fm_train makes. Its score orders items by what someone would choose and like.
@@ -114,7 +114,7 @@ func (m *Model) codeRanker(c *codec.Coder) {
 			m.add(p.name, p.Part)
 		}
 	})
-	if !c.Require(len(parts) > 0 && parts[0].name == implicitALS, "it lacks its first part") {
+	if !c.Require(len(parts) > 0 && parts[0].name == alsPart, "it lacks its first part") {
 		return
 	}
 	m.codeContext(c)
@@ -141,10 +141,10 @@ func (m *Model) Update(ctx context.Context, change *models.Change) (models.Model
 		next.add(p.name, p.Update(ctx, change))
 	}
 	for s, b := range m.blends {
-		next.blends[s] = &blend{fresh: b.fresh, repeat: b.repeat}
+		next.blends[s] = &blend{unseen: b.unseen, repeat: b.repeat}
 	}
 	if change.DescribedItems != nil {
-		next.expose(change.Threads)
+		next.calibrateExposure(change.Threads)
 	}
 	if m.Ratings != nil {
 		next.Ratings = m.Ratings.Updated(ctx, change)

@@ -10,7 +10,7 @@ import (
 )
 
 // Parameters are all that scoring takes, for an export. For a user, an item scores its bias in their situation, plus the
-// weighed roots of each product, plus what a context adds. Some items score otherwise, and are listed with the user.
+// weighted roots of each product, plus what a context adds. Some items score otherwise, and are listed with the user.
 type Parameters struct {
 	// Tables are the items' vectors in each product.
 	Tables []*part.Quantized
@@ -18,7 +18,7 @@ type Parameters struct {
 	Biases [][]float32
 	// User may be given features.Unknown.
 	User func(user int32) UserParameters
-	// Levels is nil without a context. Where Multiplies, the weighed lift L multiplies the score by exp(±L).
+	// Levels is nil without a context. Where Multiplies, the weighted lift L multiplies the score by exp(±L).
 	Levels     []contexts.Level
 	Multiplies bool
 }
@@ -45,7 +45,7 @@ func (m *Model) Parameters() *Parameters {
 	for _, own := range m.parts {
 		if withVectors, is := own.Part.(part.WithVectors); is {
 			for signal := own.first; signal < own.end; signal++ {
-				if slices.ContainsFunc(m.blends[:], func(b *blend) bool { return b.fresh[signal] != part.Weights{} }) {
+				if slices.ContainsFunc(m.blends[:], func(b *blend) bool { return b.unseen[signal] != part.Weights{} }) {
 					p.Tables, signals = append(p.Tables, withVectors.ItemVectors()), append(signals, signal)
 				}
 			}
@@ -64,16 +64,16 @@ func (m *Model) userParameters(user int32, signals []int) (u UserParameters) {
 	s := m.newUserScorer(query, m.blends[u.Situation])
 	for _, signal := range signals {
 		product, _ := s.values[signal].(*part.Product)
-		u.Products, u.Weights = append(u.Products, product), append(u.Weights, s.blend.fresh[signal])
+		u.Products, u.Weights = append(u.Products, product), append(u.Weights, s.blend.unseen[signal])
 	}
 	u.Items, _ = models.Unzip(s.seen)
 	for signal, v := range s.values {
-		if sparse, is := v.(*part.Sparse); is && s.blend.fresh[signal] != (part.Weights{}) {
+		if sparse, is := v.(*part.Sparse); is && s.blend.unseen[signal] != (part.Weights{}) {
 			u.Items = append(u.Items, sparse.Items...)
 		}
 	}
 	slices.Sort(u.Items)
-	u.Items, u.ContextWeights = slices.Compact(u.Items), []float32{s.blend.fresh[m.contextSignal()][0]}
+	u.Items, u.ContextWeights = slices.Compact(u.Items), []float32{s.blend.unseen[m.contextSignal()][0]}
 	for _, item := range u.Items {
 		weights, _ := s.weights(item)
 		u.Scores, u.ContextWeights = append(u.Scores, s.Score(item)), append(u.ContextWeights, weights[m.contextSignal()][0])

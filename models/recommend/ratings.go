@@ -26,7 +26,7 @@ type RatingsTrainer func(context.Context, *models.Problem) (Ratings, error)
 
 type training func(context.Context, *models.Problem) error
 
-// learnBoth runs two trainings side by side where that is allowed and takes little memory, as each has stretches that
+// learnBoth runs two trainings side by side where that is allowed and takes little memory, as each has steps that
 // keep only one thread busy. The second must leave the description as it is.
 func learnBoth(ctx context.Context, problem *models.Problem, first, second training) error {
 	const fewRows = 2_000_000
@@ -39,9 +39,9 @@ func learnBoth(ctx context.Context, problem *models.Problem, first, second train
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	var firstIsDone atomic.Bool
-	behind := *problem
-	behind.Description = new(*problem.Description) // the first writes to it meanwhile
-	behind.Progress = func(stage string, done, total int) {
+	beside := *problem
+	beside.Description = new(*problem.Description) // the first writes to it meanwhile
+	beside.Progress = func(stage string, done, total int) {
 		if firstIsDone.Load() {
 			problem.Progress(stage, done, total)
 		}
@@ -51,11 +51,11 @@ func learnBoth(ctx context.Context, problem *models.Problem, first, second train
 			stop(err)
 		}
 	}
-	parallel.Do(func() { run(first, problem); firstIsDone.Store(true) }, func() { run(second, &behind) })
+	parallel.Do(func() { run(first, problem); firstIsDone.Store(true) }, func() { run(second, &beside) })
 	return context.Cause(ctx)
 }
 
-// noteQuantities speaks up where ratings look like counts, of which the least is the usual one and means no dislike.
+// noteQuantities leaves a note where ratings look like counts, of which the least is the usual one and means no dislike.
 func noteQuantities(problem *models.Problem) {
 	const leastRange = 3
 	target, least := &problem.Target, 0

@@ -39,7 +39,7 @@ func (s *userSignals) weights(item int32) ([]part.Weights, bool) {
 	if _, isSeen := slices.BinarySearchFunc(s.seen, models.Rated{Item: item}, models.ByItem); isSeen {
 		return s.blend.repeat, true
 	}
-	return s.blend.fresh, false
+	return s.blend.unseen, false
 }
 
 // isPersonal reports whether a signal has values that the bias does not hold.
@@ -102,11 +102,11 @@ func (s *userScorer) Score(item int32) float32 {
 func (s *userScorer) Scores(dst []float32) {
 	copy(dst, s.bias)
 	for signal, v := range s.values {
-		if w := s.blend.fresh[signal]; w != (part.Weights{}) && isPersonal(v) {
+		if w := s.blend.unseen[signal]; w != (part.Weights{}) && isPersonal(v) {
 			v.AddTo(dst, w)
 		}
 	}
-	switch w := s.blend.fresh[len(s.values)]; {
+	switch w := s.blend.unseen[len(s.values)]; {
 	case s.inContext && s.model.multiplies:
 		lifts := make([]float32, len(dst))
 		s.lifts.AddTo(lifts, w)

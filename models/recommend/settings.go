@@ -15,8 +15,8 @@ var Results = []string{"confidence", "parts", "choice_factors", "choice_iteratio
 // settings are what the options say about the order of lists. With ratings, most are the rating model's alone.
 type settings struct {
 	als ials.Settings
-	// hurried leaves out validation and the slow parts.
-	hurried bool
+	// quick leaves out validation and the slow parts.
+	quick bool
 }
 
 func readSettings(problem *models.Problem) (s settings) {
@@ -29,13 +29,13 @@ func readSettings(problem *models.Problem) (s settings) {
 		s.als.Factors = max(int(problem.Given("factors").Int()), 1)
 	}
 	s.als.Passes = int(problem.Given("iterations").Int())
-	s.hurried = given("iterations") && len(problem.Pairs.Items) > manyPairs
+	s.quick = given("iterations") && len(problem.Pairs.Items) > manyPairs
 	if problem.Task == models.Ranking && problem.Catalog.Log != nil { // so that a summary's settings give the same parts
-		s.hurried = s.hurried && s.als.Passes < ials.DefaultPasses
+		s.quick = s.quick && s.als.Passes < ials.DefaultPasses
 	}
 	if problem.Task == models.Recommendation {
 		s.als.Passes = min((s.als.Passes+sweepsPerPass-1)/sweepsPerPass, ials.DefaultPasses)
-		s.hurried = s.hurried && s.als.Passes < ials.DefaultPasses
+		s.quick = s.quick && s.als.Passes < ials.DefaultPasses
 		return s
 	}
 	if solver := problem.Given("solver").Text(); solver == "sgd" {
@@ -69,11 +69,11 @@ func (t *trainer) record() {
 	}
 	problem.Record(prefix+"confidence", rounded(o.Confidence))
 	problem.Record("parts", value.String(strings.Join(t.model.usedParts(), ", ")))
-	if t.hurried {
+	if t.quick {
 		problem.Notef(`with "iterations" on so many rows, the order of lists is fitted quickly, without validation or the ` +
 			`slower parts; leave it out for better lists`)
 	}
-	if t.impersonal {
+	if t.popularityWon {
 		problem.Notef("personal lists did not clearly beat popularity on held-out pairs, so recommendations keep close " +
 			"to it; more rows for each user would help")
 	}

@@ -18,9 +18,9 @@ type softmax struct {
 	examples []example
 	terms    []term
 	threads  int
-	// fresh is nil while the fresh weights are fitted. Then the seen items compete with the new ones as these score them.
-	fresh []float32
-	rows  []int32 // counts up
+	// unseen is nil while the unseen weights are fitted. Then the seen items compete with the unseen ones, as these weights score them.
+	unseen []float32
+	rows   []int32 // counts up
 }
 
 func newSoftmax(examples []example, signals []part.Signal, threads int) *softmax {
@@ -43,13 +43,13 @@ func (s *softmax) flatten(weights []part.Weights) []float32 {
 
 // scores sets dst to those of the candidates that compete, and returns the first whose weights are being fitted.
 func (s *softmax) scores(dst []float32, e *example, w []float32) (scores []float32, first, answers int) {
-	if s.fresh == nil {
-		simd.GatherDots(dst[:e.fresh], e.x, s.rows[:e.fresh], w)
-		return dst[:e.fresh], 0, e.freshAnswers
+	if s.unseen == nil {
+		simd.GatherDots(dst[:e.unseen], e.x, s.rows[:e.unseen], w)
+		return dst[:e.unseen], 0, e.unseenAnswers
 	}
-	simd.GatherDots(dst[:e.fresh], e.x, s.rows[:e.fresh], s.fresh)
-	simd.GatherDots(dst[e.fresh:len(e.hits)], e.x, s.rows[e.fresh:len(e.hits)], w)
-	return dst[:len(e.hits)], e.fresh, e.answers
+	simd.GatherDots(dst[:e.unseen], e.x, s.rows[:e.unseen], s.unseen)
+	simd.GatherDots(dst[e.unseen:len(e.hits)], e.x, s.rows[e.unseen:len(e.hits)], w)
+	return dst[:len(e.hits)], e.unseen, e.answers
 }
 
 // evaluate returns the loss and, if asked, normal equations in the layout of simd.AddOuter: the Hessian, then the gradient.
@@ -91,8 +91,8 @@ func (s *softmax) evaluate(w []float32, withDerivatives bool) (loss float64, sys
 	return floats.Sum(losses[:]), systems[0]
 }
 
-// earns reports whether a fall in the loss is worth having, and more than so many further weights would gain by chance.
-func (s *softmax) earns(gain float64, weights int) bool {
+// isSignificant reports whether a fall in the loss is worth having, and more than so many further weights would gain by chance.
+func (s *softmax) isSignificant(gain float64, weights int) bool {
 	const leastForExample, byChance = 0.003, 0.5
 	return gain > leastForExample*float64(len(s.examples))+byChance*float64(weights)
 }
@@ -100,13 +100,13 @@ func (s *softmax) earns(gain float64, weights int) bool {
 // fit runs Newton's method from a start, under a Gaussian prior around other weights. The signals that are off keep the
 // weight 0. It also returns the loss.
 func (s *softmax) fit(start, prior []part.Weights, isOff func(signal int) bool) ([]part.Weights, float64) {
-	const mostSteps, enough, plainPrecision, curvedPrecision = 12, 0.2, 2, 0.1
+	const mostSteps, enough, linearPrecision, nonlinearPrecision = 12, 0.2, 2, 0.1
 	w, mean, n := s.flatten(start), s.flatten(prior), len(s.terms)
 	precisions := make([]float64, n)
 	for i, t := range s.terms {
-		// A curved signal and its roots span small ranges, and take large weights.
-		if precisions[i] = plainPrecision; t.root > 0 || (i+1 < n && s.terms[i+1].root > 0) {
-			precisions[i] = curvedPrecision
+		// A nonlinear signal and its roots span small ranges, and take large weights.
+		if precisions[i] = linearPrecision; t.root > 0 || (i+1 < n && s.terms[i+1].root > 0) {
+			precisions[i] = nonlinearPrecision
 		}
 		if isOff(t.signal) {
 			w[i], mean[i] = 0, 0

@@ -56,8 +56,8 @@ type trainer struct {
 
 	model   *Model
 	outcome ials.Outcome
-	// impersonal says that validation found no personal lists that beat popularity.
-	impersonal bool
+	// popularityWon says that validation found no personal lists that beat it.
+	popularityWon bool
 }
 
 // The passes of the sequence model before the blend is learned, and after.
@@ -70,7 +70,7 @@ func (t *trainer) train(ctx context.Context, problem *models.Problem) (err error
 	names := t.candidateParts()
 	var learned *Model
 	exposure := mostExposure
-	if !t.hurried {
+	if !t.quick {
 		if holdouts := newHoldouts(problem, all, t.contexts); holdouts != nil {
 			if learned, err = t.validate(ctx, holdouts, names); err != nil {
 				return err
@@ -90,25 +90,25 @@ func (t *trainer) train(ctx context.Context, problem *models.Problem) (err error
 		}
 	}
 	t.model.exposure = exposure
-	t.model.expose(problem.Threads)
+	t.model.calibrateExposure(problem.Threads)
 	return ctx.Err()
 }
 
 func (t *trainer) candidateParts() []string {
-	names, log := []string{implicitALS, popularity}, t.problem.Catalog.Log
+	names, log := []string{alsPart, trendsPart}, t.problem.Catalog.Log
 	if log != nil {
-		names = append(names, ownPast)
+		names = append(names, repeatsPart)
 	}
-	if !t.hurried {
-		names = append(names, chosenTogether)
+	if !t.quick {
+		names = append(names, neighboursPart)
 	}
 	if log != nil && log.Scale != events.Timeless {
-		if names = append(names, chosenAfter); !t.hurried && len(log.Items) >= sequence.FewestEvents {
-			names = append(names, nextItem)
+		if names = append(names, orderedPart); !t.quick && len(log.Items) >= sequence.FewestEvents {
+			names = append(names, sequencePart)
 		}
 	}
 	if log != nil && log.Shared() && t.problem.Catalog.ItemSide != nil {
-		names = append(names, newItems)
+		names = append(names, contentPart)
 	}
 	return names
 }
@@ -120,19 +120,19 @@ func (t *trainer) fitParts(ctx context.Context, data *part.Data, names []string,
 		var p part.Part
 		var err error
 		switch name {
-		case implicitALS:
+		case alsPart:
 			p, t.outcome, err = ials.Fit(ctx, data, als)
-		case popularity:
+		case trendsPart:
 			p = trends.Fit(data.Catalog)
-		case ownPast:
+		case repeatsPart:
 			p = repeats.New(data.Catalog.Log)
-		case chosenTogether:
+		case neighboursPart:
 			p = neighbours.NewUnordered(data.Catalog)
-		case chosenAfter:
+		case orderedPart:
 			p = neighbours.NewOrdered(data.Catalog)
-		case newItems:
+		case contentPart:
 			p = content.Fit(data.Catalog, data.Threads)
-		case nextItem:
+		case sequencePart:
 			if t.sequence == nil {
 				t.sequence = sequence.NewTrainer(t.problem.Catalog, data.Seed)
 			}
@@ -151,7 +151,7 @@ func (t *trainer) fitParts(ctx context.Context, data *part.Data, names []string,
 
 func (m *Model) usedParts() (names []string) {
 	for i, p := range m.parts {
-		if p.name == implicitALS || p.name == popularity || slices.ContainsFunc(m.blends[:], func(b *blend) bool { return b.uses(&m.parts[i]) }) {
+		if p.name == alsPart || p.name == trendsPart || slices.ContainsFunc(m.blends[:], func(b *blend) bool { return b.uses(&m.parts[i]) }) {
 			names = append(names, p.name)
 		}
 	}
@@ -171,5 +171,5 @@ func (m *Model) blendOf(s situation, names []string) *blend {
 		}
 		return append(kept, weights[m.contextSignal()])
 	}
-	return &blend{fresh: only(m.blends[s].fresh), repeat: only(m.blends[s].repeat)}
+	return &blend{unseen: only(m.blends[s].unseen), repeat: only(m.blends[s].repeat)}
 }

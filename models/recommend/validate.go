@@ -13,23 +13,23 @@ import (
 )
 
 const (
-	// convincing is by how many standard errors a change must win on the holdout.
-	convincing = 1.5
-	// fewestQueries can prove something. Whoever tries a toy wants to see personal lists.
+	// significant is by how many standard errors a change must win on the holdout.
+	significant = 1.5
+	// With fewer queries than this, no test could show a gain, so the lists stay personal.
 	fewestQueries = 30
 )
 
 // validate returns the model of the first holdout, with its blends.
 func (t *trainer) validate(ctx context.Context, holdouts []*holdout, names []string) (*Model, error) {
 	const mostPasses, mostFactors = 4, 64
-	quick := t.als
-	quick.Factors, quick.Passes = min(quick.Factors, mostFactors), min(cmp.Or(quick.Passes, mostPasses), mostPasses)
-	variant, err := t.chooseVariant(ctx, holdouts, quick)
+	reduced := t.als
+	reduced.Factors, reduced.Passes = min(reduced.Factors, mostFactors), min(cmp.Or(reduced.Passes, mostPasses), mostPasses)
+	variant, err := t.chooseVariant(ctx, holdouts, reduced)
 	if err != nil {
 		return nil, err
 	}
-	t.als.Variant, quick.Variant = variant, variant
-	fits, err := t.fitHoldouts(ctx, holdouts, names, quick)
+	t.als.Variant, reduced.Variant = variant, variant
+	fits, err := t.fitHoldouts(ctx, holdouts, names, reduced)
 	if err != nil {
 		return nil, err
 	}
@@ -39,51 +39,52 @@ func (t *trainer) validate(ctx context.Context, holdouts []*holdout, names []str
 		h.Progress("learning the blend", i, len(learningOrder))
 		l.learn(s)
 	}
-	l.dropUseless()
+	l.dropUnneededParts()
 	if m.Catalog.Log == nil {
-		t.impersonal = fits.preferSimple(ctx, variant)
+		t.popularityWon = fits.preferSimple(ctx, variant)
 	}
 	return m, ctx.Err()
 }
 
 // chooseVariant tries the departures from implicit ALS's defaults that no weight in the blend could stand in for.
-func (t *trainer) chooseVariant(ctx context.Context, holdouts []*holdout, quick ials.Settings) (best ials.Variant, err error) {
+func (t *trainer) chooseVariant(ctx context.Context, holdouts []*holdout, reduced ials.Settings) (best ials.Variant, err error) {
 	const mostKeys = 80_000
 	h := holdouts[0]
 	var variants []ials.Variant
 	if t.problem.Task == models.Recommendation {
-		variants = append(variants, ials.Averse)
+		variants = append(variants, ials.Dislikes)
 	}
 	// With a log, other parts outweigh what these gain.
-	if h.Catalog.Log == nil && quick.Regularization == 0 && h.Catalog.Users.Len()+h.Catalog.Items.Len() <= mostKeys {
-		variants = append(variants, ials.EvenItems, ials.Regularized)
+	if h.Catalog.Log == nil && reduced.Regularization == 0 && h.Catalog.Users.Len()+h.Catalog.Items.Len() <= mostKeys {
+		variants = append(variants, ials.UniformItems, ials.Regularized)
+	}
+	if variants == nil {
+		return 0, nil
 	}
 	var bestFigures []float64
 	for i, variant := range slices.Concat([]ials.Variant{0}, variants) {
-		if variants == nil {
-			break
-		}
-		quick.Variant = best | variant
-		fits, err := t.fitHoldouts(ctx, holdouts, []string{implicitALS, popularity}, quick)
+		reduced.Variant = best | variant
+		fits, err := t.fitHoldouts(ctx, holdouts, []string{alsPart, trendsPart}, reduced)
 		if err != nil {
 			return 0, err
 		}
-		if figures := fits.ndcg(ctx, fits[0].plainBlend(quick.Variant)); i == 0 || validation.Gain(figures, bestFigures) > convincing {
-			best, bestFigures = quick.Variant, figures
+		if figures := fits.ndcg(ctx, fits[0].plainBlend(reduced.Variant)); i == 0 || validation.Gain(figures, bestFigures) > significant {
+			best, bestFigures = reduced.Variant, figures
 		}
 	}
 	return best, nil
 }
 
-// plainBlend is implicit ALS, with popularity to break ties. Averse vectors do not say what gets tried, so they need more.
+// plainBlend is implicit ALS, with popularity to break ties. Vectors fitted to dislikes say less about what gets
+// chosen, so they need more of it.
 func (m *Model) plainBlend(variant ials.Variant) *blend {
-	const averseOverPlain = 20
+	const dislikesOverPlain = 20
 	b := m.priorBlend(returning)
 	for _, p := range m.parts[2:] {
-		clear(b.fresh[p.first:p.end])
+		clear(b.unseen[p.first:p.end])
 	}
-	if b.repeat = nil; variant&ials.Averse != 0 {
-		b.fresh[m.parts[1].first][0] *= averseOverPlain
+	if b.repeat = nil; variant&ials.Dislikes != 0 {
+		b.unseen[m.parts[1].first][0] *= dislikesOverPlain
 	}
 	return b
 }
@@ -110,7 +111,7 @@ func (t *trainer) fitHoldouts(ctx context.Context, holdouts []*holdout, names []
 // ndcg returns a blend's NDCG@10 on each query of a returning user.
 func (fits holdoutFits) ndcg(ctx context.Context, b *blend) (figures []float64) {
 	for _, fit := range fits {
-		figures = append(figures, fit.ndcg(ctx, &blend{fresh: b.fresh})...)
+		figures = append(figures, fit.ndcg(ctx, &blend{unseen: b.unseen})...)
 	}
 	return figures
 }
@@ -142,15 +143,15 @@ func (fits holdoutFits) preferSimple(ctx context.Context, variant ials.Variant) 
 	const faint = 0.01
 	l := fits[0]
 	plain, popular := l.plainBlend(variant), l.priorBlend(guest)
-	popular.fresh[0][0] = faint // which breaks ties
+	popular.unseen[0][0] = faint // which breaks ties
 	best, figures := l.blends[returning], fits.ndcg(ctx, l.blends[returning])
-	if simple := fits.ndcg(ctx, plain); !(validation.Gain(figures, simple) > convincing) {
+	if simple := fits.ndcg(ctx, plain); !(validation.Gain(figures, simple) > significant) {
 		best, figures = plain, simple
 	}
-	impersonal := len(figures) >= fewestQueries && !(validation.Gain(figures, fits.ndcg(ctx, popular)) > convincing)
-	if impersonal {
+	popularityWon := len(figures) >= fewestQueries && !(validation.Gain(figures, fits.ndcg(ctx, popular)) > significant)
+	if popularityWon {
 		best = popular
 	}
 	l.blends[returning], l.blends[inSession] = best, best
-	return impersonal
+	return popularityWon
 }

@@ -27,7 +27,7 @@ func Select(dst []Entry, scores []float32, n int, skip Set) []Entry {
 		return dst[:0]
 	}
 	if n > max(shortList, min(len(scores)/smallShare, longList)) {
-		if dst = reaching(dst, scores, likelyBar(scores, n), skip); len(dst) < n {
+		if dst = reaching(dst, scores, likelyThreshold(scores, n), skip); len(dst) < n {
 			dst = reaching(dst, scores, math.MaxUint32, skip)
 		}
 		radixSort(dst)
@@ -57,8 +57,8 @@ func Sorted(entries []Entry) []Entry {
 	return sorted
 }
 
-// likelyBar is a score, as descending maps it, that a few more than n items are likely to reach.
-func likelyBar(scores []float32, n int) uint32 {
+// likelyThreshold is a score, as descending maps it, that a few more than n items are likely to reach.
+func likelyThreshold(scores []float32, n int) uint32 {
 	const sampled, deviations = 256, 3
 	var sample [sampled]Entry
 	taken := 0
@@ -74,12 +74,12 @@ func likelyBar(scores []float32, n int) uint32 {
 	return descending(sample[place].Score)
 }
 
-// reaching returns the items that reach a bar and are not in skip. It overwrites dst, if that has room.
-func reaching(dst []Entry, scores []float32, bar uint32, skip Set) []Entry {
+// reaching returns the items that reach a threshold and are not in skip. It overwrites dst, if that has room.
+func reaching(dst []Entry, scores []float32, threshold uint32, skip Set) []Entry {
 	dst, kept := slices.Grow(dst[:0], len(scores))[:len(scores)], 0
 	for item, score := range scores {
 		// Writing always, and moving on only sometimes, has no branch to guess wrong.
-		if dst[kept] = (Entry{int32(item), score}); descending(score) <= bar {
+		if dst[kept] = (Entry{int32(item), score}); descending(score) <= threshold {
 			kept++
 		}
 	}

@@ -160,7 +160,7 @@ func goalNames(kinds events.Kinds) string {
 }
 
 // fitLog gives the catalog its log, if there is a time or a kind of event.
-func (p *plan) fitLog(problem *models.Problem, catalog *models.Catalog, rows []int32) (err error) {
+func (p *plan) fitLog(problem *models.Problem, catalog *models.Catalog, rows []int32) error {
 	if p.options.time == noColumn {
 		problem.Record("time", value.String(noColumn))
 	}
@@ -170,10 +170,14 @@ func (p *plan) fitLog(problem *models.Problem, catalog *models.Catalog, rows []i
 	if p.time == nil && p.event == nil {
 		return nil
 	}
-	catalog.Log, err = events.NewLog(events.Source{
+	log, read, err := events.NewLog(events.Source{
 		Time: p.time, Kind: p.event, Kinds: p.kinds, Rows: rows,
 		Users: problem.Data.Columns[models.UserInput].Keys, Items: problem.Data.Columns[models.ItemInput].Keys,
 	}, catalog.Users.Len(), problem.Threads, problem.Notef)
+	if err != nil {
+		return err
+	}
+	catalog.Log, problem.Weights = log, log.Weigh(problem.Weights, read.Kinds)
 	if p.time != nil {
 		problem.Record("time", value.String(p.time.Name))
 	}
@@ -181,5 +185,5 @@ func (p *plan) fitLog(problem *models.Problem, catalog *models.Catalog, rows []i
 		problem.Record("event", value.String(p.event.Name))
 		problem.Record("goal", value.String(goalNames(p.kinds)))
 	}
-	return err
+	return nil
 }

@@ -48,7 +48,7 @@ func Fit(catalog *models.Catalog, threads int) *Model {
 	m := &Model{catalog: catalog, columns: [2][]float32{make([]float32, items), make([]float32, items)}}
 	side := catalog.ItemSide
 	scaling := features.FitScaling(side.Schema, side.Data, func(int) bool { return true })
-	directions := linalg.NewSparse(threads, items, func() func(int) linalg.Vector {
+	unitVectors := linalg.NewSparse(threads, items, func() func(int) linalg.Vector {
 		cells, vector := make([]features.Cell, len(side.Schema)), linalg.Vector{}
 		return func(item int) linalg.Vector {
 			side.Data.Row(item, cells)
@@ -63,14 +63,14 @@ func Fit(catalog *models.Catalog, threads int) *Model {
 			known = append(known, entry.Item)
 		}
 	}
-	byFeature := directions.Select(known).Transpose(scaling.Width)
+	byFeature := unitVectors.Select(known).Transpose(scaling.Width)
 	nearest := linalg.NewSparse(threads, items, func() func(int) linalg.Vector {
 		cosines := make([]float32, len(known))
 		return func(item int) (row linalg.Vector) {
 			if catalog.Popularity[item] > 0 || !side.Has(int32(item)) {
 				return row
 			}
-			multiply(cosines, byFeature, directions.Row(item))
+			multiply(cosines, byFeature, unitVectors.Row(item))
 			var users, total float32
 			for _, entry := range topk.Select(nil, cosines, neighbours, nil) {
 				if s := entry.Score * entry.Score * entry.Score; s > 0 { // the cube lets the nearest few decide
@@ -78,8 +78,8 @@ func Fit(catalog *models.Catalog, threads int) *Model {
 					users, total = users+s*recent[known[entry.Item]], total+s
 				}
 			}
-			const doubt = 0.1
-			m.columns[IsNew][item], m.columns[expected][item] = 1, float32(math.Log1p(float64(users/(total+doubt))))
+			const shrinkage = 0.1
+			m.columns[IsNew][item], m.columns[expected][item] = 1, float32(math.Log1p(float64(users/(total+shrinkage))))
 			return row
 		}
 	})
@@ -103,7 +103,7 @@ func multiply(dst []float32, matrix *linalg.Sparse, x linalg.Vector) {
 const halfLife = 1. / 8
 
 func weightOf(log *events.Log, history []events.Event, at int) float32 {
-	return float32(math.Exp2(max(-log.Age(history, at)/halfLife, -30)))
+	return events.Decay(log.Age(history, at), halfLife)
 }
 
 func recentUsers(catalog *models.Catalog) []float32 {
@@ -153,14 +153,14 @@ func (m *Model) Score(q *part.Query, values []part.Values) {
 // Explain implements part.Part.
 func (m *Model) Explain(q *part.Query, item int32, contributions []float64) []models.Reason {
 	reasons := []models.Reason{{Kind: "trend", Text: "new, and like what sells", Weight: contributions[IsNew] + contributions[expected]}}
-	likest, most := int32(0), float32(0)
+	nearest, most := int32(0), float32(0)
 	m.shares(q, func(own, other int32, share float32) {
 		if other == item && share > most {
-			likest, most = own, share
+			nearest, most = own, share
 		}
 	})
 	if most > 0 {
-		reasons = append(reasons, q.Reason("neighbour", "new, and like %s", likest, contributions[resemblance]))
+		reasons = append(reasons, q.Reason("neighbour", "new, and like %s", nearest, contributions[resemblance]))
 	}
 	return reasons
 }

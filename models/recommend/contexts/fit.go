@@ -49,7 +49,7 @@ func (o *Rows) Same(a, b []features.Cell) bool {
 	return slices.Equal(t.appendLevels(nil, a), t.appendLevels(nil, b))
 }
 
-// Context returns that of the weightiest row of a user and an item.
+// Context returns that of the row of greatest weight of a user and an item.
 func (o *Rows) Context(user, item int32) []features.Cell {
 	items, _ := o.Pairs.Of(user)
 	at, _ := slices.BinarySearch(items, item)
@@ -66,16 +66,16 @@ func (o *Rows) Context(user, item int32) []features.Cell {
 
 // Fit counts the items at each level, over the pairs that the data has. Each pair counts once, shared among its rows.
 func (o *Rows) Fit(data *part.Data) *Table {
-	t, all := &Table{inputs: o.inputs, starts: []int32{0}}, newOverall(data)
+	t, all := &Table{inputs: o.inputs, starts: []int32{0}}, newMarginal(data)
 	for i := range t.inputs {
 		levels := o.levels - int(t.inputs[i].first)
 		if i+1 < len(t.inputs) {
 			levels = int(t.inputs[i+1].first - t.inputs[i].first)
 		}
 		tallies := o.observe(i, t.inputs[i], data.Pairs).tallies(levels, len(all.shares))
-		spread := all.spread(tallies)
+		variance := all.variance(tallies)
 		for _, level := range tallies {
-			t.addLevel(level, all, spread)
+			t.addLevel(level, all, variance)
 		}
 	}
 	return t
@@ -142,8 +142,8 @@ func (b observations) tallies(levels, items int) []tally {
 	return tallies
 }
 
-// overall is how the counts fall without regard to context.
-type overall struct {
+// marginal is how the counts fall without regard to context.
+type marginal struct {
 	pairs  float64
 	shares []float64
 	// collision is the chance that two counts go to one item. popular has the items, the most chosen first.
@@ -151,9 +151,9 @@ type overall struct {
 	popular   []int32
 }
 
-func newOverall(data *part.Data) *overall {
+func newMarginal(data *part.Data) *marginal {
 	counts := data.Catalog.Popularity
-	o := &overall{pairs: float64(len(data.Pairs.Items)), popular: numeric.Upto(len(counts))}
+	o := &marginal{pairs: float64(len(data.Pairs.Items)), popular: numeric.Upto(len(counts))}
 	for _, count := range counts {
 		share := float64(count) / o.pairs
 		o.shares, o.collision = append(o.shares, share), o.collision+share*share
@@ -162,9 +162,9 @@ func newOverall(data *part.Data) *overall {
 	return o
 }
 
-// spread estimates the variance of the true ratios of an input's counts to those expected, from how much further the
+// variance estimates the variance of the true ratios of an input's counts to those expected, from how much further the
 // counts stray than chance would have them.
-func (o *overall) spread(tallies []tally) float64 {
+func (o *marginal) variance(tallies []tally) float64 {
 	const least, most = 0.01, 10
 	excess, room := 0.0, math.SmallestNonzeroFloat64
 	for _, t := range tallies {
@@ -178,9 +178,9 @@ func (o *overall) spread(tallies []tally) float64 {
 	return min(max(excess/room, least), most)
 }
 
-// addLevel appends the lifts of a level: the posterior means of its ratios, under a gamma prior of that spread.
+// addLevel appends the lifts of a level: the posterior means of its ratios, under a gamma prior of that variance.
 // An item without a count gets one too if it is so popular that its absence says something.
-func (t *Table) addLevel(level tally, o *overall, spread float64) {
+func (t *Table) addLevel(level tally, o *marginal, variance float64) {
 	const leastLift, absentPerPresent = 0.02, 8
 	items := slices.Concat(level.items, o.popular[:min(len(o.popular), absentPerPresent*len(level.items))])
 	slices.Sort(items)
@@ -189,7 +189,7 @@ func (t *Table) addLevel(level tally, o *overall, spread float64) {
 		if i, present := slices.BinarySearch(level.items, item); present {
 			counts = float64(level.counts[i])
 		}
-		prior := level.squares / level.total / spread
+		prior := level.squares / level.total / variance
 		if lift := math.Log((counts + prior) / (level.total*o.shares[item] + prior)); math.Abs(lift) >= leastLift {
 			t.items, t.lifts = append(t.items, item), append(t.lifts, float32(lift))
 		}

@@ -48,7 +48,7 @@ func (e *interactions) pass(ctx context.Context, l *loss, f factors) error {
 	return ctx.Err()
 }
 
-// align turns a trainingSide's vectors to their principal axes, and the others with them, which changes no score.
+// align turns one side's vectors to their principal axes, and the others with them, which changes no score.
 func (e *interactions) align(p *trainingSide, vectors linalg.Dense, others ...linalg.Dense) (*fixedSide, error) {
 	rotation, spectrum, err := axesOf(gramOf(vectors, p.gramWeights, e.threads))
 	if err != nil {

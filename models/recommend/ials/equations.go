@@ -12,7 +12,7 @@ import (
 type fixedSide struct {
 	vectors    linalg.Dense
 	keyWeights []weights
-	// lengthsOf are the vectors' squared lengths.
+	// lengths are the vectors' squared lengths.
 	lengths []float32
 	// spectrum is the diagonal of the weighted Gram matrix of all the side's vectors. gram is the whole of it, or
 	// has no rows if the rest is zero.

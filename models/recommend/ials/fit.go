@@ -28,10 +28,10 @@ type Variant uint8
 
 // The departures.
 const (
-	// Averse gives low ratings targets below zero, for where people try the same things and differ in what they like.
-	Averse Variant = 1 << iota
-	// EvenItems weighs the items far less by their frequency.
-	EvenItems
+	// Dislikes gives low ratings targets below zero, for where people try the same things and differ in what they like.
+	Dislikes Variant = 1 << iota
+	// UniformItems weighs the items far less by their frequency.
+	UniformItems
 	// Regularized raises the penalty.
 	Regularized
 )
@@ -48,12 +48,12 @@ type Outcome struct {
 func Fit(ctx context.Context, data *part.Data, settings Settings) (*Model, Outcome, error) {
 	pairs, l := *data.Pairs, loss{preferences: newPreferences(data.Pairs.Values, data.Task == models.Recommendation)}
 	pairs.Values = l.ofAll(pairs.Values)
-	e, o := regularInteractions(&pairs, data.Catalog.Items.Len(), data.Threads), Outcome{Settings: settings}
+	e, o := trainingInteractions(&pairs, data.Catalog.Items.Len(), data.Threads), Outcome{Settings: settings}
 	e.calibrate(&l, settings)
 	o.Factors, o.Passes = cmp.Or(o.Factors, DefaultFactors(data.Pairs, data.Catalog)), cmp.Or(o.Passes, DefaultPasses)
 	o.Regularization, o.Confidence = l.penalty, l.confidence
 	f := e.startingFactors(o.Factors, l.penalty, data.Seed)
-	var scores [watchedPairs]float32
+	var scores [curvePairs]float32
 	for pass := range o.Passes {
 		if err := e.pass(ctx, &l, f); err != nil {
 			return nil, o, err
@@ -76,15 +76,15 @@ func DefaultFactors(pairs *models.Pairs, catalog *models.Catalog) int {
 
 // calibrate weighs chosen pairs the more, the rarer they are, and sets the penalty by the noise that this leaves.
 func (e *interactions) calibrate(l *loss, s Settings) {
-	const confidenceScale, mostConfidence, aversion, morePenalty, lessWeighting = 0.22, 64, 0.75, 1.4, 0.25
+	const confidenceScale, mostConfidence, dislike, morePenalty, lessWeighting = 0.22, 64, 0.75, 1.4, 0.25
 	penaltyOverNoise := 0.46
-	if s.Variant&Averse != 0 {
-		l.aversion, penaltyOverNoise = aversion, morePenalty*penaltyOverNoise
+	if s.Variant&Dislikes != 0 {
+		l.dislike, penaltyOverNoise = dislike, morePenalty*penaltyOverNoise
 	}
 	if s.Variant&Regularized != 0 {
 		penaltyOverNoise *= morePenalty
 	}
-	if items := e.items.frequencies; s.Variant&EvenItems != 0 {
+	if items := e.items.frequencies; s.Variant&UniformItems != 0 {
 		items.raise(lessWeighting)
 		e.items = newTrainingSide(e.items.pairs, items)
 	}
@@ -95,8 +95,8 @@ func (e *interactions) calibrate(l *loss, s Settings) {
 	l.penalty = min(l.penalty, part.Largest)
 }
 
-// watchedPairs is how many chosen pairs the learning curve follows.
-const watchedPairs = 512
+// curvePairs is how many chosen pairs the learning curve follows.
+const curvePairs = 512
 
 // rescore updates the scores of a few chosen pairs, and returns by what share they moved. The loss itself would take
 // another pass to work out.
@@ -120,7 +120,7 @@ func (e *interactions) finish(ctx context.Context, catalog *models.Catalog, l lo
 		catalog: catalog, loss: l, normalizes: true,
 		users: &side{frequencies: e.users.frequencies}, items: &side{frequencies: e.items.frequencies},
 	}
-	itemDesign, userDesign := newDesign(catalog.ItemSide), newDesign(catalog.UserSide)
+	itemDesign, userDesign := newDesign(catalog.ItemSide, e.threads), newDesign(catalog.UserSide, e.threads)
 	itemEffects := m.items.addProfiles(ctx, itemDesign, f.items)
 	items, err := e.align(e.items, f.items, f.users, itemEffects)
 	if err != nil {
@@ -128,8 +128,8 @@ func (e *interactions) finish(ctx context.Context, catalog *models.Catalog, l lo
 	}
 	l.penalty *= m.users.foldIn
 	e.solve(ctx, &l, e.users, f.users, items, lastSteps)
-	if e.irregular != nil {
-		others := newTrainingSide(e.irregular, e.users.recounted(e.irregular))
+	if e.excluded != nil {
+		others := newTrainingSide(e.excluded, e.users.recounted(e.excluded))
 		e.solve(ctx, &l, others, f.users, items, exactSteps)
 		m.users.counts = slices.Clone(m.users.counts)
 		for user, count := range others.counts {

@@ -28,15 +28,15 @@ type Model struct {
 type side struct {
 	frequencies
 	vectors part.Quantized
-	// gramOf is the vectors' weighted Gram matrix.
+	// gram is the vectors' weighted Gram matrix.
 	gram linalg.Dense
 	// profiles is nil without side features. profileShare is the least of its profile that a key gets, in format 1.
 	profiles     *profiles
 	profileShare float64
 
-	// directions are worked out when a similarity is first asked for.
-	measured   sync.Once
-	directions []float32
+	// inverseNorms are worked out when a similarity is first asked for.
+	normed       sync.Once
+	inverseNorms []float32
 	// weightsOfCount is worked out when a key is first folded in.
 	tabulated      sync.Once
 	weightsOfCount []weights
@@ -44,7 +44,7 @@ type side struct {
 
 // Signals implements part.Part: the user's vector with each item's, and the same for their profile alone.
 func (m *Model) Signals() []part.Signal {
-	return []part.Signal{{Curved: true, Prior: 10}, {Curved: true}}
+	return []part.Signal{{Nonlinear: true, Prior: 10}, {Nonlinear: true}}
 }
 
 func (m *Model) factors() int { return m.items.vectors.Factors }

@@ -12,7 +12,7 @@ type trainingSide struct {
 	frequencies
 	pairs      *models.Pairs
 	keyWeights []weights
-	// gramWeights are the keys' weights, but zero for a key without pairs: nobody passed it over.
+	// gramWeights are the keys' weights, but zero for a key without pairs, which nobody can be said to have passed over.
 	gramWeights []float32
 }
 
@@ -28,8 +28,8 @@ func newTrainingSide(pairs *models.Pairs, c frequencies) *trainingSide {
 type interactions struct {
 	users, items *trainingSide
 	threads      int
-	// irregular holds the pairs of the users who have no say, or is nil.
-	irregular *models.Pairs
+	// excluded holds the pairs of the users who are left out of the items' fit, or is nil.
+	excluded *models.Pairs
 }
 
 func newInteractions(byUser *models.Pairs, items, threads int) *interactions {
@@ -68,23 +68,23 @@ func (e *interactions) noise(l *loss) float64 {
 	return typicalLength(byUser) + typicalLength(byItem)
 }
 
-// regularInteractions sets aside the users who say nothing of which items go together: those with one item, and those
+// trainingInteractions excludes the users who show nothing of which items go together: those with one item, and those
 // with so many more than everyone else that they cannot be one person.
-func regularInteractions(pairs *models.Pairs, items, threads int) *interactions {
-	const fewestRegulars, rare, farBeyond = 10, 100, 10
+func trainingInteractions(pairs *models.Pairs, items, threads int) *interactions {
+	const fewestUsers, rare, farBeyond = 10, 100, 10
 	all := frequencies{}.recounted(pairs)
 	counts := slices.DeleteFunc(slices.Clone(all.counts), func(count int32) bool { return count < 2 })
-	if len(counts) < fewestRegulars {
+	if len(counts) < fewestUsers {
 		return newInteractions(pairs, items, threads)
 	}
 	slices.Sort(counts)
 	all.fewest, all.most = 2, farBeyond*counts[len(counts)-2-len(counts)/rare]
-	var irregular *models.Pairs
-	if slices.ContainsFunc(all.counts, func(count int32) bool { return count > 0 && !all.regular(count) }) {
-		irregular = pairs.Keep(func(user, _ int32) bool { return !all.regular(all.counts[user]) })
-		pairs = pairs.Keep(func(user, _ int32) bool { return all.regular(all.counts[user]) })
+	var excluded *models.Pairs
+	if slices.ContainsFunc(all.counts, func(count int32) bool { return count > 0 && !all.includes(count) }) {
+		excluded = pairs.Keep(func(user, _ int32) bool { return !all.includes(all.counts[user]) })
+		pairs = pairs.Keep(func(user, _ int32) bool { return all.includes(all.counts[user]) })
 	}
 	e := newInteractions(pairs, items, threads)
-	e.users.fewest, e.users.most, e.irregular = all.fewest, all.most, irregular
+	e.users.fewest, e.users.most, e.excluded = all.fewest, all.most, excluded
 	return e
 }

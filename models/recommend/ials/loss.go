@@ -14,8 +14,8 @@ type loss struct {
 	preferences
 	// confidence is the extra weight of a chosen pair, and penalty that of the vectors' squared lengths.
 	confidence, penalty float64
-	// aversion lowers the targets of the lower ratings, as far as below zero.
-	aversion float64
+	// dislike lowers the targets of the lower ratings, as far as below zero.
+	dislike float64
 }
 
 // terms returns a chosen pair's extra weight, and its target times its whole weight. The pair would weigh base if it
@@ -23,7 +23,7 @@ type loss struct {
 func (l *loss) terms(base, confidence, preference float32) (extra, target float32) {
 	extra = base * confidence
 	if l.rated() {
-		return extra, (base + extra) * (preference - float32(l.aversion)*(1-preference))
+		return extra, (base + extra) * (preference - float32(l.dislike)*(1-preference))
 	}
 	extra *= preference
 	return extra, base + extra
@@ -32,7 +32,7 @@ func (l *loss) terms(base, confidence, preference float32) (extra, target float3
 func (l *loss) code(c *codec.Coder) {
 	part.CodeWeight(c, "confidence", &l.confidence)
 	part.CodeWeight(c, "penalty", &l.penalty)
-	part.CodeWeight(c, "sternness", &l.aversion)
+	part.CodeWeight(c, "sternness", &l.dislike) // its name in format 1
 	c.Float("typical_quantity", &l.quantity)
 	codec.Numbers(c, "ratings", &l.ratings)
 	part.CodeNumbers(c, "targets", &l.targets, len(l.ratings))

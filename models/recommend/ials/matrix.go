@@ -77,7 +77,7 @@ func axesOf(m linalg.Dense) (rotation linalg.Dense, spectrum []float32, err erro
 	return rotation, spectrum, nil
 }
 
-// rotate multiplies the rows by a square linalg.Dense, a slab of which stays in the cache for many of them.
+// rotate multiplies the rows by a square matrix, a block of which stays in the cache for many of them.
 func rotate(m linalg.Dense, rotation linalg.Dense, threads int) {
 	const grain = 64
 	slab, all := max(cachedFloats/m.Stride, simd.Block), numeric.Upto(m.Columns)

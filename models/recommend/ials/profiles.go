@@ -22,8 +22,8 @@ type profiles struct {
 func (p *profiles) add(dst []float32, share float32, cells []features.Cell) {
 	effect := linalg.NewDense(1, p.effects.Factors).Data
 	vector := profileVector(p.scaling, cells)
-	for i, place := range vector.Indices {
-		p.effects.Read(place, effect)
+	for i, feature := range vector.Indices {
+		p.effects.Read(feature, effect)
 		simd.Axpy(share*vector.Values[i], effect, dst)
 	}
 }
@@ -54,40 +54,31 @@ func (p *profiles) code(c *codec.Coder, schema features.Schema, factors int) {
 	}
 }
 
-// design lists, for each side feature, the keys that have it and how much of it.
+// design has a row for each side feature: the keys that have it, and how much of it.
 type design struct {
-	known   *features.Side
+	*linalg.Sparse
 	scaling *features.Scaling
-	starts  []int32
-	keys    []int32
-	values  []float32
 }
 
 // newDesign returns nil where there are no side features.
-func newDesign(known *features.Side) *design {
+func newDesign(known *features.Side, threads int) *design {
 	if known == nil {
 		return nil
 	}
-	d := &design{known: known, scaling: features.FitScaling(known.Schema, known.Data, func(int) bool { return true })}
-	var places []int32
-	for key := range int32(known.Data.Rows) {
-		if known.Has(key) {
-			vector := profileVector(d.scaling, cellsOf(known, key))
-			places, d.values = append(places, vector.Indices...), append(d.values, vector.Values...)
-			d.keys = append(d.keys, slices.Repeat([]int32{key}, len(vector.Indices))...)
+	scaling := features.FitScaling(known.Schema, known.Data, func(int) bool { return true })
+	byKey := linalg.NewSparse(threads, known.Data.Rows, func() func(int) linalg.Vector {
+		return func(key int) linalg.Vector {
+			if !known.Has(int32(key)) {
+				return linalg.Vector{}
+			}
+			return profileVector(scaling, cellsOf(known, int32(key)))
 		}
-	}
-	starts, order := features.GroupBy(places, d.scaling.Width+1)
-	d.starts, d.keys, d.values = starts, features.Gather(d.keys, order, 0), features.Gather(d.values, order, 0)
-	return d
-}
-
-func (d *design) feature(place int) (keys []int32, values []float32) {
-	return d.keys[d.starts[place]:d.starts[place+1]], d.values[d.starts[place]:d.starts[place+1]]
+	})
+	return &design{byKey.Transpose(scaling.Width + 1), scaling}
 }
 
 // regress explains the vectors of the keys that have pairs by their features. Each column's penalty is set by the
-// evidence for it (MacKay 1992), so one that says nothing about the vectors gets no say.
+// evidence for it (MacKay 1992), so one that says nothing about the vectors has no effect.
 func (d *design) regress(ctx context.Context, vectors linalg.Dense, counts []int32) (effects linalg.Dense) {
 	const sweeps, firstPenalty = 8, 10
 	effects = linalg.NewDense(d.scaling.Width+1, vectors.Columns)
@@ -98,9 +89,9 @@ func (d *design) regress(ctx context.Context, vectors linalg.Dense, counts []int
 		noise, end := r.noise(), d.scaling.Width
 		for i, column := range slices.Backward(d.scaling.Columns) {
 			var freedom, size float32
-			for place := int(column.Offset); place < end; place++ {
-				freedom += r.refit(place, penalties[i])
-				size += simd.Dot(effects.Row(place), effects.Row(place))
+			for feature := int(column.Offset); feature < end; feature++ {
+				freedom += r.refit(feature, penalties[i])
+				size += simd.Dot(effects.Row(feature), effects.Row(feature))
 			}
 			penalties[i], end = max(part.Bounded(noise*freedom/size), 1), int(column.Offset)
 		}
@@ -116,13 +107,13 @@ type regression struct {
 }
 
 // refit sets one feature's effect given all the others, and returns the part of it that the data decided.
-func (r *regression) refit(place int, penalty float32) (freedom float32) {
-	keys, values := r.feature(place)
+func (r *regression) refit(feature int, penalty float32) (freedom float32) {
+	keys, values := r.Row(feature).Indices, r.Row(feature).Values
 	r.scales = r.scales[:0]
 	for i, key := range keys {
 		r.scales = append(r.scales, values[i]*float32(min(r.counts[key], 1)))
 	}
-	effect, squares := r.effects.Row(place), simd.Dot(r.scales, r.scales)
+	effect, squares := r.effects.Row(feature), simd.Dot(r.scales, r.scales)
 	r.change = resized(r.change, len(effect))
 	clear(r.change)
 	simd.GatherSum(r.change, r.residuals.Data, keys, r.scales)
@@ -146,12 +137,12 @@ func (r *regression) noise() float32 {
 // blend adds to each vector a share of what its features lead one to expect.
 func (d *design) blend(vectors, effects linalg.Dense, share func(key int32) float32) {
 	var scales []float32
-	for place := range effects.Rows() {
-		keys, values := d.feature(place)
+	for feature := range effects.Rows() {
+		keys, values := d.Row(feature).Indices, d.Row(feature).Values
 		scales = scales[:0]
 		for i, key := range keys {
 			scales = append(scales, values[i]*share(key))
 		}
-		simd.ScatterAdd(vectors.Data, keys, scales, effects.Row(place))
+		simd.ScatterAdd(vectors.Data, keys, scales, effects.Row(feature))
 	}
 }

@@ -12,8 +12,8 @@ import (
 // their vectors, discounted where few pairs stand behind those.
 func (m *Model) Similarities(input int, key int32, dst []float32) {
 	s := m.side(input)
-	s.measured.Do(s.measure)
-	(&part.Product{Items: s.vectors.Rescaled(s.directions), Vector: s.vectors.Row(key), Scale: s.directions[key]}).Fill(dst, 0)
+	s.normed.Do(s.invertNorms)
+	(&part.Product{Items: s.vectors.Rescaled(s.inverseNorms), Vector: s.vectors.Row(key), Scale: s.inverseNorms[key]}).Fill(dst, 0)
 }
 
 // AppendVector appends that of a user or an item.
@@ -25,16 +25,16 @@ func (m *Model) AppendVector(dst []float32, input int, key int32) []float32 {
 
 func (m *Model) side(input int) *side { return [...]*side{m.users, m.items}[input] }
 
-// measure works out what turns the product of two rows of bytes into their similarity.
-func (s *side) measure() {
-	const doubt = 4 // pairs
-	s.directions = make([]float32, len(s.counts))
+// invertNorms works out what turns the product of two rows of bytes into their similarity.
+func (s *side) invertNorms() {
+	const shrinkage = 4 // pairs
+	s.inverseNorms = make([]float32, len(s.counts))
 	one := []float32{1}
 	for key, count := range s.counts {
-		row, squared := s.vectors.Row(int32(key)), s.directions[key:key+1]
+		row, squared := s.vectors.Row(int32(key)), s.inverseNorms[key:key+1]
 		if simd.ByteScores(squared, row, row, one, one, 1, 0); squared[0] > 0 {
-			support := (float64(count) + 1) / (float64(count) + 1 + doubt)
-			s.directions[key] = float32(math.Sqrt(support / float64(squared[0])))
+			support := (float64(count) + 1) / (float64(count) + 1 + shrinkage)
+			s.inverseNorms[key] = float32(math.Sqrt(support / float64(squared[0])))
 		}
 	}
 }

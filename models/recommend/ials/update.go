@@ -13,7 +13,7 @@ import (
 )
 
 // Update implements part.Part. The users whom the rows name get new vectors, and so do the
-// items whose following has grown much since theirs were fitted; all others keep theirs.
+// items whose number of users has grown much since theirs were fitted; all others keep theirs.
 func (m *Model) Update(ctx context.Context, change *models.Change) part.Part {
 	next, catalog := *m, change.Description.Catalog
 	next.catalog = catalog
@@ -29,13 +29,13 @@ func (m *Model) Update(ctx context.Context, change *models.Change) part.Part {
 	}
 	refitUsers()
 	const muchGrowth = 1.1
-	byItem := change.ByItem.Keep(func(_, user int32) bool { return next.users.regular(next.users.counts[user]) })
-	outgrown := slices.DeleteFunc(slices.Clone(change.Items), func(item int32) bool {
+	byItem := change.ByItem.Keep(func(_, user int32) bool { return next.users.includes(next.users.counts[user]) })
+	stale := slices.DeleteFunc(slices.Clone(change.Items), func(item int32) bool {
 		users, _ := byItem.Of(item)
 		return len(users) == 0 || float32(len(users)) < muchGrowth*float32(next.items.counts[item])
 	})
-	if len(outgrown) > 0 {
-		next.refit(ctx, next.items, next.users, catalog.ItemSide, byItem, outgrown, change.Threads)
+	if len(stale) > 0 {
+		next.refit(ctx, next.items, next.users, catalog.ItemSide, byItem, stale, change.Threads)
 		refitUsers()
 	}
 	return &next
@@ -78,7 +78,7 @@ func (m *Model) refit(
 	own.addToGram(1, keys, threads)
 }
 
-// addToGram puts some keys' vectors into the Gram linalg.Dense, or with the sign -1 takes them out.
+// addToGram puts some keys' vectors into the Gram matrix, or with the sign -1 takes them out.
 func (s *side) addToGram(sign float32, keys []int32, threads int) {
 	if len(keys) == 0 { // as in an update of side features alone
 		return
@@ -86,7 +86,7 @@ func (s *side) addToGram(sign float32, keys []int32, threads int) {
 	stored, weights := &fixedSide{}, make([]float32, len(keys))
 	s.gather(stored, keys)
 	for i, key := range keys {
-		if s.regular(s.counts[key]) {
+		if s.includes(s.counts[key]) {
 			weights[i] = sign * stored.keyWeights[i].weight
 		}
 	}
@@ -96,7 +96,7 @@ func (s *side) addToGram(sign float32, keys []int32, threads int) {
 
 // Forget implements part.Part.
 func (m *Model) Forget(input int, key int32) {
-	s := [...]*side{m.users, m.items}[input]
+	s := m.side(input)
 	s.counts = part.Without(s.counts, key)
 	s.vectors.Remove(key)
 }

@@ -19,11 +19,11 @@ type weighting struct {
 	// foldIn multiplies the penalty of a key's last solve. The items' vectors have by then been fitted to the very
 	// same choices, so that a greater penalty predicts a user's new ones better.
 	foldIn float64
-	// A key with fewer or more pairs than these gets a vector, but has no say in the other side's.
+	// A key with fewer or more pairs than these gets a vector, but is left out of the other side's fit.
 	fewest, most int32
 }
 
-// Heavy users and hits would otherwise claim most of the factors, and one of many choices says less than one of few.
+// Heavy users and popular items would otherwise claim most of the factors, and one of many choices says less than one of few.
 var (
 	userWeighting = weighting{
 		weight: 0.2, excess: -0.6, confidence: -0.32, penalty: 0.1, coldShare: 1, foldIn: 1.2, fewest: 1, most: math.MaxInt32,
@@ -39,25 +39,25 @@ var (
 	format1Items = weighting{0, -0.55, -0.15, 0.1, 0.25, 0, 1, 1, math.MaxInt32}
 )
 
-func (h *weighting) code(c *codec.Coder) {
-	numbers := []*float64{&h.weight, &h.excess, &h.confidence, &h.penalty, &h.coldShare, &h.prior, &h.foldIn}
+func (w *weighting) code(c *codec.Coder) {
+	numbers := []*float64{&w.weight, &w.excess, &w.confidence, &w.penalty, &w.coldShare, &w.prior, &w.foldIn}
 	for i, name := range []string{"weight_power", "excess_power", "confidence_power", "penalty_power", "cold_share", "prior_pairs",
 		"fold_in_penalty"} {
 		c.Float(name, numbers[i])
 		c.Require(math.Abs(*numbers[i]) <= 8, "its "+name+" is out of range")
 	}
-	c.Require(h.prior >= 0, "its prior is negative")
-	codec.Whole(c, "fewest_pairs", &h.fewest)
-	codec.Whole(c, "most_pairs", &h.most)
+	c.Require(w.prior >= 0, "its prior is negative")
+	codec.Whole(c, "fewest_pairs", &w.fewest)
+	codec.Whole(c, "most_pairs", &w.most)
 }
 
 // raise takes all the keys' weights to a power.
-func (h *weighting) raise(power float64) {
-	h.weight, h.excess, h.confidence, h.penalty = power*h.weight, power*h.excess, power*h.confidence, power*h.penalty
+func (w *weighting) raise(power float64) {
+	w.weight, w.excess, w.confidence, w.penalty = power*w.weight, power*w.excess, power*w.confidence, power*w.penalty
 }
 
-// regular reports whether a key with so many pairs has a say in the other side's vectors.
-func (h *weighting) regular(count int32) bool { return count >= h.fewest && count <= h.most }
+// includes reports whether a key with so many pairs enters the fit of the other side's vectors.
+func (w *weighting) includes(count int32) bool { return count >= w.fewest && count <= w.most }
 
 // weights say how one user or item enters the loss.
 type weights struct {
@@ -74,8 +74,8 @@ type frequencies struct {
 	typical float64
 }
 
-func newFrequencies(pairs *models.Pairs, h weighting) frequencies {
-	c := frequencies{weighting: h}.recounted(pairs)
+func newFrequencies(pairs *models.Pairs, w weighting) frequencies {
+	c := frequencies{weighting: w}.recounted(pairs)
 	logs := 0.0
 	for _, count := range c.counts {
 		logs += float64(count) * math.Log(float64(max(count, 1)))

@@ -107,7 +107,7 @@ func (a *accumulator) drain(factors []float32) []topk.Entry {
 	return entries
 }
 
-// signal keeps the best items by how far they lead the first new one that is left out, scaled so that the new ones among
+// signal keeps the best items by how far they lead the first unseen one that is left out, scaled so that the unseen ones among
 // them have the length 1. It leaves all sums zero.
 func (a *accumulator) signal(seen []models.Rated, factors []float32) part.Values {
 	var own []topk.Entry
@@ -119,9 +119,9 @@ func (a *accumulator) signal(seen []models.Rated, factors []float32) part.Values
 			own, a.sums[rated.Item] = append(own, topk.Entry{Item: rated.Item, Score: score}), 0
 		}
 	}
-	fresh, floor := topk.Keep(a.drain(factors), keptItems+1)
+	unseen, floor := topk.Keep(a.drain(factors), keptItems+1)
 	var squares float32
-	for _, e := range fresh {
+	for _, e := range unseen {
 		squares += (e.Score - floor) * (e.Score - floor)
 	}
 	if !(squares > 0) {
@@ -129,7 +129,7 @@ func (a *accumulator) signal(seen []models.Rated, factors []float32) part.Values
 	}
 	// Marking the items puts them in order without a sort.
 	scale, count := float32(1/math.Sqrt(float64(squares))), 0
-	for _, entries := range [...][]topk.Entry{fresh, own} {
+	for _, entries := range [...][]topk.Entry{unseen, own} {
 		for _, e := range entries {
 			if e.Score > floor {
 				a.sums[e.Item], count = min((e.Score-floor)*scale, 1), count+1

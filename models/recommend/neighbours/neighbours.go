@@ -71,8 +71,8 @@ func powers(counts []float32, power float64) []float32 {
 	return raised
 }
 
-// codePowers codes the constants of a part, which serving needs.
-func codePowers(c *codec.Coder, powers *[]float32, count int) {
-	part.CodeNumbers(c, "constants", powers, count)
-	c.Require(!slices.ContainsFunc(*powers, func(x float32) bool { return x < 0 || x > 1 }), "its neighbours' constants are out of range")
+// codeConstants codes the constants of a part, which serving needs.
+func codeConstants(c *codec.Coder, constants *[]float32, count int) {
+	part.CodeNumbers(c, "constants", constants, count)
+	c.Require(!slices.ContainsFunc(*constants, func(x float32) bool { return x < 0 || x > 1 }), "its neighbours' constants are out of range")
 }

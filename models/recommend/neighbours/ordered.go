@@ -11,8 +11,8 @@ import (
 	"github.com/fmsql/fmsql/models/recommend/part"
 )
 
-// Ordered is a part.Part: it finds where the user's last items occur in other histories, weighs each place by how like
-// the user's recent past its surroundings are, and counts what came next (as V-SKNN; Ludewig and Jannach 2018).
+// Ordered is a part.Part: it finds where the user's last items occur in other histories, weighs each place by how much
+// the items around it overlap with the user's recent ones, and counts what came next (as V-SKNN; Ludewig and Jannach 2018).
 type Ordered struct {
 	catalog   *models.Catalog
 	constants []float32
@@ -57,24 +57,24 @@ func (m *Ordered) build() {
 	m.rarity = powers(m.catalog.Popularity, -float64(m.constants[rarityPower]))
 }
 
-// Signals implements part.Part: one in which the likest places count most, and one in which all count the same.
+// Signals implements part.Part: one in which the most similar places count most, and one in which all count the same.
 func (m *Ordered) Signals() []part.Signal {
-	return []part.Signal{{Curved: true, Prior: 1}, {Curved: true, Prior: 2}}
+	return []part.Signal{{Nonlinear: true, Prior: 1}, {Nonlinear: true, Prior: 2}}
 }
 
-// surroundings are the items around a place, within one user's events.
-type surroundings struct {
+// window has the items around a place, within one user's events.
+type window struct {
 	// The place is in the middle of items, and has so many before and after it.
 	items         [2*contextSteps + 1]int32
 	before, after int32
 	similarity    float32
 }
 
-var surroundingsPool = sync.Pool{New: func() any { return new([indexedPerItem]surroundings) }}
+var windowPool = sync.Pool{New: func() any { return new([indexedPerItem]window) }}
 
-// gather copies the surroundings of an item's places. They lie all over the log, and loops that do nothing else wait for
+// gather copies the windows of an item's places. They lie all over the log, and loops that do nothing else wait for
 // many cache misses at once.
-func (m *Ordered) gather(dst []surroundings, anchor int32) []surroundings {
+func (m *Ordered) gather(dst []window, anchor int32) []window {
 	log, places := m.catalog.Log, m.index.placesOf(anchor)
 	for i, user := range m.index.usersOf(anchor) {
 		dst[i].before, dst[i].after = min(places[i]-log.Starts[user], contextSteps), min(log.Starts[user+1]-places[i]-1, contextSteps)
@@ -92,8 +92,8 @@ func (m *Ordered) gather(dst []surroundings, anchor int32) []surroundings {
 // vote adds what follows one of the user's last items to each signal's sums. own has the weights of the user's items.
 func (m *Ordered) vote(votes [2]*accumulator, own []float32, self, anchor int32, weight float32) {
 	const damping = 0.8
-	memory := surroundingsPool.Get().(*[indexedPerItem]surroundings)
-	defer surroundingsPool.Put(memory)
+	memory := windowPool.Get().(*[indexedPerItem]window)
+	defer windowPool.Put(memory)
 	places, k := m.gather(memory[:], anchor), m.constants
 	var decays [2*contextSteps + 1]float32
 	for i, decay := 1, 1/own[anchor]; i <= contextSteps; i, decay = i+1, decay*k[contextDecay] {
@@ -103,25 +103,25 @@ func (m *Ordered) vote(votes [2]*accumulator, own []float32, self, anchor int32,
 	for i, user := range m.index.usersOf(anchor) {
 		p := &places[i]
 		if p.similarity = 0; user != self {
-			s := 1 + likeness(p.items[contextSteps-p.before:contextSteps+1+p.after], decays[contextSteps-p.before:], own)
+			s := 1 + overlap(p.items[contextSteps-p.before:contextSteps+1+p.after], decays[contextSteps-p.before:], own)
 			p.similarity = s * s * s
 			total += float64(p.similarity)
 		}
 	}
-	sharp, even := weight*float32(math.Pow(total, -damping)), weight*float32(math.Pow(float64(len(places)), -damping))
+	weighted, uniform := weight*float32(math.Pow(total, -damping)), weight*float32(math.Pow(float64(len(places)), -damping))
 	w := walk{votes, own, [2]float32{k[seenDecay], k[voteDecay]}}
 	for i := range places {
-		if p, s := &places[i], places[i].similarity*sharp; s > 0 {
-			w.along(p.items[contextSteps+1:][:min(p.after, voteSteps)], s, even)
+		if p, s := &places[i], places[i].similarity*weighted; s > 0 {
+			w.along(p.items[contextSteps+1:][:min(p.after, voteSteps)], s, uniform)
 			earlier := p.items[contextSteps-min(p.before, voteSteps/2) : contextSteps]
 			slices.Reverse(earlier)
-			w.along(earlier, s*k[backward]+least, even*k[backward]+least)
+			w.along(earlier, s*k[backward]+least, uniform*k[backward]+least)
 		}
 	}
 }
 
-// likeness adds up the user's weights of some items, each times its decay.
-func likeness(items []int32, decays, own []float32) float32 {
+// overlap adds up the user's weights of some items, each times its decay.
+func overlap(items []int32, decays, own []float32) float32 {
 	var a, b, c, d float32
 	for ; len(items) >= 4 && len(decays) >= 4; items, decays = items[4:], decays[4:] {
 		a, b, c, d = a+decays[0]*own[items[0]], b+decays[1]*own[items[1]], c+decays[2]*own[items[2]], d+decays[3]*own[items[3]]
@@ -141,15 +141,15 @@ type walk struct {
 }
 
 // along keeps the list of touched items in the first accumulator alone, since both get the same.
-func (w *walk) along(items []int32, sharp, even float32) {
+func (w *walk) along(items []int32, weighted, uniform float32) {
 	first := w.votes[0]
-	sharps, touched, count := first.sums, first.touched, first.count
-	evens, own := w.votes[1].sums[:len(sharps)], w.own[:len(sharps)]
+	weightedSums, touched, count := first.sums, first.touched, first.count
+	uniformSums, own := w.votes[1].sums[:len(weightedSums)], w.own[:len(weightedSums)]
 	for _, item := range items {
-		sum, decay := sharps[item], w.decays[isZero(own[item])&1]
-		touched[count], sharps[item] = item, sum+sharp
-		evens[item] += even
-		count, sharp, even = count+isZero(sum), sharp*decay+least, even*decay+least
+		sum, decay := weightedSums[item], w.decays[isZero(own[item])&1]
+		touched[count], weightedSums[item] = item, sum+weighted
+		uniformSums[item] += uniform
+		count, weighted, uniform = count+isZero(sum), weighted*decay+least, uniform*decay+least
 	}
 	first.count = count
 }
@@ -224,7 +224,7 @@ func (m *Ordered) Code(c *codec.Coder, d *models.Description) {
 		m.catalog = d.Catalog
 	}
 	c.Require(d.Catalog.Log != nil, "it follows sequences without a log")
-	codePowers(c, &m.constants, constantCount)
+	codeConstants(c, &m.constants, constantCount)
 }
 
 // Forget implements part.Part: all that it knows is in the catalog.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/codec"
+	"github.com/fmsql/fmsql/models/events"
 	"github.com/fmsql/fmsql/models/recommend/part"
 	"github.com/fmsql/fmsql/models/topk"
 )
@@ -15,9 +16,7 @@ import (
 // Unordered is a part.Part: a walk from the user's items to the users who share most of them, and on to their items,
 // with each step discounted by popularity (RP3β; Paudel, Christoffel, Newell and Bernstein 2016).
 type Unordered struct {
-	catalog *models.Catalog
-	// constants are the powers that discount a shared item, a user and a scored item, and the half-life of the user's
-	// own events as a share of the log's span.
+	catalog   *models.Catalog
 	constants []float32
 
 	built                       sync.Once
@@ -26,7 +25,16 @@ type Unordered struct {
 	shared, userFactors, scored []float32
 }
 
-// nearestUsers get a say, and so many of a user's items.
+// The constants: the powers that discount a shared item, a user and a scored item by their counts, and the half-life of
+// the user's own events as a share of the log's span.
+const (
+	sharedPower = iota
+	userPower
+	scoredPower
+	halfLife
+)
+
+// So many of the nearest users vote. They are found by so many of a user's items.
 const (
 	nearestUsers = 300
 	mostItems    = 1000
@@ -34,7 +42,7 @@ const (
 
 // NewUnordered needs no fitting.
 func NewUnordered(catalog *models.Catalog) *Unordered {
-	return &Unordered{catalog: catalog, constants: []float32{0.5, 0.7, 0.2, 0.25}}
+	return &Unordered{catalog: catalog, constants: []float32{sharedPower: 0.5, userPower: 0.7, scoredPower: 0.2, halfLife: 0.25}}
 }
 
 func (m *Unordered) build() {
@@ -45,15 +53,15 @@ func (m *Unordered) build() {
 	for user := range counts {
 		counts[user] = float32(m.pairs.Starts[user+1] - m.pairs.Starts[user])
 	}
-	m.shared, m.scored = powers(m.catalog.Popularity, -float64(m.constants[0])), powers(m.catalog.Popularity, -float64(m.constants[2]))
-	m.userFactors = powers(counts, -float64(m.constants[1]))
+	m.shared, m.scored = powers(m.catalog.Popularity, -float64(m.constants[sharedPower])), powers(m.catalog.Popularity, -float64(m.constants[scoredPower]))
+	m.userFactors = powers(counts, -float64(m.constants[userPower]))
 }
 
 // Signals implements part.Part: one for all of the user's events, and one for each kind that is no goal.
 func (m *Unordered) Signals() []part.Signal {
-	signals := []part.Signal{{Curved: true, Prior: 2}}
+	signals := []part.Signal{{Nonlinear: true, Prior: 2}}
 	for range m.otherKinds() {
-		signals = append(signals, part.Signal{Curved: true})
+		signals = append(signals, part.Signal{Nonlinear: true})
 	}
 	return signals
 }
@@ -78,14 +86,14 @@ func (m *Unordered) sources(q *part.Query, signal int) []topk.Entry {
 	for at, event := range history {
 		if signal == 0 && !log.IsNegative(event.Kind) || signal > 0 && event.Kind == others[signal-1] {
 			older := log.Age(history, at) - log.Age(history, len(history)-1)
-			own.add(event.Item, float32(math.Exp(math.Ln2*max(-older/float64(m.constants[3]+1e-6), -20))))
+			own.add(event.Item, events.Decay(older, m.constants[halfLife]+1e-6))
 		}
 	}
 	for _, item := range own.touched[:own.count] {
 		own.sums[item] = float32(math.Sqrt(float64(own.sums[item])))
 	}
 	sources, _ := topk.Keep(own.drain(m.shared), mostItems)
-	// The weightiest come first, so that their users win ties.
+	// The greatest weights come first, so that their users win ties.
 	return topk.Sorted(sources)
 }
 
@@ -147,7 +155,7 @@ func (m *Unordered) Code(c *codec.Coder, d *models.Description) {
 	if c.Reading() {
 		m.catalog = d.Catalog
 	}
-	codePowers(c, &m.constants, 4)
+	codeConstants(c, &m.constants, halfLife+1)
 }
 
 // Forget implements part.Part: all that it knows is in the catalog.

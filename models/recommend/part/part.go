@@ -36,9 +36,9 @@ type WithVectors interface{ ItemVectors() *Quantized }
 
 // Signal describes one number that a part gives each item.
 type Signal struct {
-	// Curved says that the blend also weighs the square and the fourth root, as suits a number that acts by its order
+	// Nonlinear says that the blend also weighs the square and the fourth root, as suits a number that acts by its order
 	// of magnitude.
-	Curved bool
+	Nonlinear bool
 	// Prior is the weight where validation has nothing to say. RepeatPrior is added for an item that the user has seen.
 	Prior, RepeatPrior float32
 }
@@ -107,7 +107,7 @@ func (q *Query) Reason(kind, format string, item int32, weight float64) models.R
 	return models.Reason{Kind: kind, Text: fmt.Sprintf(format, title), Weight: weight, Item: key}
 }
 
-// Apportion shares a contribution among items by their shares of a total. The most weighty get a reason each from name,
+// Apportion shares a contribution among items by their shares of a total. The greatest get a reason each from name,
 // and the others one together.
 func Apportion(contribution, total float64, shares []float32, most int, name func(i int32, weight float64) models.Reason,
 	others string,

@@ -18,7 +18,7 @@ type Values interface {
 	AddTo(scores []float32, w Weights)
 }
 
-// Add adds a weighed value to a score.
+// Add adds a weighted value to a score.
 func Add(score, x float32, w Weights) float32 {
 	if isLinear(w) {
 		return score + float32(w[0]*x)

@@ -68,7 +68,7 @@ func (m *Model) Score(q *part.Query, values []part.Values) {
 		if at == len(log)-1 || event.Time != log[at+1].Time {
 			for i, halfLife := range m.halfLives {
 				age := [...]float64{float64(basket), m.log.Age(log, at)}[2*i/halfLifeCount]
-				decays[i] = float32(math.Exp2(max(-age/float64(halfLife), -40)))
+				decays[i] = events.Decay(age, halfLife)
 			}
 			basket++
 		}

@@ -32,7 +32,7 @@ type Trainer struct {
 	transposed encoder
 	// AdaGrad (Duchi, Hazan and Singer 2011) keeps one sum of squared gradients for each row.
 	itemSquares, encoderSquares []float32
-	// dropout is a table of random factors, of which each target takes a stretch.
+	// dropout is a table of random factors, of which each target takes a slice.
 	dropout []float32
 	random  *rand.Rand
 	trained []bool
@@ -119,7 +119,7 @@ func (t *Trainer) Train(ctx context.Context, data *part.Data, passes float64) (*
 	return t.model(data.Threads), nil
 }
 
-func (t *Trainer) step(batch []*shard, pace float32, threads int) {
+func (t *Trainer) step(batch []*shard, schedule float32, threads int) {
 	const itemRate, encoderRate = 0.5, 0.3
 	e, to := t.encoder, t.transposed
 	from, into := [...][]float32{e.mix(), e.hidden(), e.output()}, [...][]float32{to.mix(), to.hidden(), to.output()}
@@ -132,7 +132,7 @@ func (t *Trainer) step(batch []*shard, pace float32, threads int) {
 			for i, item := range s.touched {
 				if item != features.Unknown && int(item)/together%threads == owner {
 					t.trained[item] = true
-					descend(t.items.Row(int(item)), s.itemGradients[i*e.Columns:][:e.Columns], &t.itemSquares[item], pace*itemRate)
+					descend(t.items.Row(int(item)), s.itemGradients[i*e.Columns:][:e.Columns], &t.itemSquares[item], schedule*itemRate)
 				}
 			}
 		}
@@ -141,7 +141,7 @@ func (t *Trainer) step(batch []*shard, pace float32, threads int) {
 			for _, s := range batch[1:] {
 				simd.Axpy(1, s.gradient.Row(row), gradient)
 			}
-			descend(e.Row(row), gradient, &t.encoderSquares[row], pace*encoderRate)
+			descend(e.Row(row), gradient, &t.encoderSquares[row], schedule*encoderRate)
 		}
 	})
 }

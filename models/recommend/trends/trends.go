@@ -91,7 +91,7 @@ func (m *Model) count() {
 				basket++
 				age := log.Age(history, at)
 				for i, halfLife := range m.halfLives {
-					weights[i] = float32(math.Exp(math.Ln2 * max(-age/float64(halfLife), -40)))
+					weights[i] = events.Decay(age, halfLife)
 				}
 			}
 			bit := uint16(1) << event.Kind
