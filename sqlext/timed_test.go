@@ -181,6 +181,16 @@ func TestAWishHidesNothingAndAReturnCountsAgainst(t *testing.T) {
 	db.fails(shopTraining(signed, `{"weight":"quantity","event":"none"}`), "the weight -2")
 }
 
+func TestADislikeDoesNotBringUpSimilarItems(t *testing.T) {
+	db := openOrders(t)
+	db.trainShop(`SELECT customer, sku, 'buy' AS event FROM orders
+		UNION ALL VALUES (1000, 'p5', 'buy'), (1000, 'p24', 'dislike'), (1000, 'p25', 'dislike'), (1000, 'p26', 'dislike')`, "")
+	const history = `{"history":["p5",{"sku":"p24","event":"dislike"},{"sku":"p25","event":"dislike"},{"sku":"p26","event":"dislike"}]}`
+	for _, asked := range []string{"1000, 4", "NULL, 4, '" + history + "'"} {
+		db.want("SELECT count(*) FROM ml_recommend('shop', "+asked+") WHERE substr(item, 2) + 0 BETWEEN 1 AND 9", "4")
+	}
+}
+
 func TestReplayAndTheNoteOnEarlyRows(t *testing.T) {
 	db := openOrders(t)
 	db.exec(`CREATE VIEW later AS SELECT * FROM orders WHERE ordered_at >= '2024-04-15' AND sku GLOB 'p*'`)

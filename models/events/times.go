@@ -136,18 +136,17 @@ func (t *Timeline) plausibleRange(times []float64) (oldest, newest float64) {
 	return oldest, newest
 }
 
-// LimitTimes makes new dates that lie far past the newest event happen now. If they are right, they are the latest
-// events; if they are slips, they do not turn all the others into old ones.
+// LimitTimes makes new dates that lie far past the newest event count as old, as training does.
 func (t *Timeline) LimitTimes(times []float64, notef Notef) {
 	ahead := 0
 	for i, moment := range times {
 		if t.Scale == Dates && moment > t.Newest+longGap {
-			times[i], ahead = math.NaN(), ahead+1
+			times[i], ahead = t.Newest-t.Span, ahead+1
 		}
 	}
 	if ahead > 0 {
-		notef("%q is far past the model's newest event, %s, in %s; such rows count as the latest at that time, so train "+
-			"again if their dates are right", t.TimeColumn, t.Value(t.Newest), someRows(ahead))
+		notef("%q is far past the model's newest event, %s, in %s; such rows count as old, so train again if their dates "+
+			"are right", t.TimeColumn, t.Value(t.Newest), someRows(ahead))
 	}
 }
 
