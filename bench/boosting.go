@@ -18,7 +18,7 @@ func measureBoosting(b *bench) {
 		"to LightGBM's loss is that of the fewest of 5, 10, 20, … 320 trees that reach it. That time is the SQL " +
 		"call's, which reads the table and stores the model; the time of `auto` is the whole process, and LightGBM's is " +
 		"its fit alone, from memory. The last rows are geometric means, of the time over the tables that reach the loss.")
-	p := peerIf(onPath(boostingPython()), "LightGBM")
+	p := peerIf(boostingPeers.installed(), "LightGBM")
 	var losses, times []float64
 	for _, t := range businessTables {
 		ours, took := t.ours(b, "fuzzy_train", `{"trees":"auto"}`)

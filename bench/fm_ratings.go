@@ -130,10 +130,10 @@ const libMFError = 0.8452
 
 // libMF makes the fewest passes that reach libMFError.
 func (b *bench) libMF(s split) contender {
-	c := contender{peer: peerIf(onPath(peerProgram("Rscript")), "LIBMF")}
+	c := contender{peer: peerIf(onPath(commonPeers.program("Rscript")), "LIBMF")}
 	if c.runs() {
 		c.fits = []fit{decode[fit](b.run(program{args: []string{
-			peerProgram("Rscript"), b.peerFile("libmf.R"), s.trainFile, s.testFile,
+			commonPeers.program("Rscript"), b.peerFile("libmf.R"), s.trainFile, s.testFile,
 			fmt.Sprint(b.threads), fmt.Sprint(libMFError),
 		}}))}
 	}

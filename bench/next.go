@@ -7,7 +7,7 @@ func init() {
 		name: "next", title: "What people choose next", order: 15,
 		credit: "Logs by GroupLens (MovieLens), McAuley and others (Amazon Beauty), Cho and others (Gowalla), Ta-Feng, " +
 			"Chen (Online Retail, at UCI), the RecSys Challenge 2015 (Yoochoose) and Tmall.",
-		prepare: (*bench).installTorch,
+		prepare: func(b *bench) { b.install(torchPeer) },
 		measure: measureNext,
 	})
 }

@@ -8,34 +8,44 @@ import (
 	"strings"
 )
 
-var (
-	condaPeers  = []string{"scikit-learn", "scipy", "scikit-surprise", "r-recosystem"}
-	debianPeers = []string{"sqlite3", "fuzzylite", "libfuzzylite-dev"}
-)
-
-func peerProgram(name string) string {
-	return filepath.Join(cacheDir(), "peers", "bin", name)
+// A condaEnvironment holds peers from conda-forge. Large ones stand apart, so that a suite installs only what it runs.
+type condaEnvironment struct {
+	folder   string
+	packages []string
 }
 
-// installPeers gets what the registries serve. A peer that it cannot get is reported as absent.
-func (b *bench) installPeers() {
-	switch {
-	case onPath(peerProgram("python")):
+var (
+	commonPeers   = condaEnvironment{"peers", []string{"python=3.11", "numpy", "scikit-learn", "scipy", "scikit-surprise", "r-recosystem"}}
+	boostingPeers = condaEnvironment{"tables", []string{"catboost", "lightgbm", "pandas", "scikit-learn"}}
+	torchPeer     = condaEnvironment{"torch", []string{"pytorch-cpu", "numpy"}}
+)
+
+func (e condaEnvironment) program(name string) string {
+	return filepath.Join(cacheDir(), e.folder, "bin", name)
+}
+
+func (e condaEnvironment) installed() bool { return onPath(e.program("python")) }
+
+// install gets an environment's peers. Those that it cannot get are reported as absent.
+func (b *bench) install(e condaEnvironment) {
+	switch names := strings.Join(e.packages, ", "); {
+	case b.prepared || e.installed():
 	case onPath("micromamba"):
-		log.Print("installing ", strings.Join(condaPeers, ", "))
-		create := []string{"micromamba", "create", "-y", "-p", filepath.Join(cacheDir(), "peers"), "-c", "conda-forge"}
-		b.run(program{args: append(append(create, "python=3.11"), condaPeers...)})
+		log.Print("installing ", names)
+		create := []string{"micromamba", "create", "-y", "-p", filepath.Join(cacheDir(), e.folder), "--override-channels", "-c", "conda-forge"}
+		b.run(program{args: append(create, e.packages...)})
 	default:
-		log.Print("without micromamba, these peers are absent: ", strings.Join(condaPeers, ", "))
+		log.Print("without micromamba, these peers are absent: ", names)
 	}
-	switch {
-	case onPath("sqlite3") && onPath("fuzzylite"):
-	case onPath("apt-get") && os.Geteuid() == 0:
-		log.Print("installing ", strings.Join(debianPeers, ", "))
-		b.run(program{args: []string{"apt-get", "update"}})
-		b.run(program{args: append([]string{"apt-get", "install", "-y"}, debianPeers...)})
-	default:
-		log.Print("for the remaining peers, run: sudo apt-get install ", strings.Join(debianPeers, " "))
+}
+
+func (b *bench) installPeers() {
+	b.install(commonPeers)
+	packages := []string{"sqlite3", "fuzzylite", "libfuzzylite-dev"}
+	if onPath("apt-get") && os.Geteuid() == 0 {
+		b.run(program{args: append([]string{filepath.Join(b.root, ".ci", "debian")}, packages...)})
+	} else {
+		log.Print("these peers take part if they are installed: ", strings.Join(packages, ", "))
 	}
 }
 
@@ -44,31 +54,38 @@ func onPath(name string) bool {
 	return err == nil
 }
 
-// importable tells whether the peers' Python has a module.
+// importable tells whether the common peers' Python has a module.
 func importable(module string) bool {
 	const find = "import importlib.util, sys; sys.exit(importlib.util.find_spec(sys.argv[1]) is None)"
-	return exec.Command(peerProgram("python"), "-c", find, module).Run() == nil
+	return exec.Command(commonPeers.program("python"), "-c", find, module).Run() == nil
 }
 
-// python runs a script from bench/peers, which prints its result as one line of JSON for decode.
-func (b *bench) python(threads int, script string, args ...string) outcome {
-	return b.run(program{
-		args:    append([]string{peerProgram("python"), "-B", b.peerFile(script)}, args...),
-		threads: threads,
-	})
+// script describes a run of a file in bench/peers, which prints its result as one line of JSON for decode.
+func (b *bench) script(e condaEnvironment, name string, args ...string) program {
+	return program{args: append([]string{e.program("python"), "-B", b.peerFile(name)}, args...)}
+}
+
+// python runs a script among the common peers.
+func (b *bench) python(threads int, name string, args ...string) outcome {
+	p := b.script(commonPeers, name, args...)
+	p.threads = threads
+	return b.run(p)
 }
 
 func (b *bench) peerFile(name string) string {
 	return filepath.Join(b.root, "bench", "peers", name)
 }
 
-// peerVersions names the peers that were installed from conda-forge.
-func peerVersions() []string {
-	var versions []string
-	for _, name := range append([]string{"numpy"}, condaPeers...) {
-		for _, record := range must(filepath.Glob(filepath.Join(cacheDir(), "peers", "conda-meta", name+"-[0-9]*"))) {
-			version, _, _ := strings.Cut(strings.TrimPrefix(filepath.Base(record), name+"-"), "-")
-			versions = append(versions, name+" "+version)
+// peerVersions names each package that was installed from conda-forge, once.
+func peerVersions() (versions []string) {
+	named := map[string]bool{}
+	for _, e := range []condaEnvironment{commonPeers, boostingPeers, torchPeer} {
+		for _, name := range e.packages {
+			records := must(filepath.Glob(filepath.Join(cacheDir(), e.folder, "conda-meta", name+"-[0-9]*")))
+			if len(records) > 0 && !named[name] {
+				version, _, _ := strings.Cut(strings.TrimPrefix(filepath.Base(records[0]), name+"-"), "-")
+				versions, named[name] = append(versions, name+" "+version), true
+			}
 		}
 	}
 	return versions

@@ -2,22 +2,8 @@ package main
 
 import (
 	"fmt"
-	"log"
 	"os"
-	"path/filepath"
 )
-
-// PyTorch has an environment of its own, since only this peer needs it.
-func torchPython() string { return filepath.Join(cacheDir(), "torch", "bin", "python") }
-
-func (b *bench) installTorch() {
-	if !b.prepared && !onPath(torchPython()) && onPath("micromamba") {
-		log.Print("installing pytorch-cpu")
-		b.run(program{args: []string{
-			"micromamba", "create", "-y", "-p", filepath.Join(cacheDir(), "torch"), "-c", "conda-forge", "pytorch-cpu", "numpy",
-		}})
-	}
-}
 
 // sasrec has the settings that differ between data sets.
 type sasrec struct {
@@ -28,7 +14,7 @@ type sasrec struct {
 // race gives SASRec ten times the seconds that fmsql took, to reach its NDCG on the tables train and test.
 func (b *bench) race(name string, db connection, s sasrec, ndcg, took float64) {
 	const lead = 10
-	theirs := peerIf(onPath(torchPython()), "SASRec")
+	theirs := peerIf(torchPeer.installed(), "SASRec")
 	if theirs.runs() {
 		file := func(query string) string {
 			path, text := b.temp("rows.csv"), []byte(nil)
@@ -38,11 +24,10 @@ func (b *bench) race(name string, db connection, s sasrec, ndcg, took float64) {
 			check(os.WriteFile(path, text, 0o644))
 			return path
 		}
-		reached := decode[struct{ Seconds, NDCG float64 }](b.run(program{args: []string{
-			torchPython(), "-B", b.peerFile("sasrec.py"),
+		reached := decode[struct{ Seconds, NDCG float64 }](b.run(b.script(torchPeer, "sasrec.py",
 			file("SELECT user, item FROM train ORDER BY user, pos"), file("SELECT user, item FROM test"),
 			fmt.Sprint(ndcg), fmt.Sprint(sized(b, lead*took, 2)), fmt.Sprint(s.length), fmt.Sprint(s.dropout),
-		}}))
+		)))
 		if theirs.value = reached.Seconds; reached.NDCG < ndcg {
 			theirs.name = "SASRec, stopped at an NDCG of " + formatMetric(reached.NDCG)
 		}

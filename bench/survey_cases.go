@@ -82,7 +82,7 @@ func scoringCases() []surveyCase {
 	}
 	columns := eachWide("c%d")
 	scanWide := bareScan("SELECT total(max(" + columns + ")) FROM wide")
-	wideInNumpy := numpyFunction("measures", "SELECT name FROM pragma_table_info('wide') WHERE name <> 'label'",
+	wideInNumpy := numpyFunction("wide", "SELECT name FROM pragma_table_info('wide') WHERE name <> 'label'",
 		"SELECT total(score("+columns+")) FROM wide")
 	const firstClicks = "clicks WHERE rowid <= $N"
 	return []surveyCase{

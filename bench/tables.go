@@ -2,9 +2,7 @@ package main
 
 import (
 	"fmt"
-	"log"
 	"math"
-	"path/filepath"
 	"strings"
 
 	"gonum.org/v1/gonum/stat"
@@ -20,7 +18,7 @@ func init() {
 		credit: businessCredit,
 		prepare: func(b *bench) {
 			prepareBusinessTables(b)
-			wideMeasures(b)
+			wideTable(b)
 		},
 		measure: func(b *bench) {
 			measureBusinessTables(b)
@@ -30,13 +28,7 @@ func init() {
 }
 
 func prepareBusinessTables(b *bench) {
-	if !onPath(boostingPython()) && onPath("micromamba") {
-		log.Print("installing CatBoost and LightGBM")
-		b.run(program{args: []string{
-			"micromamba", "create", "-y", "-p", filepath.Join(cacheDir(), "tables"), "-c", "conda-forge",
-			"catboost", "lightgbm", "pandas", "scikit-learn",
-		}})
-	}
+	b.install(boostingPeers)
 	for _, t := range businessTables {
 		t.database(b)
 	}
@@ -49,8 +41,6 @@ var businessTables = []businessTable{
 	{"telco", "Churn", "Yes"}, {"german", "default", "2"}, {"sms", "type", "spam"}, {"insurance", "charges", ""},
 	{"house", "SalePrice", ""}, {"bike", "cnt", ""}, {"diamonds", "price", ""}, {"flights", "late", "1"},
 }
-
-func boostingPython() string { return filepath.Join(cacheDir(), "tables", "bin", "python") }
 
 func (t businessTable) database(b *bench) string {
 	return b.input(t.name+"-split.db", func(path string) {
@@ -84,10 +74,10 @@ func (t businessTable) loss(db connection, scores []float64) float64 {
 	return total / float64(len(scores))
 }
 
-// ours returns the loss and the time of a verb.
-func (t businessTable) ours(b *bench, verb, options string) (loss, seconds float64) {
+// ours returns the loss and the time of a training function.
+func (t businessTable) ours(b *bench, function, options string) (loss, seconds float64) {
 	database := b.tempCopy(t.database(b))
-	seconds = b.fmsql(database, fmt.Sprintf("SELECT %s('m', 'train', %s, %s)", verb, quote(t.target), quote(options))).seconds
+	seconds = b.fmsql(database, fmt.Sprintf("SELECT %s('m', 'train', %s, %s)", function, quote(t.target), quote(options))).seconds
 	db := connect(database)
 	defer db.Close()
 	return t.loss(db, selectAll[float64](db, "SELECT score FROM ml_predict_rows('m', 'test')")), seconds
@@ -95,12 +85,12 @@ func (t businessTable) ours(b *bench, verb, options string) (loss, seconds float
 
 // theirs returns the loss and the time of a library, or NaN if it is not installed.
 func (t businessTable) theirs(b *bench, library string) (loss, seconds float64) {
-	if !onPath(boostingPython()) {
+	if !boostingPeers.installed() {
 		return math.NaN(), math.NaN()
 	}
 	database := b.tempCopy(t.database(b))
-	args := []string{boostingPython(), "-B", b.peerFile("boosting.py"), strings.ToLower(library), database, t.target}
-	r := decode[tableResult](b.run(program{args: append(args, strings.Fields(t.positive)...), threads: b.threads}))
+	args := append([]string{strings.ToLower(library), database, t.target}, strings.Fields(t.positive)...)
+	r := decode[tableResult](b.run(b.script(boostingPeers, "boosting.py", args...)))
 	db := connect(database)
 	defer db.Close()
 	return t.loss(db, r.Scores), r.Seconds
@@ -113,45 +103,34 @@ func (t businessTable) metric() string {
 	return t.name + ", log loss"
 }
 
-// contest reports the loss and the time of a verb beside a library's, and returns both as shares of the library's.
-func (t businessTable) contest(b *bench, verb, options, library string) (lossShare, timeShare float64) {
-	ours, took := t.ours(b, verb, options)
-	theirLoss, theirSeconds := t.theirs(b, library)
-	p := peerIf(onPath(boostingPython()), library)
-	b.report(figure{work: t.metric(), unit: loss, ours: ours, peers: []peer{p.with(theirLoss)}})
-	b.report(figure{work: t.name + ", training", unit: seconds, ours: took, peers: []peer{p.with(theirSeconds)}})
-	return ours / theirLoss, took / theirSeconds
-}
-
-// contestAll returns the geometric means of the shares, and the share of the tables where the loss is lower.
-func contestAll(b *bench, verb, options, library string) (lossShare, timeShare, won float64) {
-	var losses, times []float64
-	for _, t := range businessTables {
-		lossShare, timeShare := t.contest(b, verb, options, library)
-		if losses, times = append(losses, lossShare), append(times, timeShare); lossShare < 1 {
-			won += 1 / float64(len(businessTables))
-		}
-	}
-	return stat.GeometricMean(losses, nil), stat.GeometricMean(times, nil), won
-}
-
 func measureBusinessTables(b *bench) {
 	b.heading("ml_train")
 	b.paragraph("Each file is loaded as it is, and every 4th row held out. CatBoost has 500 trees; it gets text as " +
 		"categories, or as word counts where it is free text. fmsql's time is its whole process, and a peer's is its " +
 		"fit alone, from memory. The last rows are geometric means.")
-	lossShare, timeShare, won := contestAll(b, "ml_train", "{}", "CatBoost")
-	if !onPath(boostingPython()) {
+	p := peerIf(boostingPeers.installed(), "CatBoost")
+	var losses, times []float64
+	won := 0.0
+	for _, t := range businessTables {
+		ours, took := t.ours(b, "ml_train", "{}")
+		theirLoss, theirSeconds := t.theirs(b, p.name)
+		b.report(figure{work: t.metric(), unit: loss, ours: ours, peers: []peer{p.with(theirLoss)}})
+		b.report(figure{work: t.name + ", training", unit: seconds, ours: took, peers: []peer{p.with(theirSeconds)}})
+		if losses, times = append(losses, ours/theirLoss), append(times, took/theirSeconds); ours < theirLoss {
+			won += 1 / float64(len(businessTables))
+		}
+	}
+	if !p.runs() {
 		return
 	}
 	b.report(figure{work: "Share of the tables with lower loss", unit: score, ours: won, target: reach(0.8)})
-	b.report(figure{work: "Loss over CatBoost's", unit: loss, ours: lossShare, target: reach(0.97)})
-	b.report(figure{work: "Time over CatBoost's", unit: loss, ours: timeShare, target: reach(0.5)})
+	b.report(figure{work: "Loss over CatBoost's", unit: loss, ours: stat.GeometricMean(losses, nil), target: reach(0.97)})
+	b.report(figure{work: "Time over CatBoost's", unit: loss, ours: stat.GeometricMean(times, nil), target: reach(0.5)})
 }
 
-// wideMeasures has 45 uniform measures and 5 keys, and a noisy label that depends on some of both.
-func wideMeasures(b *bench) string {
-	return b.input("wide-measures.db", func(path string) {
+// wideTable has 45 uniform numeric inputs and 5 categorical ones, and a noisy label that depends on some of both.
+func wideTable(b *bench) string {
+	return b.input("wide.db", func(path string) {
 		var inputs []string
 		for i := range 45 {
 			inputs = append(inputs, fmt.Sprintf("ml_random(%d, i) AS x%[1]d", i))
@@ -170,7 +149,7 @@ func wideMeasures(b *bench) string {
 func measureLargeTable(b *bench) {
 	b.heading("A million rows of 50 columns")
 	b.paragraph("`ml_train` on generated rows of 45 numeric inputs, 5 categorical ones and two classes, and on a tenth of them.")
-	attach := "ATTACH " + quote(wideMeasures(b)) + " AS generated; "
+	attach := "ATTACH " + quote(wideTable(b)) + " AS generated; "
 	cost := b.fmsql(b.temp("large.db"), attach+"SELECT ml_train('m', 'whole', 'label')")
 	tenth := b.fmsql(b.temp("large.db"), attach+"SELECT ml_train('m', 'SELECT * FROM whole WHERE rowid % 10 = 0', 'label')")
 	b.report(figure{work: "Training", unit: seconds, ours: cost.seconds, target: reach(120)})

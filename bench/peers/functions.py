@@ -29,7 +29,7 @@ def named(text):
     return pair(*json.loads(text).values())
 
 
-def measures(*row):
+def wide(*row):
     x = np.array(row, np.float32)
     summed = x @ vectors
     return float(summed @ summed - (x * x) @ squares) / 2
@@ -39,5 +39,5 @@ def by_model(name, x, y):
     return weights[places[name]] + x * weights[0] + y * weights[1] + x * y * float(vectors[0].dot(vectors[1]))
 
 
-db.create_function("score", -1, {"pair": pair, "named": named, "measures": measures, "by_model": by_model}[method])
+db.create_function("score", -1, {"pair": pair, "named": named, "wide": wide, "by_model": by_model}[method])
 print(timed(lambda: db.execute(query).fetchall())[0])
