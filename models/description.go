@@ -142,7 +142,7 @@ func (d *Description) code(c *codec.Coder) {
 
 func hasUserAndItem(inputs features.Schema) bool {
 	return len(inputs) >= FirstContextInput && !slices.ContainsFunc(inputs[:FirstContextInput],
-		func(in features.Input) bool { return in.Role != features.Key || in.Keys.Len() == 0 })
+		func(in features.Input) bool { return in.Role != features.Categorical || in.Keys.Len() == 0 })
 }
 
 func codeChoices(c *codec.Coder, choices *[]Choice) {

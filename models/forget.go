@@ -78,7 +78,7 @@ func (d *Description) InputWithKeys(column string) (int, error) {
 	switch {
 	case input < 0:
 		return 0, fmt.Errorf("there is no input %q%s", column, suggest.Hint(column, d.Inputs.Names()))
-	case d.Inputs[input].Role == features.Measure:
+	case d.Inputs[input].Role == features.Numeric:
 		return 0, fmt.Errorf("input %q is numeric, and has no keys", column)
 	}
 	return input, nil

@@ -25,14 +25,14 @@ func SortReasons(reasons []Reason) {
 	slices.SortStableFunc(reasons, func(a, b Reason) int { return cmp.Compare(math.Abs(b.Weight), math.Abs(a.Weight)) })
 }
 
-// InputText words one part of an input for a reason: a measure as it is in a row, or the key with that number.
+// InputText words one part of an input for a reason: a numeric input as it is in a row, or the key with that number.
 func InputText(schema features.Schema, row []value.Value, input int, key int32) string {
 	switch in, given := &schema[input], row[schema.Argument(input)]; {
 	case in.Part == features.Missingness:
 		return schema[in.Source].Name + " is missing"
-	case in.Role == features.Measure:
+	case in.Role == features.Numeric:
 		return in.Name + " = " + given.String()
-	case in.Role == features.Key:
+	case in.Role == features.Categorical:
 		return in.Name + " = " + in.Keys.Key(key).String()
 	case in.Format == features.Embedding:
 		return in.Name + "[" + in.Keys.Key(key).String() + "]"

@@ -70,7 +70,7 @@ func (c *fuzzyRatings) Next(row []value.Value) (bool, error) {
 	if cells == nil {
 		return false, paperError(err)
 	}
-	rating, err := features.ReadMeasure(cells[2], false)
+	rating, err := features.ReadNumber(cells[2], false)
 	if err != nil {
 		return false, fmt.Errorf("the rating of user %s for movie %s: %w", cells[0].Quoted(), cells[1].Quoted(), err)
 	}

@@ -11,7 +11,7 @@ func TestSummaryAndCatalogue(t *testing.T) {
 	db.want(
 		`SELECT s ->> 'task', s ->> 'skipped', s ->> 'rows' = (SELECT count(rating) FROM ratings), s ->> 'roles', s ->> '$.settings.factors'
 		FROM (`+trainTaste+` AS s LIMIT 1)`,
-		`recommendation|1|1|{"user_id":"key","movie_id":"key"}|4`,
+		`recommendation|1|1|{"user_id":"categorical","movie_id":"categorical"}|4`,
 	)
 	db.want(`SELECT schema, name, family, task, inputs, options, bytes + 24 = length(ml_export(name, 'fmsql')),
 		abs(trained_at - unixepoch()) < 600, summary ->> 'name' FROM ml_models`,

@@ -28,7 +28,7 @@ func (p *Plan) Entries(schema features.Schema) string {
 	if measures := p.measures(schema, moments); measures != "" {
 		parts = append(parts, measures)
 	}
-	inputs := inputsOf(schema, features.Key)
+	inputs := inputsOf(schema, features.Categorical)
 	if moments != "" {
 		keys = append(keys, p.calendarKeys(moments))
 	}
@@ -83,7 +83,7 @@ func (p *Plan) spell(keys string) string {
 
 // keys adds a table with every spelling of every key: see features.Canonical.
 func (p *Plan) keys(schema features.Schema) string {
-	inputs := inputsOf(schema, features.Key, features.Set, features.Bag)
+	inputs := inputsOf(schema, features.Categorical, features.Set, features.Bag)
 	for _, input := range inputs {
 		p.typeOf(schema[input].Keys, schema[input].Name)
 	}
@@ -92,7 +92,7 @@ func (p *Plan) keys(schema features.Schema) string {
 			visit := func(spelling string, fraction float64, code int32) {
 				add(Int(input), value.String(spelling), Float(fraction), Int(code))
 			}
-			if eachSpelling(schema[input].Keys, visit); schema[input].Role == features.Key && schema[input].Format == features.Plain {
+			if eachSpelling(schema[input].Keys, visit); schema[input].Role == features.Categorical && schema[input].Format == features.Plain {
 				eachAlias(&schema[input], visit)
 			}
 		}

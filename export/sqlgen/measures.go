@@ -12,7 +12,7 @@ import (
 
 // measures is a query (row_id, input, code, x) that reads a schema's measures, or "" if it has none.
 func (p *Plan) measures(schema features.Schema, moments string) string {
-	inputs := inputsOf(schema, features.Measure)
+	inputs := inputsOf(schema, features.Numeric)
 	if inputs == nil {
 		return ""
 	}

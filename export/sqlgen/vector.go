@@ -79,7 +79,7 @@ func addFeatures(add Add, input int, c *features.ColumnScaling, keys int) {
 		add(Int(input), Int(code), Int(c.Offset+feature), value.Bool(c.TFIDF), value.Bool(c.Limited),
 			Float(c.Centre), Float(factor), Float(c.Mean), Float(c.Knee), Float(c.Origin))
 	}
-	if c.Role == features.Measure {
+	if c.Role == features.Numeric {
 		put(0, 0, c.Factor)
 	}
 	for code := range int32(keys) {

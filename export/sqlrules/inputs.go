@@ -202,7 +202,7 @@ func (r *planner) namedTerm(argument int) string {
 }
 
 func (r *planner) isKey(ref rules.Ref) bool {
-	return !ref.Output && ref.Index < len(r.schema) && r.schema[ref.Index].Role == features.Key
+	return !ref.Output && ref.Index < len(r.schema) && r.schema[ref.Index].Role == features.Categorical
 }
 
 // wideStep adds a step with the row_id, the carried columns and the named expressions.

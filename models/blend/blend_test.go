@@ -16,7 +16,7 @@ import (
 	"github.com/fmsql/fmsql/value"
 )
 
-// generate has three measures and two keys. Its target is a number or, with labels above 0, that number cut in bands.
+// generate has three numeric inputs and two keys. Its target is a number or, with labels above 0, that number cut in bands.
 func generate(seed uint64, rows, labels int, signal func(x []float64, shop, item int) float64) *features.Table {
 	random := rand.New(rand.NewPCG(seed, 1))
 	return modeltest.Generate(random, rows, "a b c shop kind y", func(r *rand.Rand, _ int) modeltest.Row {

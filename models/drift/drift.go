@@ -69,14 +69,14 @@ func Check(ctx context.Context, d *models.Description, table *features.Table) ([
 func targetAsInput(d *models.Description) features.Input {
 	target := &d.Target
 	if d.Task != models.Classification {
-		return features.Input{Name: target.Name, Role: features.Measure, Keys: &features.Dictionary{},
+		return features.Input{Name: target.Name, Role: features.Numeric, Keys: &features.Dictionary{},
 			Range: &features.Range{Low: target.Low, High: target.High}, Reading: features.Reading{Lenient: true}}
 	}
 	seen := features.Distribution{Keys: numeric.Upto(target.Labels.Len())}
 	for _, share := range append(slices.Clone(target.Shares), 0, 0) {
 		seen.Shares = append(seen.Shares, float32(share))
 	}
-	return features.Input{Name: target.Name, Role: features.Key, Keys: &target.Labels, Seen: seen}
+	return features.Input{Name: target.Name, Role: features.Categorical, Keys: &target.Labels, Seen: seen}
 }
 
 // check is one column, read as one input.
@@ -95,7 +95,7 @@ func newCheck(in *features.Input, column *features.Column, rows []int32, trained
 	for _, row := range rows {
 		given := column.At(row)
 		err := unlimited.Encode(given, &cell)
-		isUnknown := in.Role == features.Key && cell.Key == features.Unknown || in.Role >= features.Set && len(cell.Terms) == 0
+		isUnknown := in.Role == features.Categorical && cell.Key == features.Unknown || in.Role >= features.Set && len(cell.Terms) == 0
 		switch {
 		case err != nil:
 			c.note(Unreadable, given)
@@ -114,7 +114,7 @@ func newCheck(in *features.Input, column *features.Column, rows []int32, trained
 	}
 	if len(counts) > 0 {
 		c.compare(counts, missing, trainedOn)
-	} else if missing > 0 && in.Role == features.Key {
+	} else if missing > 0 && in.Role == features.Categorical {
 		c.findings = append(c.findings, Finding{Input: in.Name, Kind: MissingValues, Rows: missing})
 	}
 	return c

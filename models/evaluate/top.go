@@ -107,7 +107,7 @@ func (t *topTest) readRows(ctx context.Context, d *models.Description) (err erro
 	var contexts []features.Assignment
 	for i := models.FirstContextInput; i < len(d.Inputs); i++ {
 		if d.Inputs[i].Role != features.Unused {
-			contexts = append(contexts, features.Assignment{Column: t.inputs[i], Role: features.Key})
+			contexts = append(contexts, features.Assignment{Column: t.inputs[i], Role: features.Categorical})
 		}
 	}
 	if _, t.data, err = features.Fit(ctx, contexts, t.rows, t.threads); err != nil || t.target == nil {

@@ -102,7 +102,7 @@ func kindName(cell value.Value) string {
 // ReadKind returns the number of a kind.
 func (k *Kinds) ReadKind(cell value.Value) (uint8, error) {
 	if k.Signed {
-		quantity, err := features.ReadMeasure(cell, false)
+		quantity, err := features.ReadNumber(cell, false)
 		if quantity < 0 {
 			return returned, nil
 		}

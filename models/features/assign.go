@@ -30,23 +30,23 @@ type Assignment struct {
 // Assign decides a column's role from its stats, and its format from a sample of its values.
 func Assign(stats Stats, rows []int32, hint Hint) (Assignment, error) {
 	role, err := stats.Role(hint)
-	a := Assignment{Column: stats.column, Role: role, Hint: hint, Reading: Reading{Lenient: hint == Numeric}}
-	if role == Key && hint == NoHint && stats.holdsCodes() {
-		a.notef("holds codes such as %s, so its numbers are keys too", a.Column.At(stats.stray).Quoted())
+	a := Assignment{Column: stats.column, Role: role, Hint: hint, Reading: Reading{Lenient: hint == AsNumeric}}
+	if role == Categorical && hint == NoHint && stats.holdsCodes() {
+		a.notef("holds codes such as %s, so its numbers are categories too", a.Column.At(stats.stray).Quoted())
 	}
 	switch isText := hint == NoHint && stats.Numbers+stats.Codes < stats.Values; {
 	case isText && role < Set && a.findAmounts(rows):
 		return a, nil
 	case role == Unused:
 		a.notef("is empty, so it is not used")
-	case role == Set && hint != Categorical:
+	case role == Set && hint != AsCategorical:
 		a.findEmbedding(a.sample(rows))
-	case isText && role == Key:
+	case isText && role == Categorical:
 		if sample := a.sample(rows); !a.findSeparator(sample) && !namesID(Words(a.Column.Name)) {
 			a.findText(sample)
 		}
 	}
-	if a.Role == Key && hint != Identity && !a.Column.Repeats(rows) {
+	if a.Role == Categorical && hint != AsIdentity && !a.Column.Repeats(rows) {
 		a.Role = Unused
 		a.notef("never repeats a value, so it is not used")
 	}
@@ -90,8 +90,8 @@ func (a *Assignment) findAmounts(rows []int32) bool {
 			}
 		}
 	}
-	a.Role, a.Format = Measure, Amount
-	a.notef(`is read as amounts, without their signs and separators; list it under "categorical" for keys`)
+	a.Role, a.Format = Numeric, Amount
+	a.notef(`is read as amounts, without their signs and separators; list it under "categorical" for categories`)
 	return true
 }
 

@@ -11,14 +11,14 @@ import (
 	"github.com/fmsql/fmsql/models/internal/numeric"
 )
 
-// FitCurves prepares the measures for a model that is linear in each. A skewed one gets a logarithm if that follows
+// FitCurves prepares the numeric inputs for a model that is linear in each. A skewed one gets a logarithm if that follows
 // the targets better, and one whose effect bends gets at most so many bands beside its line. targets has the rows'
 // numbers or, for some classes, their indicators, and rows are those to judge by, which must be independent.
 func (s *Scaling) FitCurves(data *Data, rows []int32, targets [][]float64, mostBands, threads int) {
 	const sampled, leastInBand, plenty = 1 << 15, 100, 200
-	measures, edges := 0, make([][]float64, len(data.Columns))
+	numerics, edges := 0, make([][]float64, len(data.Columns))
 	for _, column := range data.Columns {
-		measures += min(len(column.Numbers), 1)
+		numerics += min(len(column.Numbers), 1)
 	}
 	parallel.For(threads, len(data.Columns), 1, func(_, input, _ int) {
 		var xs []float64
@@ -35,7 +35,7 @@ func (s *Scaling) FitCurves(data *Data, rows []int32, targets [][]float64, mostB
 			return
 		}
 		line := s.Columns[input].tameSkew(xs, ys)
-		if len(rows) >= plenty*measures {
+		if len(rows) >= plenty*numerics {
 			line = nil // a bend may show only beside other inputs, and there are rows enough to look for it
 		}
 		if own := numeric.BandEdges(xs, mostBands, leastInBand); mostBands > 1 && len(own) > 1 &&
@@ -57,7 +57,7 @@ func (c *ColumnScaling) compress(x float64) float64 {
 	return x
 }
 
-// tameSkew may give a measure a knee. It returns the numbers as the model's line will see them.
+// tameSkew may give a numeric input a knee. It returns the numbers as the model's line will see them.
 func (c *ColumnScaling) tameSkew(xs []float64, ys [][]float64) []float64 {
 	const skewed = 2
 	if !(math.Abs(stat.Skew(xs, nil)) > skewed) {

@@ -17,8 +17,8 @@ type Data struct {
 
 // Encoded is one column of Data. Only the slices of the input's role are set.
 type Encoded struct {
-	Keys    []int32   // of a Key; Unknown if missing
-	Numbers []float64 // of a Measure, unscaled; NaN if missing
+	Keys    []int32   // of a categorical input; Unknown if missing
+	Numbers []float64 // of a numeric input, unscaled; NaN if missing
 	// The rows of a Set or Bag have its keys as their indices, ascending and distinct.
 	linalg.Sparse
 	// Note tells the user of outliers. It is not stored.
@@ -109,9 +109,9 @@ func (d *Data) Code(c *codec.Coder, schema Schema) {
 func (e *Encoded) fits(in *Input, rows int) bool {
 	stored := len(e.Keys) + len(e.Numbers) + len(e.Starts)
 	switch in.Role {
-	case Key:
+	case Categorical:
 		return stored == rows && len(e.Keys) == rows && codec.Within(e.Keys, Unknown, in.Keys.Len())
-	case Measure:
+	case Numeric:
 		return stored == rows && len(e.Numbers) == rows
 	case Set, Bag:
 		return stored == rows+1 && codec.Partitions(e.Starts, rows, len(e.Indices)) &&

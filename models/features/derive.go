@@ -12,7 +12,7 @@ func (a *Assignment) FindTime(stats Stats, rows []int32) {
 	if a.Hint != NoHint || a.Format == Amount || stats.Values == 0 {
 		return
 	}
-	if a.Role == Measure && stats.count[unixTime] == stats.Values && namesTime(Words(a.Column.Name)) {
+	if a.Role == Numeric && stats.count[unixTime] == stats.Values && namesTime(Words(a.Column.Name)) {
 		a.Format = Moment
 		a.notef(`is read as Unix times; list it under "numeric" for plain numbers`)
 		return
@@ -62,8 +62,8 @@ func (a *Assignment) readAsTime(orders []DateOrder, rows []int32) {
 			best = 1
 		}
 	}
-	a.Role, a.Reading = Measure, Reading{Format: Moment, Order: orders[best], Local: local, Lenient: strays[best] != nil}
-	a.notef(`is read as a time: a trend, with weekday and hour where they vary; list it under "categorical" for keys`)
+	a.Role, a.Reading = Numeric, Reading{Format: Moment, Order: orders[best], Local: local, Lenient: strays[best] != nil}
+	a.notef(`is read as a time: a trend, with weekday and hour where they vary; list it under "categorical" for categories`)
 	if a.Lenient {
 		a.Note += "; text that is no date, such as " + a.Column.At(strays[best][0]).Quoted() + ", is missing"
 	}
@@ -84,15 +84,15 @@ func Derive(arguments []Assignment, rows, classes []int32) []Assignment {
 	for i, a := range arguments {
 		for _, part := range []Part{Weekday, Hour} {
 			if a.Format == Moment && a.varies(part, rows) {
-				derive(i, part, Key)
+				derive(i, part, Categorical)
 			}
 		}
 		switch {
 		case a.Role == Unused || !a.missingnessPredicts(rows, classes):
-		case a.Role == Key:
+		case a.Role == Categorical:
 			inputs[i].missingIsKey = true
-		case a.Role == Measure || a.Format == Embedding: // in other collections, to be missing is to be empty
-			derive(i, Missingness, Measure)
+		case a.Role == Numeric || a.Format == Embedding: // in other collections, to be missing is to be empty
+			derive(i, Missingness, Numeric)
 		}
 	}
 	return inputs

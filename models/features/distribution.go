@@ -16,7 +16,7 @@ const SampledRows = 2048
 
 // Distribution is a coarse histogram of what an input held in training. The zero value says nothing.
 type Distribution struct {
-	// Edges part the bins of a Measure, each of which takes in its upper edge. Keys lists the most frequent keys of any
+	// Edges part the bins of a numeric input, each of which takes in its upper edge. Keys lists the most frequent keys of any
 	// other input, each with a bin, after which one bin has all others. The last bin is for missing and unseen values.
 	Edges  []float64
 	Keys   []int32
@@ -39,7 +39,7 @@ func FitDistribution(in *Input, column *Encoded, rows int) (d Distribution) {
 	var numbers []float64
 	counts := map[int32]int{}
 	each(func(c *Cell) {
-		if in.Role == Measure && !math.IsNaN(c.Number) {
+		if in.Role == Numeric && !math.IsNaN(c.Number) {
 			numbers = append(numbers, c.Number)
 		} else if key := c.mainKey(in.Role); key != Unknown {
 			counts[key]++
@@ -61,9 +61,9 @@ func FitDistribution(in *Input, column *Encoded, rows int) (d Distribution) {
 // mainKey stands for a cell in a histogram: its key, or the first of its set.
 func (c *Cell) mainKey(role Role) int32 {
 	switch {
-	case role == Key:
+	case role == Categorical:
 		return c.Key
-	case role == Measure || len(c.Terms) == 0:
+	case role == Numeric || len(c.Terms) == 0:
 		return Unknown
 	}
 	return c.Terms[0]
@@ -73,7 +73,7 @@ func (c *Cell) mainKey(role Role) int32 {
 func (d *Distribution) Bin(role Role, c *Cell) int {
 	key := c.mainKey(role)
 	switch {
-	case role == Measure && !math.IsNaN(c.Number):
+	case role == Numeric && !math.IsNaN(c.Number):
 		return sort.SearchFloat64s(d.Edges, c.Number)
 	case key == Unknown:
 		return len(d.Shares) - 1

@@ -63,27 +63,27 @@ func TestRoles(t *testing.T) {
 		cells []any
 		want  features.Role
 	}{
-		{"city", 0, []any{"a", "b", "a"}, features.Key},
-		{"user", 0, []any{1, 2, 1}, features.Key},
-		{"shop_id", 0, []any{1, 2.0, "1"}, features.Key},
-		{"movieId", 0, []any{1, 2, 1}, features.Key},
-		{"Customer ID", 0, []any{1, 2, 1}, features.Key},
-		{"PAID", 0, []any{1, 2, 1}, features.Measure},
-		{"shop_id", 0, []any{1.5, 2, 1.5}, features.Measure},
-		{"shop_id", 0, []any{1, 2, 1, "A7"}, features.Key},
-		{"age", 0, []any{30, nil, "", 41}, features.Measure},
-		{"price", 0, []any{"0.5", "12", " 3e2 ", "-1"}, features.Measure},
-		{"zip", 0, []any{"05201", "55105", "55105", "T8H1N"}, features.Key},
-		{"card", 0, []any{"12345678901234567890123", "12345678901234567890123"}, features.Key},
+		{"city", 0, []any{"a", "b", "a"}, features.Categorical},
+		{"user", 0, []any{1, 2, 1}, features.Categorical},
+		{"shop_id", 0, []any{1, 2.0, "1"}, features.Categorical},
+		{"movieId", 0, []any{1, 2, 1}, features.Categorical},
+		{"Customer ID", 0, []any{1, 2, 1}, features.Categorical},
+		{"PAID", 0, []any{1, 2, 1}, features.Numeric},
+		{"shop_id", 0, []any{1.5, 2, 1.5}, features.Numeric},
+		{"shop_id", 0, []any{1, 2, 1, "A7"}, features.Categorical},
+		{"age", 0, []any{30, nil, "", 41}, features.Numeric},
+		{"price", 0, []any{"0.5", "12", " 3e2 ", "-1"}, features.Numeric},
+		{"zip", 0, []any{"05201", "55105", "55105", "T8H1N"}, features.Categorical},
+		{"card", 0, []any{"12345678901234567890123", "12345678901234567890123"}, features.Categorical},
 		{"genres", 0, []any{`["a"]`, `[]`, "b"}, features.Set},
 		{"tags", 0, []any{`{"a":2}`, `["b"]`}, features.Bag},
-		{"title", 0, []any{"[REC]", "[REC]", "[1]"}, features.Key},
-		{"uuid", 0, []any{[]byte{0, 1}, []byte{0, 1}}, features.Key},
+		{"title", 0, []any{"[REC]", "[REC]", "[1]"}, features.Categorical},
+		{"uuid", 0, []any{[]byte{0, 1}, []byte{0, 1}}, features.Categorical},
 		{"id", 0, []any{1, 2, 3}, features.Unused},
 		{"blank", 0, []any{nil, ""}, features.Unused},
-		{"age", features.Categorical, []any{30, 30, 41}, features.Key},
-		{"age", features.Numeric, []any{30, "n/a", 41}, features.Measure},
-		{"who", features.Identity, []any{1.5, `["a"]`}, features.Key},
+		{"age", features.AsCategorical, []any{30, 30, 41}, features.Categorical},
+		{"age", features.AsNumeric, []any{30, "n/a", 41}, features.Numeric},
+		{"who", features.AsIdentity, []any{1.5, `["a"]`}, features.Categorical},
 	} {
 		if got, _, err := assign(c.name, c.hint, c.cells...); err != nil || got.Role != c.want {
 			t.Errorf("%s %v: got %v, %v; want %v", c.name, c.cells, got.Role, err, c.want)
@@ -252,7 +252,7 @@ func TestTextThatOnlyLooksLikeAListOrASentenceStaysAKey(t *testing.T) {
 		{"1,5", "2,5", "1,2", "2,1", "5,1", "1,5"},
 		{"bank transfer (automatic)", "credit card (automatic)", "bank transfer (automatic)", "credit card (automatic)"},
 	} {
-		if assigned, _, err := assign("x", features.NoHint, cells...); err != nil || assigned.Role != features.Key {
+		if assigned, _, err := assign("x", features.NoHint, cells...); err != nil || assigned.Role != features.Categorical {
 			t.Errorf("%v: %+v, %v", cells, assigned, err)
 		}
 	}

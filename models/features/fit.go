@@ -29,9 +29,9 @@ func Fit(ctx context.Context, columns []Assignment, rows []int32, threads int) (
 
 func (e *Encoded) fill(ctx context.Context, in *Input, from *Assignment, rows []int32, threads int) (err error) {
 	switch in.Role {
-	case Key:
+	case Categorical:
 		err = e.fillKeys(in, from, rows)
-	case Measure:
+	case Numeric:
 		if e.Numbers, err = in.numbers(from.Column, rows); err == nil {
 			e.limit(in, rows)
 		}
@@ -63,7 +63,7 @@ func (e *Encoded) fillKeys(in *Input, from *Assignment, rows []int32) error {
 	return nil
 }
 
-// limit fits a measure's range, and takes its outliers for the nearer edge.
+// limit fits a numeric input's range, and takes its outliers for the nearer edge.
 func (e *Encoded) limit(in *Input, rows []int32) {
 	in.Range = FitRange(e.Numbers)
 	for i, x := range e.Numbers {
@@ -87,8 +87,8 @@ func (d *Data) Notes() (notes []string) {
 	return notes
 }
 
-// ReadMeasures returns the numbers in some rows of a column, with NaN for those that are missing.
-func ReadMeasures(column *Column, rows []int32, lenient bool) (numbers []float64, err error) {
+// ReadNumbers returns the numbers in some rows of a column, with NaN for those that are missing.
+func ReadNumbers(column *Column, rows []int32, lenient bool) (numbers []float64, err error) {
 	return (&Reading{Lenient: lenient}).numbers(column, rows)
 }
 

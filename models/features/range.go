@@ -7,10 +7,10 @@ import (
 	"github.com/fmsql/fmsql/models/internal/numeric"
 )
 
-// Margin is how far beyond its Range a measure is still believed, as a share of the range's length.
+// Margin is how far beyond its Range a numeric input is still believed, as a share of the range's length.
 const Margin = 0.5
 
-// Range is what training saw of a measure, without outliers.
+// Range is what training saw of a numeric input, without outliers.
 type Range struct{ Low, High float64 }
 
 // Limit takes a number that lies far outside the range for the nearer edge. NaN stays NaN.

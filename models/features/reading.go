@@ -19,8 +19,8 @@ const (
 	Delimited               // a Set whose keys are parted by a separator
 	FreeText                // a Bag of the words that ml_terms would count
 	Embedding               // a Bag of the numbers in a JSON array, each under its index
-	Moment                  // a date or a time, which as a Measure is its Unix time
-	Amount                  // a Measure that may be written as $1,234.50 or 12%
+	Moment                  // a date or a time, which as a numeric input is its Unix time
+	Amount                  // a numeric input that may be written as $1,234.50 or 12%
 )
 
 // Separators may part the keys of a Delimited value.
@@ -32,14 +32,14 @@ type Part uint8
 // The parts. An input that is not Entire is derived.
 const (
 	Entire      Part = iota
-	Weekday          // a Key
-	Hour             // a Key
-	Missingness      // a Measure that is 1 where the argument is missing, and otherwise 0
+	Weekday          // a categorical input
+	Hour             // a categorical input
+	Missingness      // a numeric input that is 1 where the argument is missing, and otherwise 0
 )
 
 var partNames = [...]string{Weekday: "weekday", Hour: "hour", Missingness: "missing"}
 
-// MissingKey stands for the missing values of a Key, where they say something about the target.
+// MissingKey stands for the missing values of a categorical input, where they say something about the target.
 const MissingKey = "(missing)"
 
 // Reading says how an input is read from a row. The zero Reading takes a plain argument as it is.
@@ -58,7 +58,7 @@ type Reading struct {
 	Source int
 }
 
-// number reads a Measure, or a Moment of which a Key is a part.
+// number reads a numeric input, or a Moment of which a categorical input is a part.
 func (r *Reading) number(v value.Value) (x float64, err error) {
 	if r.Format == Moment {
 		var ok bool
@@ -73,7 +73,7 @@ func (r *Reading) number(v value.Value) (x float64, err error) {
 				v = value.Float(amount)
 			}
 		}
-		x, err = ReadMeasure(v, r.Lenient)
+		x, err = ReadNumber(v, r.Lenient)
 	}
 	if r.Part == Missingness {
 		return value.Bool(math.IsNaN(x) || v.IsMissing()).Float(), err
@@ -81,8 +81,8 @@ func (r *Reading) number(v value.Value) (x float64, err error) {
 	return x, err
 }
 
-// ReadMeasure returns the finite number in a cell, or NaN if it is missing. True and false are 1 and 0.
-func ReadMeasure(v value.Value, lenient bool) (float64, error) {
+// ReadNumber returns the finite number in a cell, or NaN if it is missing. True and false are 1 and 0.
+func ReadNumber(v value.Value, lenient bool) (float64, error) {
 	if v.Kind == value.Real && math.Abs(v.Float()) <= math.MaxFloat64 {
 		return v.Float(), nil
 	}

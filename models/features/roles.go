@@ -12,15 +12,17 @@ type Role uint8
 
 // The roles.
 const (
-	Unused  Role = iota // keeps its place among the arguments, and teaches nothing
-	Key                 // a category
-	Measure             // a number
-	Set                 // a JSON array of keys
-	Bag                 // a JSON object of keys with weights
+	Unused      Role = iota // keeps its place among the arguments, and teaches nothing
+	Categorical             // one key
+	Numeric                 // a number
+	Set                     // a JSON array of keys
+	Bag                     // a JSON object of keys with weights
 )
 
-// The stored form holds these names.
-var roleNames = [...]string{"unused", "key", "measure", "set", "weighted keys"}
+var (
+	roleNames       = [...]string{"unused", "categorical", "numeric", "set", "weighted keys"}
+	storedRoleNames = [...]string{"unused", "key", "measure", "set", "weighted keys"}
+)
 
 func (r Role) String() string { return roleNames[r] }
 
@@ -29,38 +31,38 @@ type Hint uint8
 
 // The hints.
 const (
-	NoHint      Hint = iota
-	Categorical      // numbers are keys
-	Numeric          // a measure, in which stray text is missing
-	Identity         // a user or an item: a key, whatever it holds
+	NoHint        Hint = iota
+	AsCategorical      // numbers are keys
+	AsNumeric          // numbers, among which stray text is missing
+	AsIdentity         // a user or an item: a key, whatever it holds
 )
 
 // Role decides how the column is read.
 func (s Stats) Role(hint Hint) (Role, error) {
 	name := s.column.Name
 	switch {
-	case hint == Identity:
-		return Key, nil
+	case hint == AsIdentity:
+		return Categorical, nil
 	case s.Values == 0:
 		return Unused, nil
 	case 2*(s.count[jsonArray]+s.count[jsonObject]) > s.Values && s.count[jsonObject] > 0:
 		return Bag, nil
 	case 2*s.count[jsonArray] > s.Values:
 		return Set, nil
-	case hint == Numeric && s.Numbers+s.Codes+s.count[truthText] == 0:
+	case hint == AsNumeric && s.Numbers+s.Codes+s.count[truthText] == 0:
 		return Unused, fmt.Errorf("column %q is listed as numeric, but holds no number", name)
-	case hint == Numeric:
-		return Measure, nil
-	case hint == Categorical, s.Codes > 0, s.Fractions == 0 && (namesID(Words(name)) || namesPostcode(Words(name))):
-		return Key, nil
+	case hint == AsNumeric:
+		return Numeric, nil
+	case hint == AsCategorical, s.Codes > 0, s.Fractions == 0 && (namesID(Words(name)) || namesPostcode(Words(name))):
+		return Categorical, nil
 	case s.Numbers == s.Values:
-		return Measure, nil
+		return Numeric, nil
 	}
 	if err := s.StrayText(); err != nil {
 		return Unused, fmt.Errorf(`%w; pass {"numeric":[%q]} to treat such text as missing, `+
 			`or {"categorical":[%[2]q]} to treat every value as a category`, err, name)
 	}
-	return Key, nil
+	return Categorical, nil
 }
 
 func namesID(words []string) bool {

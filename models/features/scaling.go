@@ -14,9 +14,9 @@ import (
 const LargestWeight = 1 + 2*Margin
 
 // Scaling lays the inputs side by side as one sparse vector whose numbers are all of about unit size.
-// A Measure is one feature, and a Key, Set or Bag one for each of its keys.
+// A numeric input is one feature, and a Categorical, Set or Bag input one for each of its keys.
 type Scaling struct {
-	// Columns has one for each input, and then one for each measure that has bands.
+	// Columns has one for each input, and then one for each numeric input that has bands.
 	Columns []ColumnScaling
 	Width   int
 }
@@ -27,9 +27,9 @@ type ColumnScaling struct {
 	// It reads the cell of Input, and makes Size features from the index Offset on.
 	Input, Size int
 	Offset      int32
-	// Edges make a Key of a measure: each is the greatest number of a band.
+	// Edges make a categorical input of a numeric one: each is the greatest number of a band.
 	Edges []float64
-	// A Measure x becomes (x - Centre) * Factor; a missing one is taken to be Mean.
+	// A numeric input x becomes (x - Centre) * Factor; a missing one is taken to be Mean.
 	Centre, Factor, Mean float64
 	// With a Knee above zero, x first becomes ±ln(1 + |x - Origin| / Knee), which draws in a long tail.
 	Knee, Origin float64
@@ -40,7 +40,7 @@ type ColumnScaling struct {
 	TFIDF bool
 	// Limited says that a weight far beyond ±1, after its factor, is taken for ±1.
 	Limited bool
-	// Average stands for a Key that is missing or unseen: some keys, each with its share. It may be empty.
+	// Average stands for a categorical input that is missing or unseen: some keys, each with its share. It may be empty.
 	Average linalg.Vector
 }
 
@@ -49,8 +49,8 @@ func FitScaling(schema Schema, data *Data, tfidf func(input int) bool) *Scaling 
 	s := &Scaling{Columns: make([]ColumnScaling, len(schema))}
 	for i := range schema {
 		switch column, encoded := &s.Columns[i], &data.Columns[i]; {
-		case schema[i].Role == Measure:
-			column.fitMeasure(encoded.Numbers)
+		case schema[i].Role == Numeric:
+			column.fitNumeric(encoded.Numbers)
 		case encoded.Starts != nil && tfidf(i):
 			column.fitTFIDF(encoded, schema[i].Keys.Len(), data.Rows)
 		case encoded.Starts != nil:
@@ -67,7 +67,7 @@ func (s *Scaling) LayOut(schema Schema) {
 	for i := range s.Columns {
 		c := &s.Columns[i]
 		if i < len(schema) {
-			if c.Role, c.Input, c.Size = schema[i].Role, i, schema[i].Keys.Len(); c.Role == Measure {
+			if c.Role, c.Input, c.Size = schema[i].Role, i, schema[i].Keys.Len(); c.Role == Numeric {
 				c.Size = 1
 			}
 		}
@@ -75,14 +75,14 @@ func (s *Scaling) LayOut(schema Schema) {
 	}
 }
 
-// AddBands adds a feature for each band of a measure.
+// AddBands adds a feature for each band of a numeric input.
 func (s *Scaling) AddBands(input int, edges []float64) {
-	bands := ColumnScaling{Role: Key, Input: input, Size: len(edges) + 1, Offset: int32(s.Width), Edges: edges}
+	bands := ColumnScaling{Role: Categorical, Input: input, Size: len(edges) + 1, Offset: int32(s.Width), Edges: edges}
 	s.Columns, s.Width = append(s.Columns, bands), s.Width+bands.Size
 }
 
-// fitMeasure standardises, but leaves 0/1 alone. A constant becomes 0.
-func (c *ColumnScaling) fitMeasure(numbers []float64) {
+// fitNumeric standardises, but leaves 0/1 alone. A constant becomes 0.
+func (c *ColumnScaling) fitNumeric(numbers []float64) {
 	numbers = slices.DeleteFunc(slices.Clone(numbers), math.IsNaN)
 	if len(numbers) == 0 {
 		return
@@ -139,7 +139,7 @@ func (c *ColumnScaling) fitLargest(encoded *Encoded, role Role, keys int) {
 func (s *Scaling) AverageKeys(schema Schema, data *Data) {
 	const leastShare = 0.01
 	for i, in := range schema {
-		if in.Role != Key {
+		if in.Role != Categorical {
 			continue
 		}
 		starts, _ := GroupBy(data.Columns[i].Keys, in.Keys.Len())
@@ -162,7 +162,7 @@ func (s *Scaling) Apply(row []Cell, dst *linalg.Vector) {
 // Append adds one input's part to a vector.
 func (c *ColumnScaling) Append(cell *Cell, dst *linalg.Vector) {
 	switch c.Role {
-	case Key:
+	case Categorical:
 		if c.Edges != nil {
 			if band, _ := slices.BinarySearch(c.Edges, cell.Number); !math.IsNaN(cell.Number) {
 				dst.Add(c.Offset+int32(band), 1)
@@ -176,7 +176,7 @@ func (c *ColumnScaling) Append(cell *Cell, dst *linalg.Vector) {
 		for i, key := range c.Average.Indices {
 			dst.Add(c.Offset+key, c.Average.Values[i])
 		}
-	case Measure:
+	case Numeric:
 		x := cell.Number
 		if math.IsNaN(x) {
 			x = c.Mean
@@ -244,7 +244,7 @@ func (s *Scaling) CodeBands(c *codec.Coder, schema Schema) {
 	}
 	codec.List(c, "bands", &all, func(edges *[]float64) { codec.Numbers(c, "edges", edges) })
 	for input, edges := range all {
-		if c.Reading() && len(edges) > 0 && c.Require(input < len(schema) && schema[input].Role == Measure, "it has bands of no measure") {
+		if c.Reading() && len(edges) > 0 && c.Require(input < len(schema) && schema[input].Role == Numeric, "it has bands of no numeric input") {
 			s.AddBands(input, edges)
 		}
 	}

@@ -17,9 +17,9 @@ const MaxInputs = 2000
 type Input struct {
 	Name string
 	Role Role
-	// Keys numbers the values of a Key, Set or Bag. It is empty, never nil, for the other roles.
+	// Keys numbers the values of a Categorical, Set or Bag input. It is empty, never nil, for the other roles.
 	Keys *Dictionary
-	// Range limits a Measure, unless it is nil.
+	// Range limits a numeric input, unless it is nil.
 	Range *Range
 	// Seen is what training saw of an argument, but for a recommender's user and item.
 	Seen Distribution
@@ -31,8 +31,8 @@ type Schema []Input
 
 // Cell is one encoded value. Only the fields of the input's role mean anything.
 type Cell struct {
-	Key    int32   // of a Key; Unknown if missing or unseen
-	Number float64 // of a Measure, unscaled; NaN if missing
+	Key    int32   // of a categorical input; Unknown if missing or unseen
+	Number float64 // of a numeric input, unscaled; NaN if missing
 	// Terms are the known keys of a Set or Bag, ascending and distinct. Weights go with them, and are 1 in a Set.
 	Terms   []int32
 	Weights []float32
@@ -83,14 +83,14 @@ func (s Schema) Encode(row []value.Value, dst []Cell) error {
 // Encode fills dst from one value.
 func (in *Input) Encode(v value.Value, dst *Cell) (err error) {
 	switch in.Role {
-	case Key:
+	case Categorical:
 		if in.Part != Entire {
 			dst.Number, err = in.number(v)
 			dst.Key = in.Keys.Find(in.Part.of(dst.Number))
 		} else if dst.Key, err = in.Keys.Lookup(v); dst.Key == Unknown && v.IsMissing() {
 			dst.Key = in.Keys.Find(value.String(MissingKey))
 		}
-	case Measure:
+	case Numeric:
 		if dst.Number, err = in.number(v); in.Range != nil {
 			dst.Number = in.Range.Limit(dst.Number)
 		}
@@ -113,17 +113,17 @@ func (in *Input) Encode(v value.Value, dst *Cell) (err error) {
 // Code stores or reads the schema under a name.
 func (s *Schema) Code(c *codec.Coder, name string) {
 	codec.List(c, name, (*[]Input)(s), func(in *Input) {
-		role := in.Role.String()
+		role := storedRoleNames[in.Role]
 		c.Text("name", &in.Name)
 		c.Text("role", &role)
 		in.code(c)
 		if c.Reading() {
 			in.Keys = &Dictionary{}
-			found := slices.Index(roleNames[:], role)
+			found := slices.Index(storedRoleNames[:], role)
 			c.Require(found >= 0 && len(*s) <= len(partNames)*MaxInputs, "an input has an unknown role, or there are too many")
 			in.Role = Role(max(found, 0))
 		}
-		if in.Keys.Code(c, "keys"); in.Role == Measure && c.Version() >= 2 {
+		if in.Keys.Code(c, "keys"); in.Role == Numeric && c.Version() >= 2 {
 			codec.Optional(c, "range", &in.Range, func(r *Range) {
 				c.Float("low", &r.Low)
 				c.Float("high", &r.High)

@@ -18,19 +18,19 @@ type Side struct {
 }
 
 // NewSide gathers rows under their owners, the key numbers below keys. Where an owner has several rows, as in a
-// table of movies and genres, its keys become a set and its measures are averaged.
+// table of movies and genres, its keys become a set and its numeric inputs are averaged.
 func NewSide(schema Schema, data *Data, owners []int32, keys int) *Side {
 	starts, order := GroupBy(owners, keys)
 	side := &Side{Schema: schema, Data: &Data{Rows: keys, Columns: make([]Encoded, len(schema))}}
 	for i := range schema {
 		from, to := &data.Columns[i], &side.Data.Columns[i]
 		switch schema[i].Role {
-		case Measure:
+		case Numeric:
 			to.Numbers = make([]float64, keys)
 			for key := range keys {
 				to.Numbers[key] = meanOfKnown(from.Numbers, order[starts[key]:starts[key+1]])
 			}
-		case Key, Set, Bag:
+		case Categorical, Set, Bag:
 			var list termList
 			var terms linalg.Vector
 			for key := range keys {
@@ -46,7 +46,7 @@ func NewSide(schema Schema, data *Data, owners []int32, keys int) *Side {
 				list.write(&terms)
 				to.Append(terms)
 			}
-			if schema[i].Role == Key {
+			if schema[i].Role == Categorical {
 				to.keepKeys(&schema[i])
 			}
 		}
@@ -54,7 +54,7 @@ func NewSide(schema Schema, data *Data, owners []int32, keys int) *Side {
 	return side
 }
 
-// keepKeys keeps a Key a key if no owner has two, and otherwise makes it a Set.
+// keepKeys keeps an input Categorical if no owner has two, and otherwise makes it a Set.
 func (e *Encoded) keepKeys(in *Input) {
 	keys := slices.Repeat([]int32{Unknown}, e.Rows())
 	for row := range keys {
@@ -128,9 +128,9 @@ func (s *Side) With(table *Table, rows, owners []int32, keys int) (*Side, error)
 				return nil, column.ErrorAt(rows[at], err)
 			}
 			switch in.Role {
-			case Key:
+			case Categorical:
 				to.Keys = append(to.Keys, cell.Key)
-			case Measure:
+			case Numeric:
 				to.Numbers = append(to.Numbers, cell.Number)
 			default:
 				to.Append(linalg.Vector{Indices: cell.Terms, Values: cell.Weights})
@@ -155,6 +155,13 @@ func marked(listed []int32, count int) []bool {
 		}
 	}
 	return marks
+}
+
+// Cells returns a key's side features. They point into the data, so never pass them to Encode.
+func (s *Side) Cells(key int32) []Cell {
+	cells := make([]Cell, len(s.Schema))
+	s.Data.Row(int(key), cells)
+	return cells
 }
 
 // Has reports whether anything is known of a key. It is false for a nil Side.

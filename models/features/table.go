@@ -1,5 +1,5 @@
 // Package features turns rows into what models learn from: it gives each column a role, numbers its keys, and
-// scales its measures.
+// scales its numeric inputs.
 package features
 
 import (

@@ -12,7 +12,7 @@ import (
 	"github.com/fmsql/fmsql/value"
 )
 
-// hires draws an hour, a long-tailed size and a plain measure, whose target has noise of deviation 1.
+// hires draws an hour, a long-tailed size and a plain numeric input, whose target has noise of deviation 1.
 func hires(seed uint64, target func(hour, size, x float64) float64) *features.Table {
 	return modeltest.Generate(rand.New(rand.NewPCG(seed, 0)), 1500, "hour size x y", func(r *rand.Rand, _ int) modeltest.Row {
 		hour, size, x := float64(r.IntN(24)), math.Exp(1.5*r.NormFloat64()), r.Float64()

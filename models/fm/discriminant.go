@@ -13,18 +13,18 @@ import (
 	"github.com/fmsql/fmsql/models/internal/numeric"
 )
 
-// startFromDiscriminant starts the chain of several classes at the linear discriminant of the measures (Fisher 1936).
+// startFromDiscriminant starts the chain of several classes at the linear discriminant of the numeric inputs (Fisher 1936).
 // Classes that lie well apart need weights far larger than a chain reaches from zero, one class at a time.
 func (t *training) startFromDiscriminant() {
-	const mostRows, rowsPerMeasure = 20_000, 4
-	var measures []int
+	const mostRows, rowsPerInput = 20_000, 4
+	var numerics []int
 	for input, in := range t.Inputs {
-		if in.Role == features.Measure {
-			measures = append(measures, input)
+		if in.Role == features.Numeric {
+			numerics = append(numerics, input)
 		}
 	}
-	classes, width := len(t.Target.Shares), len(measures)
-	if classes <= 2 || width == 0 || width > manyFeatures || t.Cases()-classes < rowsPerMeasure*width {
+	classes, width := len(t.Target.Shares), len(numerics)
+	if classes <= 2 || width == 0 || width > manyFeatures || t.Cases()-classes < rowsPerInput*width {
 		return
 	}
 	rows := slices.Collect(numeric.Spread(t.Data.Rows, max(mostRows, 100*classes)))
@@ -34,7 +34,7 @@ func (t *training) startFromDiscriminant() {
 	for i, row := range rows {
 		t.row(row, &vector)
 		linalg.Axpy(1, vector, dense)
-		for j, input := range measures {
+		for j, input := range numerics {
 			x.Set(i, j, dense[t.scaling.Columns[input].Offset])
 		}
 		linalg.Axpy(-1, vector, dense)
@@ -66,7 +66,7 @@ func (t *training) startFromDiscriminant() {
 	for class, bias := range t.Likelihood.InitialBiases() {
 		head := params.New(t.scaling.Width, params.Shape{})
 		head.Bias = bias
-		for j, input := range measures {
+		for j, input := range numerics {
 			weight := weights.At(j, class)
 			head.Linear[t.scaling.Columns[input].Offset] = float32(weight)
 			head.Bias -= float32(weight * means.At(class, j) / 2)

@@ -54,11 +54,9 @@ func (m *machine) sideFeatures(input int) *features.Side {
 
 func (m *machine) embedUnrated(input int, rated []int32) {
 	known := m.sideFeatures(input)
-	cells := make([]features.Cell, len(known.Schema))
 	for key := range int32(known.Data.Rows) {
 		if _, isRated := slices.BinarySearch(rated, key); !isRated && known.Has(key) {
-			known.Data.Row(int(key), cells)
-			m.setEmbedding(input, key, m.fromSideFeatures(input, cells))
+			m.setEmbedding(input, key, m.fromSideFeatures(input, known.Cells(key)))
 		}
 	}
 }

@@ -20,7 +20,7 @@ const (
 	pairedFeatures = 500
 )
 
-// part is what one input, or one key of a set, adds to a row: for a measure, its line and its band together.
+// part is what one input, or one key of a set, adds to a row: for a numeric input, its line and its band together.
 type part struct {
 	name   string
 	single float32
@@ -68,16 +68,16 @@ func (m *machine) Explain(inputs []value.Value, _ models.Namer) ([]models.Reason
 }
 
 func (m *machine) partsOf(head *params.Head, row linalg.Vector, inputs []value.Value) (parts []part) {
-	ofMeasure := map[int]int{}
+	ofNumeric := map[int]int{}
 	for i, index := range row.Indices {
 		column, key := m.columnOf(index)
-		at, found := ofMeasure[column.Input]
+		at, found := ofNumeric[column.Input]
 		if !found {
 			at = len(parts)
 			parts = append(parts, part{models.InputText(m.Inputs, inputs, column.Input, key), 0, make([]float32, head.Pairs)})
 		}
-		if column.Role == features.Measure {
-			ofMeasure[column.Input] = at
+		if column.Role == features.Numeric {
+			ofNumeric[column.Input] = at
 		}
 		p, x, vector := &parts[at], row.Values[i], head.Vector(index)[:head.Pairs]
 		p.single += x * (head.Linear[index] + simd.Dot(p.vector, vector))

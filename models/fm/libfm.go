@@ -58,9 +58,9 @@ func (m *machine) featureRule(index int32) string {
 	case column.Knee > 0:
 		return fmt.Sprintf("(sign(d) * ln(1 + abs(d) / %v) - %v) * %v, where d is %q - %v",
 			column.Knee, column.Centre, column.Factor, in.Name, column.Origin)
-	case in.Role == features.Measure:
+	case in.Role == features.Numeric:
 		return fmt.Sprintf("(%q - %v) * %v", in.Name, column.Centre, column.Factor)
-	case in.Role == features.Key:
+	case in.Role == features.Categorical:
 		return fmt.Sprintf("%q is %q", in.Name, in.Keys.Key(key).String())
 	case column.TFIDF:
 		return fmt.Sprintf("%q has %q, by TF-IDF with %v", in.Name, in.Keys.Key(key).String(), column.TermFactors[key])

@@ -26,7 +26,7 @@ func (m *machine) NewScorer() models.Scorer {
 // isPair reports whether the machine makes a number of two keys.
 func (m *machine) isPair() bool {
 	return m.Task != models.Classification && len(m.Inputs) == 2 &&
-		m.Inputs[0].Role == features.Key && m.Inputs[1].Role == features.Key && m.heads[0].Triples == 0
+		m.Inputs[0].Role == features.Categorical && m.Inputs[1].Role == features.Categorical && m.heads[0].Triples == 0
 }
 
 // pairScorer has at hand all that two keys need: following pointers would take as long as the arithmetic.

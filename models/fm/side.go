@@ -18,7 +18,7 @@ type sideRegression struct {
 	weights *params.Head
 }
 
-// newSideRegression returns one without weights, and its features for some keys. It bands measures, as a preference does not
+// newSideRegression returns one without weights, and its features for some keys. It bands numeric inputs, as a preference does not
 // follow age or year in a line.
 func newSideRegression(problem *models.Problem, side *features.Side, keys []int32) (*sideRegression, *design.Matrix) {
 	const fewestBands, mostBands, leastInBand = 4, 8, 10

@@ -90,11 +90,11 @@ func (t *training) factorize(ctx context.Context, solver string) ([]*params.Head
 	return heads, err
 }
 
-// fitCurves lets the score bend along measures. Many classes are left to their discriminant, which is linear.
+// fitCurves lets the score bend along numeric inputs. Many classes are left to their discriminant, which is linear.
 func (t *training) fitCurves() {
 	const mostClasses, fewestBands = 8, 32
 	targets, classes := [][]float64{t.Y}, len(t.Target.Shares)
-	if classes > mostClasses || !slices.ContainsFunc(t.Inputs, func(in features.Input) bool { return in.Role == features.Measure }) {
+	if classes > mostClasses || !slices.ContainsFunc(t.Inputs, func(in features.Input) bool { return in.Role == features.Numeric }) {
 		return
 	} else if classes > 0 {
 		targets = linalg.Vectors(classes, t.Data.Rows)
@@ -186,7 +186,7 @@ func (t *training) record(loss float64) {
 func (t *training) centre(head *params.Head) {
 	counts := t.Matrix.Counts()
 	for _, group := range t.Matrix.Groups {
-		isKey := t.scaling.Columns[group.Input].Role == features.Key
+		isKey := t.scaling.Columns[group.Input].Role == features.Categorical
 		if !isKey && !t.Matrix.OneHot(group) {
 			continue
 		}

@@ -29,10 +29,7 @@ func (m *machine) updated(ctx context.Context, change *models.Change) *machine {
 func (m *machine) placeDescribed(input int, keys []int32) {
 	for _, key := range keys {
 		if (input == models.UserInput && !m.Catalog.HasHistory(key)) || (input == models.ItemInput && m.Catalog.Popularity[key] == 0) {
-			known := m.sideFeatures(input)
-			cells := make([]features.Cell, len(known.Schema))
-			known.Data.Row(int(key), cells)
-			m.setEmbedding(input, key, m.fromSideFeatures(input, cells))
+			m.setEmbedding(input, key, m.fromSideFeatures(input, m.sideFeatures(input).Cells(key)))
 		}
 	}
 }

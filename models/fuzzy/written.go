@@ -73,9 +73,9 @@ func describe(document *fcl.Document) *models.Description {
 		Family: familyName, Kind: writtenKind, Task: models.Regression, Options: "{}", Notes: document.Notes,
 	}
 	for i, usage := range base.Usages()[:base.Arguments()] {
-		input := features.Input{Name: base.Inputs[i].Name, Role: features.Measure, Keys: &features.Dictionary{}}
+		input := features.Input{Name: base.Inputs[i].Name, Role: features.Numeric, Keys: &features.Dictionary{}}
 		if usage.Text && !usage.Number {
-			input.Role = features.Key
+			input.Role = features.Categorical
 		}
 		d.Inputs = append(d.Inputs, input)
 	}

@@ -74,7 +74,7 @@ func (s *scorer) inputReasons(inputs []value.Value, output int) (reasons []model
 	effectOf, without, effects := s.effectOf(output), s.newScorer(), make([]effect, 0, len(s.point.Indices))
 	for i, in := range s.Inputs {
 		low, high := s.Space.featureRange(i)
-		if key := s.cells[i].Key; in.Role == features.Key {
+		if key := s.cells[i].Key; in.Role == features.Categorical {
 			if key != features.Unknown {
 				copy(without.cells, s.cells)
 				without.cells[i].Key = features.Unknown
@@ -86,7 +86,7 @@ func (s *scorer) inputReasons(inputs []value.Value, output int) (reasons []model
 		first, _ := slices.BinarySearch(s.point.Indices, int32(low))
 		end, _ := slices.BinarySearch(s.point.Indices, int32(high))
 		var to float32
-		if in.Role == features.Measure {
+		if in.Role == features.Numeric {
 			if to = s.Space.typical(i); first == end {
 				effects = append(effects, effect{i, int32(low), effectOf(int32(low), 0, to)})
 			}

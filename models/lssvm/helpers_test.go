@@ -28,7 +28,7 @@ func numbers(list ...float64) (row []value.Value) {
 	return row
 }
 
-// waves has a curved target of two measures and a key, beside a measure that is noise. Rows have weights.
+// waves has a curved target of two numeric inputs and a key, beside a numeric input that is noise. Rows have weights.
 func waves(seed uint64, rows int) *features.Table {
 	return generate(seed, rows, "a b noise w y colour", func(r *rand.Rand, _ int) []value.Value {
 		a, b, colour := r.NormFloat64(), r.NormFloat64(), r.IntN(3)

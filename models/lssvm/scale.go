@@ -14,27 +14,27 @@ import (
 const (
 	// quantileRows is how many rows the shape of each input is read from.
 	quantileRows = 4800
-	// A measure has a long tail if its skewness or its excess kurtosis is above these.
+	// A numeric input has a long tail if its skewness or its excess kurtosis is above these.
 	longTailSkew, longTailKurtosis = 2.0, 10.0
-	// A key of an object counts as a measure if one row in so many has it.
-	measureShare = 20
+	// A key of an object counts as a numeric input if one row in so many has it.
+	numericShare = 20
 )
 
-// newSpace gives each measure unit variance, after a logarithm has drawn in any long tail, which keeps far-out rows
-// from looking like nothing seen before. Under a σ that the user gave, measures are only standardised.
+// newSpace gives each numeric input unit variance, after a logarithm has drawn in any long tail, which keeps far-out rows
+// from looking like nothing seen before. Under a σ that the user gave, numeric inputs are only standardised.
 func (t *trainer) newSpace(tfidf func(input int) bool) *Space {
 	rows := t.sample(quantileRows)
 	scaling := features.FitScaling(t.Inputs, t.Data, tfidf)
 	scaling.AverageKeys(t.Inputs, t.Data)
 	for i := range scaling.Columns {
-		if column := &scaling.Columns[i]; column.Role == features.Measure {
+		if column := &scaling.Columns[i]; column.Role == features.Numeric {
 			centreOnQuantiles(column, features.Gather(t.Data.Columns[i].Numbers, rows, 0))
 		}
 	}
 	space := &Space{Scaling: scaling, Knees: make([]float32, scaling.Width)}
 	space.Scales = slices.Repeat([]float32{1}, scaling.Width)
 	mayCompress := !t.Given("sigma").IsNumber() && len(t.order) >= fewestToSearch && !t.allGiven()
-	space.eachMeasure(t.points(space, rows), func(feature int, values []float64) {
+	space.eachNumeric(t.points(space, rows), func(feature int, values []float64) {
 		if mayCompress && (math.Abs(stat.Skew(values, nil)) > longTailSkew || stat.ExKurtosis(values, nil) > longTailKurtosis) {
 			space.Knees[feature] = knee(values)
 		}
@@ -62,9 +62,9 @@ func (t *trainer) variance(space *Space) float64 {
 	return 1
 }
 
-// centreOnQuantiles scales a measure by quantiles, which no outlier moves. Its zero is where a long tail would begin:
+// centreOnQuantiles scales a numeric input by quantiles, which no outlier moves. Its zero is where a long tail would begin:
 // at the least value if it leans upward, and otherwise at the median. Either is often the commonest value, which makes
-// points sparse. A measure with two values becomes 0/1.
+// points sparse. A numeric input with two values becomes 0/1.
 func centreOnQuantiles(column *features.ColumnScaling, numbers []float64) {
 	numbers = slices.DeleteFunc(numbers, math.IsNaN)
 	slices.Sort(numbers)
@@ -93,17 +93,17 @@ func ascendingSizes(numbers []float64, centre float64) (sizes []float64) {
 	return sizes
 }
 
-// eachMeasure visits the features that hold measures other than 0/1, with some points' values in ascending order.
-func (s *Space) eachMeasure(points *linalg.Sparse, visit func(feature int, values []float64)) {
+// eachNumeric visits the features that hold numeric inputs other than 0/1, with some points' values in ascending order.
+func (s *Space) eachNumeric(points *linalg.Sparse, visit func(feature int, values []float64)) {
 	values, columns := make([]float64, points.Rows()), points.Transpose(s.Scaling.Width)
 	for input, column := range s.Scaling.Columns {
-		if column.Role != features.Measure && (column.Role != features.Bag || column.TFIDF) {
+		if column.Role != features.Numeric && (column.Role != features.Bag || column.TFIDF) {
 			continue
 		}
 		for feature, end := s.featureRange(input); feature < end; feature++ {
 			held := columns.Row(feature).Values
 			flag := !slices.ContainsFunc(held, func(v float32) bool { return v != 1 && v != -1 })
-			if flag || (column.Role == features.Bag && len(held)*measureShare < len(values)) {
+			if flag || (column.Role == features.Bag && len(held)*numericShare < len(values)) {
 				continue
 			}
 			clear(values)

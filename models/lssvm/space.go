@@ -64,7 +64,7 @@ func (s *Space) coordinate(feature int32, v float64) float32 {
 	return float32(math.Copysign(MaxCoordinate, v))
 }
 
-// typical is the coordinate of a measure that is missing.
+// typical is the coordinate of a numeric input that is missing.
 func (s *Space) typical(input int) float32 {
 	var x linalg.Vector
 	column := &s.Scaling.Columns[input]

@@ -28,7 +28,7 @@ func (t *trainer) fitText() (spaces []*Space, f *fit) {
 		spaces = append(spaces, t.newSpace(tfidf))
 	}
 	for input, in := range t.Inputs {
-		if in.Role == features.Key && in.Keys.Len() >= manyKeys {
+		if in.Role == features.Categorical && in.Keys.Len() >= manyKeys {
 			text, others = append(text, input), others-1
 		}
 	}

@@ -46,7 +46,7 @@ func TestTextGetsTheLinearKernelUnlessTheUserInsists(t *testing.T) {
 
 func TestCurvesAmongWordsAreNoticed(t *testing.T) {
 	for name, row := range map[string]func(r *rand.Rand, _ int) []value.Value{
-		"in a measure": func(r *rand.Rand, _ int) []value.Value {
+		"in a number": func(r *rand.Rand, _ int) []value.Value {
 			a := r.NormFloat64()
 			return []value.Value{words(r), value.Float(a), value.Bool(a*a > 0.5)}
 		},

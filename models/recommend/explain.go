@@ -74,7 +74,7 @@ func (s *userScorer) contextReasons(item int32, added float64) (reasons []models
 	for i, lift := range lifts {
 		if in, cell := &s.model.Inputs[models.FirstContextInput+i], s.query.Context[i]; lift != 0 && floats.Sum(lifts) != 0 {
 			text := in.Name
-			if in.Role == features.Key {
+			if in.Role == features.Categorical {
 				text += " = " + in.Keys.Key(cell.Key).String()
 			} else if !math.IsNaN(cell.Number) {
 				text += " = " + features.Canonical(value.Float(cell.Number)).String()

@@ -204,9 +204,7 @@ func (h *holdout) ask(user int32, kept, held []events.Event, log *events.Log) {
 	}
 	add(guest, models.UserQuery{User: features.Unknown}, held)
 	if side := h.problem.Catalog.UserSide; side.Has(user) {
-		profile := make([]features.Cell, len(side.Schema))
-		side.Data.Row(int(user), profile)
-		add(profiled, models.UserQuery{User: features.Unknown, Profile: profile}, held)
+		add(profiled, models.UserQuery{User: features.Unknown, Profile: side.Cells(user)}, held)
 	}
 	if len(kept) > 0 {
 		add(returning, models.UserQuery{User: user}, held)

@@ -34,8 +34,8 @@ func (p *plan) assignRoles() error {
 		p.note(assigned.Note)
 	}
 	if !useful {
-		return errors.New("the source has no input to learn from: each other column is ignored, empty or a key that " +
-			`never repeats; list ids that are measures under "numeric"`)
+		return errors.New("the source has no input to learn from: each other column is ignored, empty, or categorical and " +
+			`never repeats; list ids that are quantities under "numeric"`)
 	}
 	if !p.task.Recommends() {
 		p.inputs = features.Derive(p.inputs, p.rows, p.targetClasses())
@@ -46,7 +46,7 @@ func (p *plan) assignRoles() error {
 // targetClasses has each row's label, or the band of its number.
 func (p *plan) targetClasses() []int32 {
 	const bands, leastInBand = 5, 10
-	numbers, err := features.ReadMeasures(p.target, p.rows, true)
+	numbers, err := features.ReadNumbers(p.target, p.rows, true)
 	if p.task == models.Classification || err != nil {
 		return new(features.Dictionary).AddColumn(p.target, p.rows)
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/fmsql/fmsql/models/internal/numeric"
 )
 
-// noteLeaks warns of each key or measure that all but decides the target. Sorted by such an input, neighbours hardly
+// noteLeaks warns of each categorical or numeric input that all but decides the target. Sorted by such an input, neighbours hardly
 // differ in their targets, compared with rows in random order.
 func noteLeaks(p *models.Problem) {
 	const sampled, fewest, leftOver = 4096, 30, 0.02
@@ -44,7 +44,7 @@ func noteLeaks(p *models.Problem) {
 	}
 }
 
-// sortedBy orders up to 65,536 rows by a key or a measure, stably. Each row's place rides in the last bits of its
+// sortedBy orders up to 65,536 rows by a categorical or numeric input, stably. Each row's place rides in the last bits of its
 // value, since plain numbers sort several times faster than by a function.
 func sortedBy(column *features.Encoded, rows []int32) []int32 {
 	const places = 1<<16 - 1

@@ -60,7 +60,7 @@ func (p *plan) findReturns(spare []*features.Column) error {
 		if column == nil || !p.mayHaveReturns() || (column != p.weight && (p.event != nil || !nameHas(column, quantityWords))) {
 			continue
 		}
-		quantities, err := features.ReadMeasures(column, p.rows, false)
+		quantities, err := features.ReadNumbers(column, p.rows, false)
 		returns := 0
 		for i, quantity := range quantities {
 			if !(quantity < 0) {

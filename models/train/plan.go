@@ -152,9 +152,9 @@ func (p *plan) summarize() error {
 func (o *parsed) hint(column *features.Column) features.Hint {
 	switch {
 	case features.IndexFold(o.numeric, column.Name) >= 0:
-		return features.Numeric
+		return features.AsNumeric
 	case features.IndexFold(o.categorical, column.Name) >= 0:
-		return features.Categorical
+		return features.AsCategorical
 	}
 	return features.NoHint
 }
@@ -164,16 +164,16 @@ func (p *plan) hint(column *features.Column) features.Hint {
 	hint := p.options.hint(column)
 	switch {
 	case column == p.user || column == p.item:
-		return features.Identity
+		return features.AsIdentity
 	case hint == features.NoHint && p.keys != nil && (column == p.keys.user || column == p.keys.item) &&
 		p.isWholeInput(column) && (p.options.Family.TwoWholeInputsAreKeys || !p.isBareNumber(column)):
-		return features.Categorical
+		return features.AsCategorical
 	}
 	return hint
 }
 
 func (p *plan) isWholeInput(column *features.Column) bool {
-	return p.stats[column].AllWhole() && p.options.hint(column) != features.Numeric
+	return p.stats[column].AllWhole() && p.options.hint(column) != features.AsNumeric
 }
 
 func (p *plan) note(text string) {

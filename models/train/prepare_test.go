@@ -89,8 +89,8 @@ func TestFreeTextIsNoKeyThoughSomeOfItRepeats(t *testing.T) {
 		table.Append(value.String(fmt.Sprint("r", i%3)), value.String(body), value.Int(int64(i%4)))
 	}
 	for options, want := range map[string]features.Role{
-		`{"task":"regression"}`: features.Bag, `{"task":"regression","categorical":"body"}`: features.Key,
-		`{}`: features.Key, // a long title may be an item
+		`{"task":"regression"}`: features.Bag, `{"task":"regression","categorical":"body"}`: features.Categorical,
+		`{}`: features.Categorical, // a long title may be an item
 	} {
 		problem, err := modeltest.PrepareToy(t, table, "y", options)
 		if err != nil || problem.Inputs[1].Role != want ||

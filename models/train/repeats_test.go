@@ -17,14 +17,14 @@ import (
 	"github.com/fmsql/fmsql/value"
 )
 
-// A join gives each patient so many rows, with details of their own or with every measure taken again.
+// A join gives each patient so many rows, with details of their own or with every number measured again.
 type join struct {
 	fewest, most int
 	details      bool
 	jitter       float64
 }
 
-// patients has a noisy target of two of its measures, which is a class or a number. The rows are shuffled.
+// patients has a noisy target of two of its numeric inputs, which is a class or a number. The rows are shuffled.
 func patients(seed uint64, count int, classes bool, j join) (rows []modeltest.Row) {
 	random, other := rand.New(rand.NewPCG(seed, 1)), rand.New(rand.NewPCG(seed, 2))
 	for patient := range count {
@@ -36,8 +36,8 @@ func patients(seed uint64, count int, classes bool, j join) (rows []modeltest.Ro
 		amount, kind := random.Float64(), random.IntN(3)
 		for range j.fewest + other.IntN(j.most-j.fewest+1) {
 			var row modeltest.Row
-			for _, measure := range x {
-				row = append(row, value.Float(measure+j.jitter*other.NormFloat64()))
+			for _, number := range x {
+				row = append(row, value.Float(number+j.jitter*other.NormFloat64()))
 			}
 			rows = append(rows, append(row, value.String(fmt.Sprint("w", ward)), value.Float(amount),
 				value.String(fmt.Sprint("k", kind)), y, value.Int(int64(patient))))

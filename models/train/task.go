@@ -21,7 +21,7 @@ func (p *plan) readTarget() error {
 		return fmt.Errorf("the target %q has only one value, %s, so there is nothing to learn; for bare "+
 			"interactions, give fm_train NULL as the target", p.target.Name, p.target.At(p.rows[0]).Quoted())
 	}
-	if o.task == "" && (o.hint(p.target) == features.Categorical || p.stats[p.target].Codes > 0) {
+	if o.task == "" && (o.hint(p.target) == features.AsCategorical || p.stats[p.target].Codes > 0) {
 		return nil
 	}
 	var reader source.TargetReader
@@ -167,7 +167,7 @@ func (p *plan) taskOfPairs(wanted bool) (models.Task, error) {
 // from 1 may as well be a rating, as in libFM's files.
 func (p *plan) namesClasses() bool {
 	d := p.distribution
-	return p.options.task == "" && p.options.hint(p.target) != features.Numeric && d.isWhole() && 2*d.distinct() <= len(d) &&
+	return p.options.task == "" && p.options.hint(p.target) != features.AsNumeric && d.isWhole() && 2*d.distinct() <= len(d) &&
 		(nameEndsWith(p.target, classWords) ||
 			(nameEndsWith(p.target, []string{"label"}) && d[0] == 0 && int(d[len(d)-1]) == d.distinct()-1))
 }

@@ -52,7 +52,7 @@ func (p *plan) mayBeKey(column *features.Column) bool {
 	stats, hint := p.stats[column], p.options.hint(column)
 	role, err := stats.Role(hint)
 	isText := 2*stats.Numbers <= stats.Values
-	return stats.Values > 0 && hint != features.Numeric && (stats.Fractions == 0 || isText || err != nil) &&
+	return stats.Values > 0 && hint != features.AsNumeric && (stats.Fractions == 0 || isText || err != nil) &&
 		role != features.Set && role != features.Bag
 }
 
@@ -138,17 +138,17 @@ func (p *plan) areManyValued(u *userItem) bool {
 		p.repeats(u.user) && p.repeats(u.item)
 }
 
-// isBareNumber reports whether only the values could tell a column of ids from a measure.
+// isBareNumber reports whether only the values could tell a column of ids from a numeric input.
 func (p *plan) isBareNumber(column *features.Column) bool {
-	return p.isWholeInput(column) && p.options.hint(column) != features.Categorical && column != p.user &&
+	return p.isWholeInput(column) && p.options.hint(column) != features.AsCategorical && column != p.user &&
 		column != p.item && !isNamedID(column) && nameRank(column, userWords)+nameRank(column, itemWords) == 0
 }
 
-// followsOrder reports whether the target has like means at neighbouring values of a column, as it has along a measure
+// followsOrder reports whether the target has like means at neighbouring values of a column, as it has along a numeric input
 // and has not along ids. This is the lag-one autocorrelation of those means.
 func (p *plan) followsOrder(column *features.Column) bool {
 	rows := evenSample(p.rows)
-	xs, _ := features.ReadMeasures(column, rows, true)
+	xs, _ := features.ReadNumbers(column, rows, true)
 	ys, err := source.ReadTargets(p.target, rows)
 	if err != nil {
 		return false

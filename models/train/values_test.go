@@ -173,7 +173,7 @@ func TestInputsAreReadAsWhatTheyAre(t *testing.T) {
 		{"text", "words", func(r *rand.Rand, label int) value.Value {
 			return value.String(fmt.Sprintf("[%d] The %s film was %s!", r.Int(), pick(r, genres...), []string{"bad", "GOOD"}[label]))
 		}},
-		{"tickets", "key", func(r *rand.Rand, label int) value.Value {
+		{"tickets", "categorical", func(r *rand.Rand, label int) value.Value {
 			return value.String(pick(r, [][]string{{"113803", "373450"}, {"330877", "PC 17599"}}[label]...))
 		}},
 		{"trend", "time", func(r *rand.Rand, label int) value.Value {
@@ -186,10 +186,10 @@ func TestInputsAreReadAsWhatTheyAre(t *testing.T) {
 			hour := []int{pick(r, 3, 22), 12}[label]
 			return value.String(monday.Add(time.Duration(24*r.IntN(300)+hour) * time.Hour).Format(time.RFC3339))
 		}},
-		{"missing measure", "measure", func(r *rand.Rand, label int) value.Value {
+		{"missing number", "numeric", func(r *rand.Rand, label int) value.Value {
 			return orMissing(label == 1, value.Float(r.NormFloat64()))
 		}},
-		{"missing key", "key", func(r *rand.Rand, label int) value.Value {
+		{"missing key", "categorical", func(r *rand.Rand, label int) value.Value {
 			return orMissing(label == 1, value.String(pick(r, genres...)))
 		}},
 	} {

@@ -21,7 +21,7 @@ func (m *Model) learnInterests(ctx context.Context, problem *models.Problem, ter
 	}
 	sample.Data.Columns = append(sample.Data.Columns, features.Encoded{})
 	for i := range sample.Inputs {
-		if in := &sample.Inputs[i]; i == len(n.schema)-1 || (in.Role == features.Key && in.Keys.Len() > maxUserKeys) {
+		if in := &sample.Inputs[i]; i == len(n.schema)-1 || (in.Role == features.Categorical && in.Keys.Len() > maxUserKeys) {
 			in.Role = features.Unused
 		}
 	}

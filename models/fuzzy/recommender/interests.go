@@ -36,11 +36,11 @@ func genreColumn(side *features.Side) int {
 	}
 	for _, suits := range []func(features.Input) bool{
 		func(in features.Input) bool { return strings.Contains(strings.ToLower(in.Name), "genre") },
-		func(in features.Input) bool { return in.Role != features.Key },
+		func(in features.Input) bool { return in.Role != features.Categorical },
 		func(in features.Input) bool { return in.Keys.Len() <= maxGenres },
 	} {
 		for i, in := range side.Schema {
-			if in.Keys.Len() > 0 && in.Role != features.Unused && in.Role != features.Measure && suits(in) {
+			if in.Keys.Len() > 0 && in.Role != features.Unused && in.Role != features.Numeric && suits(in) {
 				return i
 			}
 		}
@@ -49,7 +49,7 @@ func genreColumn(side *features.Side) int {
 }
 
 func (n *Interests) describe(catalog *models.Catalog) {
-	genre := features.Input{Name: "genre", Role: features.Key, Keys: &features.Dictionary{}}
+	genre := features.Input{Name: "genre", Role: features.Categorical, Keys: &features.Dictionary{}}
 	if n.column = genreColumn(catalog.ItemSide); n.column != noGenres {
 		genre.Keys = catalog.ItemSide.Schema[n.column].Keys
 	}

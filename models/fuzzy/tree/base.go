@@ -30,7 +30,7 @@ func (t *Tree) base(paths []Path, method rules.Method) *rules.Base {
 	output, inputs, termOf := t.Output, slices.Clone(t.Inputs), map[float64]int{}
 	output.Accumulation, output.Method = rules.Sum, method
 	for i, in := range t.schema {
-		if in.Role == features.Key && in.Keys.Find(value.String(features.MissingKey)) != features.Unknown {
+		if in.Role == features.Categorical && in.Keys.Find(value.String(features.MissingKey)) != features.Unknown {
 			inputs[i].Initial = value.String(features.MissingKey)
 		} else if in.Part == features.Missingness && inputs[i].Terms == nil {
 			inputs[i].Name = "" // the rules ask whether its source IS NULL

@@ -46,7 +46,7 @@ func codeInput(c *codec.Coder, in *rules.Input, position int, schema features.Sc
 	case c.Reading():
 		in.Name = schema[position].Name
 	}
-	if position < len(schema) && schema[position].Role == features.Key {
+	if position < len(schema) && schema[position].Role == features.Categorical {
 		codeKeyTerms(c, in, schema[position].Keys)
 		return
 	}

@@ -49,9 +49,9 @@ func (d *dataset) findFeatures(ctx context.Context, most, threads int) {
 	parallel.For(threads, len(byInput), 1, func(_, input, _ int) {
 		switch role := d.Inputs[input].Role; {
 		case ctx.Err() != nil || role == features.Unused:
-		case role == features.Measure:
+		case role == features.Numeric:
 			byInput[input] = []feature{d.numeric(input, most)}
-		case role == features.Key:
+		case role == features.Categorical:
 			byInput[input] = []feature{d.categorical(input, min(maxBins, 8*most))}
 		default:
 			// Each member that a tree tests takes a byte for each row.

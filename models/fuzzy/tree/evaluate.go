@@ -26,7 +26,7 @@ func NewReader(inputs []rules.Input, schema features.Schema) Reader {
 		if m := in.Member; m != nil {
 			r[i] = source{cell: m.Argument, member: schema[m.Argument].Keys.Find(value.String(m.Key))}
 		} else {
-			r[i] = source{i, schema[i].Role == features.Key, features.Unknown}
+			r[i] = source{i, schema[i].Role == features.Categorical, features.Unknown}
 		}
 	}
 	return r

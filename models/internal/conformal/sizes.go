@@ -59,7 +59,7 @@ func fitSizes(e *Errors) (factors []factor, scores []float64) {
 	return factors, scores
 }
 
-// candidates returns a factor for the prediction and for each measure and small key, with the rows' bins.
+// candidates returns a factor for the prediction and for each input that is numeric or has few keys, with the rows' bins.
 func (e *Errors) candidates() (factors []factor, bins [][]uint8) {
 	const mostBands, leastInBand, mostKeys = 8, 100, 32
 	cells := make([]features.Cell, len(e.Data.Columns))

@@ -40,7 +40,7 @@ type TargetReader struct {
 // Read reads one cell.
 func (r *TargetReader) Read(cell value.Value) (float64, error) {
 	if cell.Kind != value.Text {
-		return features.ReadMeasure(cell, false)
+		return features.ReadNumber(cell, false)
 	}
 	if number, known := r.texts[cell.Text()]; known {
 		return number, nil
@@ -48,7 +48,7 @@ func (r *TargetReader) Read(cell value.Value) (float64, error) {
 	number, unit, ok := cell.Amount()
 	if !ok {
 		if number, ok = readThumb(cell); !ok {
-			return features.ReadMeasure(cell, false)
+			return features.ReadNumber(cell, false)
 		}
 		r.Thumbs = true
 	}

@@ -168,7 +168,7 @@ func (c *column) shareWithin(distance float64) (share float64) {
 	return share
 }
 
-// chanceOf is that of two equal cells being an accident, given the share of cells that are equal. A measure or a set
+// chanceOf is that of two equal cells being an accident, given the share of cells that are equal. A numeric input or a set
 // that is seldom equal could take many more values than it has, so there the share overstates it.
 func (c *column) chanceOf(share float64) float64 {
 	const seldom = 0.02

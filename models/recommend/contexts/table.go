@@ -40,7 +40,7 @@ type level struct {
 func (t *Table) layOut(schema features.Schema) (levels int) {
 	for i, in := range schema {
 		t.inputs[i].role, t.inputs[i].first = in.Role, int32(levels)
-		if levels += in.Keys.Len(); in.Role == features.Measure {
+		if levels += in.Keys.Len(); in.Role == features.Numeric {
 			levels += len(t.inputs[i].edges) + 1
 		}
 	}
@@ -56,9 +56,9 @@ func (t *Table) appendLevels(dst []level, cells []features.Cell) []level {
 
 func (in *column) appendLevels(dst []level, cell *features.Cell) []level {
 	switch {
-	case in.role == features.Key && cell.Key != features.Unknown:
+	case in.role == features.Categorical && cell.Key != features.Unknown:
 		return append(dst, level{in.first + cell.Key, 1})
-	case in.role == features.Measure && !math.IsNaN(cell.Number):
+	case in.role == features.Numeric && !math.IsNaN(cell.Number):
 		band, _ := slices.BinarySearch(in.edges, cell.Number)
 		return append(dst, level{in.first + int32(band), 1})
 	case in.role == features.Set || in.role == features.Bag:
@@ -142,7 +142,7 @@ func (t *Table) Levels() []Level {
 		input, level := t.inputOf(number), &levels[number]
 		in := &t.inputs[input]
 		*level = Level{Input: input, Key: int(number - in.first), Low: -farthest, High: farthest}
-		if band := level.Key; in.role == features.Measure {
+		if band := level.Key; in.role == features.Numeric {
 			edges := slices.Concat([]float64{-farthest}, in.edges, []float64{farthest})
 			level.Key, level.Low, level.High = 0, edges[band], edges[band+1]
 		}

@@ -71,7 +71,7 @@ func (s *side) storedWeights(count int32) weights {
 // addProfile adds what a key's stored side features say to its vector.
 func (s *side) addProfile(vector []float32, known *features.Side, key int32, pairs int) {
 	if s.profiles != nil && known.Has(key) {
-		s.profiles.add(vector, s.shareFor(pairs), cellsOf(known, key))
+		s.profiles.add(vector, s.shareFor(pairs), known.Cells(key))
 	}
 }
 

@@ -39,12 +39,6 @@ func profileVector(scaling *features.Scaling, cells []features.Cell) linalg.Vect
 	return linalg.Vector{Indices: append(vector.Indices, int32(scaling.Width)), Values: append(vector.Values, 1)}
 }
 
-func cellsOf(known *features.Side, key int32) []features.Cell {
-	cells := make([]features.Cell, len(known.Schema))
-	known.Data.Row(int(key), cells)
-	return cells
-}
-
 func (p *profiles) code(c *codec.Coder, schema features.Schema, factors int) {
 	if c.Reading() {
 		p.scaling = &features.Scaling{}
@@ -71,7 +65,7 @@ func newDesign(known *features.Side, threads int) *design {
 			if !known.Has(int32(key)) {
 				return linalg.Vector{}
 			}
-			return profileVector(scaling, cellsOf(known, int32(key)))
+			return profileVector(scaling, known.Cells(int32(key)))
 		}
 	})
 	return &design{byKey.Transpose(scaling.Width + 1), scaling}

@@ -45,7 +45,7 @@ func (m *Model) profileOf(q *part.Query) []features.Cell {
 	case m.users.profiles == nil:
 		return nil
 	case q.Profile == nil && known.Has(q.User):
-		return cellsOf(known, q.User)
+		return known.Cells(q.User)
 	}
 	return q.Profile
 }

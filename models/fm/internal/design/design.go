@@ -86,7 +86,7 @@ func groupsOf(column *features.Encoded, scaling *features.ColumnScaling, rows in
 	all.dropEmpty(scaling.Offset)
 	if column.Starts != nil {
 		return all.separated(rows)
-	} else if scaling.Role == features.Key {
+	} else if scaling.Role == features.Categorical {
 		all.Values = nil
 	}
 	return []*Group{all}

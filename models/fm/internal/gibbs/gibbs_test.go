@@ -22,7 +22,7 @@ func randomRows(random *rand.Rand, rows, inputs int) (*design.Matrix, []linalg.V
 	data, scaling := &features.Data{Rows: rows}, &features.Scaling{Width: inputs * keys}
 	for input := range inputs {
 		column := features.Encoded{}
-		scale := features.ColumnScaling{Role: features.Key, Input: input, Size: keys, Offset: int32(input * keys)}
+		scale := features.ColumnScaling{Role: features.Categorical, Input: input, Size: keys, Offset: int32(input * keys)}
 		if input >= 2 {
 			scale.Role, scale.TermFactors, column.Starts = features.Bag, []float32{1, 1, 1, 1, 1}, []int64{0}
 		}

@@ -8,7 +8,7 @@ import (
 )
 
 // localPrecision multiplies the prior precisions of one feature, which makes a Student's t of the normal prior.
-// Measures share a prior, yet in most tables a few of them matter far more than the rest, which then shrink to zero.
+// Numeric inputs share a prior, yet in most tables a few of them matter far more than the rest, which then shrink to zero.
 type localPrecision struct{ factors, linear float32 }
 
 // drawLocalPrecision also scales the parameters to what they say of the shared prior.
