@@ -3,7 +3,8 @@ package recommend
 
 import (
 	"context"
-	"sync/atomic"
+	"sync"
+	"weak"
 
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/codec"
@@ -53,7 +54,9 @@ type Model struct {
 	exposure float64
 	// multiplies says that the context acts as in format 1.
 	multiplies bool
-	cache      atomic.Pointer[userCache]
+
+	caching sync.Mutex
+	cache   weak.Pointer[userCache]
 }
 
 type namedPart struct {

@@ -2,13 +2,11 @@ package recommend
 
 import (
 	"slices"
-	"sync/atomic"
 
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/models/recommend/contexts"
 	"github.com/fmsql/fmsql/models/recommend/part"
-	"github.com/fmsql/fmsql/value"
 )
 
 // userSignals is what the parts make of one user. It never changes once it is made.
@@ -129,54 +127,4 @@ func (s *userScorer) Prediction(item int32) float64 {
 		s.rate = s.model.Ratings.NewRater(s.query.UserQuery, s.query.WholeHistory)
 	}
 	return s.rate(item)
-}
-
-// userCache spares rows that come in any order the work of a user's signals. A user has one slot, which others share.
-type userCache [1 << 13]atomic.Pointer[userSignals]
-
-// NewScorer implements models.Model.
-func (m *Model) NewScorer() models.Scorer {
-	s := &rowScorer{userScorer: userScorer{model: m}, cells: make([]features.Cell, len(m.Inputs))}
-	if m.Ratings != nil {
-		s.rater = m.Ratings.NewScorer()
-	}
-	return s
-}
-
-type rowScorer struct {
-	userScorer
-	rater models.Scorer
-	cells []features.Cell
-}
-
-func (s *rowScorer) Score(inputs []value.Value, want models.Want, result *models.Result) error {
-	if s.rater != nil && want&models.WantPrediction != 0 {
-		if err := s.rater.Score(inputs, want, result); err != nil || want&models.WantScore == 0 {
-			return err
-		}
-	}
-	if err := s.model.Inputs.Encode(inputs, s.cells); err != nil {
-		return err
-	}
-	s.userSignals = s.model.storedSignals(s.cells[models.UserInput].Key)
-	s.setContext(s.cells[models.FirstContextInput:])
-	if result.Score = float64(s.userScorer.Score(s.cells[models.ItemInput].Key)); s.rater == nil {
-		result.SetNumber(result.Score)
-	}
-	return nil
-}
-
-func (m *Model) storedSignals(user int32) *userSignals {
-	if m.cache.Load() == nil {
-		m.cache.CompareAndSwap(nil, new(userCache))
-	}
-	cache := m.cache.Load()
-	slot := &cache[uint32(user)%uint32(len(cache))]
-	signals := slot.Load()
-	if signals == nil || signals.user != user {
-		query := &models.UserQuery{User: user}
-		signals = m.newUserSignals(&part.Query{UserQuery: query, Description: m.Description}, m.blends[m.situation(query)])
-		slot.Store(signals)
-	}
-	return signals
 }
