@@ -11,8 +11,10 @@ import (
 type IntervalScorer struct {
 	description *Description
 	scorer      Scorer
-	cells       []features.Cell
+	cell        features.Cell
 	result      Result
+	// below and above are the quantiles of the last level.
+	level, below, above float64
 }
 
 // NewIntervalScorer refuses a model that has no intervals.
@@ -23,7 +25,7 @@ func NewIntervalScorer(model Model) (*IntervalScorer, error) {
 	case d.Intervals == nil:
 		return nil, Unsupported(model, "has no held-out errors to make intervals of; train it again, on 10 rows or more")
 	default:
-		return &IntervalScorer{description: d, scorer: model.NewScorer(), cells: make([]features.Cell, len(d.Inputs))}, nil
+		return &IntervalScorer{description: d, scorer: model.NewScorer()}, nil
 	}
 }
 
@@ -36,9 +38,11 @@ func (s *IntervalScorer) Interval(level float64, inputs []value.Value) (low, hig
 	if err := s.scorer.Score(inputs, WantPrediction, &s.result); err != nil {
 		return 0, 0, err
 	}
-	if err := d.Inputs.Encode(inputs, s.cells); err != nil {
-		return 0, 0, err
+	if level != s.level {
+		s.level = level
+		s.below, s.above = d.Intervals.Quantiles(level)
 	}
-	low, high = d.Intervals.Interval(level, s.result.Prediction.Float(), s.cells)
-	return d.Target.Floor(low), d.Target.Floor(high), nil
+	prediction := s.result.Prediction.Float()
+	size, err := d.Intervals.Size(prediction, d.Inputs, inputs, &s.cell)
+	return d.Target.Floor(prediction + size*s.below), d.Target.Floor(prediction + size*s.above), err
 }

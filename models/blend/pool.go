@@ -40,7 +40,7 @@ func newPool(problem *models.Problem, trials []*trial) *pool {
 	const mostScores = 2e6
 	weights := problem.CaseWeights()
 	p.scores = make([][]float64, len(trials))
-	for _, row := range sample(trials[0].held.Rows, mostScores/p.width) {
+	for _, row := range numeric.Sample(trials[0].held.Rows, mostScores/p.width) {
 		if slices.ContainsFunc(positions, func(of map[int32]int) bool { _, held := of[row]; return !held }) {
 			continue
 		}

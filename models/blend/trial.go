@@ -9,7 +9,6 @@ import (
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/internal/numeric"
 	"github.com/fmsql/fmsql/models/internal/validation"
-	"github.com/fmsql/fmsql/value"
 )
 
 const (
@@ -62,7 +61,7 @@ func (t *trial) finish(ctx context.Context) error {
 func (t *trial) trainFully(ctx context.Context) error {
 	var rows []int32
 	if most := t.rowsFor(t.mostCells); t.mostCells > 0 && most < t.problem.Data.Rows {
-		rows = sample(numeric.Upto(t.problem.Data.Rows), most)
+		rows = numeric.SampleRows(t.problem.Data.Rows, most)
 	}
 	part, err := t.train(ctx, rows, t.settings)
 	if t.final = true; err == nil && rows == nil && t.validatesTo > 0 && t.problem.Cases() >= t.validatesFrom {
@@ -76,23 +75,10 @@ func (t *trial) tryFold(ctx context.Context, split validation.Split) error {
 	if t.problem.Cases() >= fewCases {
 		settings = slices.Concat(settings, t.quick)
 	}
-	if _, err := t.train(ctx, sample(split.Fit, cmp.Or(t.trialRows, t.rowsFor(mostTrialCells))), settings); err != nil {
+	if _, err := t.train(ctx, numeric.Sample(split.Fit, cmp.Or(t.trialRows, t.rowsFor(mostTrialCells))), settings); err != nil {
 		return err
 	}
-	scorer, arguments := t.model.NewScorer(), make([]value.Value, len(t.problem.Inputs.Arguments()))
-	var result models.Result
-	for _, row := range split.Held {
-		t.problem.Arguments(int(row), arguments)
-		if err := scorer.Score(arguments, models.WantPrediction, &result); err != nil {
-			return err
-		}
-		if t.held.Rows = append(t.held.Rows, row); t.problem.Classes == nil {
-			t.held.Predictions = append(t.held.Predictions, result.Prediction.Float())
-		} else {
-			t.held.Predictions = append(t.held.Predictions, result.Probabilities...)
-		}
-	}
-	return ctx.Err()
+	return cmp.Or(ctx.Err(), t.problem.PredictRows(t.model, split.Held, &t.held))
 }
 
 // train fits a model to some rows, or to all for nil.
@@ -111,11 +97,4 @@ func (t *trial) train(ctx context.Context, rows []int32, settings []models.Choic
 func (t *trial) rowsFor(cells int) int {
 	const fewest = 10_000
 	return max(cells/len(t.problem.Inputs)/numeric.Heads(t.problem.Target.Labels.Len()), fewest)
-}
-
-func sample(rows []int32, most int) (some []int32) {
-	for i := range numeric.Spread(len(rows), most) {
-		some = append(some, rows[i])
-	}
-	return some
 }

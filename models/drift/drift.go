@@ -92,24 +92,23 @@ func newCheck(in *features.Input, column *features.Column, rows []int32, trained
 	unlimited, counts, missing := *in, make([]int, len(in.Seen.Shares)), 0
 	unlimited.Range = nil
 	var cell features.Cell
-	for _, row := range rows {
-		given := column.At(row)
+	for given, count := range column.Tally(rows) {
 		err := unlimited.Encode(given, &cell)
 		isUnknown := in.Role == features.Categorical && cell.Key == features.Unknown || in.Role >= features.Set && len(cell.Terms) == 0
 		switch {
 		case err != nil:
-			c.note(Unreadable, given)
+			c.note(Unreadable, given, count)
 			continue
 		case isUnknown && !given.IsMissing() && given.Text() != "[]" && given.Text() != "{}":
-			c.note(UnseenKeys, given)
+			c.note(UnseenKeys, given, count)
 			continue
 		case in.Range != nil && !math.IsNaN(cell.Number) && in.Range.Limit(cell.Number) != cell.Number:
-			c.note(OutOfRange, given)
+			c.note(OutOfRange, given, count)
 		case given.IsMissing():
-			missing++
+			missing += count
 		}
 		if len(counts) > 0 {
-			counts[in.Seen.Bin(in.Role, &cell)]++
+			counts[in.Seen.Bin(in.Role, &cell)] += count
 		}
 	}
 	if len(counts) > 0 {
@@ -120,13 +119,13 @@ func newCheck(in *features.Input, column *features.Column, rows []int32, trained
 	return c
 }
 
-// note counts a row, and keeps the first as the example.
-func (c *check) note(kind string, example value.Value) {
+// note counts some rows, and keeps the first as the example.
+func (c *check) note(kind string, example value.Value, rows int) {
 	at := slices.IndexFunc(c.findings, func(f Finding) bool { return f.Kind == kind })
 	if at < 0 {
 		at, c.findings = len(c.findings), append(c.findings, Finding{Input: c.input.Name, Kind: kind, Example: example})
 	}
-	c.findings[at].Rows++
+	c.findings[at].Rows += rows
 }
 
 // compare looks for drift in the counts of the training histogram's bins. Its rows are those that would have to move.
@@ -179,8 +178,8 @@ func (c *check) binName(bin int) string {
 	}
 }
 
-// misfit is the share of the rows that its largest finding has.
-func (c *check) misfit() (share float64) {
+// flaggedShare is the share of the rows that its largest finding has.
+func (c *check) flaggedShare() (share float64) {
 	for _, f := range c.findings {
 		share = max(share, float64(f.Rows)/float64(c.rows))
 	}
@@ -189,23 +188,20 @@ func (c *check) misfit() (share float64) {
 
 // findSwaps pairs the inputs whose columns fit each other far better than themselves.
 func findSwaps(checks []*check, rows, trainedOn int) map[*check]*check {
-	const sampled, mostSuspects, leastMisfit, better = 2000, 16, 0.03, 3
-	var sample []int32
-	for row := range numeric.Spread(rows, sampled) {
-		sample = append(sample, int32(row))
-	}
+	const sampled, mostSuspects, leastShare, better = 2000, 16, 0.03, 3
+	sample := numeric.SampleRows(rows, sampled)
 	present := slices.DeleteFunc(slices.Clone(checks), func(c *check) bool { return c == nil })
-	slices.SortStableFunc(present, func(a, b *check) int { return cmp.Compare(b.misfit(), a.misfit()) })
+	slices.SortStableFunc(present, func(a, b *check) int { return cmp.Compare(b.flaggedShare(), a.flaggedShare()) })
 	present, swaps := present[:min(len(present), mostSuspects)], map[*check]*check{}
 	for i, a := range present {
 		var partner *check
 		least := math.Inf(1)
 		for _, b := range present[i+1:] {
-			if a.misfit() < leastMisfit || swaps[a] != nil || swaps[b] != nil {
+			if a.flaggedShare() < leastShare || swaps[a] != nil || swaps[b] != nil {
 				continue
 			}
-			crossed := newCheck(a.input, b.column, sample, trainedOn).misfit() + newCheck(b.input, a.column, sample, trainedOn).misfit()
-			if better*crossed < a.misfit()+b.misfit() && crossed < least {
+			crossed := newCheck(a.input, b.column, sample, trainedOn).flaggedShare() + newCheck(b.input, a.column, sample, trainedOn).flaggedShare()
+			if better*crossed < a.flaggedShare()+b.flaggedShare() && crossed < least {
 				partner, least = b, crossed
 			}
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/internal/linalg"
 	"github.com/fmsql/fmsql/models/internal/numeric"
 	"github.com/fmsql/fmsql/models/internal/source"
 	"github.com/fmsql/fmsql/models/metrics"
@@ -24,40 +25,73 @@ func Importance(ctx context.Context, model models.Model, table *features.Table) 
 	if _, err := table.Column(d.Target.Name); err != nil || table.Rows == 0 {
 		return nil, cmp.Or(err, source.ErrNoRows)
 	}
-	var rows []int32
-	for row := range numeric.Spread(table.Rows, sampled) {
-		rows = append(rows, int32(row))
-	}
-	t, err := newTest(model, table, rows, defaultEvaluation())
+	t, err := newTest(model, table, numeric.SampleRows(table.Rows, sampled), defaultEvaluation())
 	if err != nil {
 		return nil, err
 	}
-	before, err := t.loss(ctx)
-	random, shuffles := rand.New(rand.NewPCG(1, 0)), min(max(sampled/len(rows), 1), mostShuffles)
-	var figures []Metric
-	for input := 0; input < len(t.inputs) && err == nil; input++ {
-		rise := before.Plus(-1, before)
-		for i := 0; i < shuffles && err == nil && d.Inputs[input].Role != features.Unused; i++ {
-			t.shuffled, t.donors = input, slices.Clone(t.rows)
-			random.Shuffle(len(t.donors), func(a, b int) { t.donors[a], t.donors[b] = t.donors[b], t.donors[a] })
-			var after metrics.Estimate
-			after, err = t.loss(ctx)
-			rise = rise.Plus(1/float64(shuffles), after.Plus(-1, before))
+	losses, err := t.shuffledLosses(ctx, min(max(sampled/len(t.weights), 1), mostShuffles))
+	if err != nil {
+		return nil, err
+	}
+	estimate := func(losses []float64) metrics.Estimate {
+		mean := metrics.Mean(t.weights, func(place int) float64 { return losses[place] })
+		if d.Task == models.Classification {
+			return mean
 		}
+		return mean.Root()
+	}
+	var figures []Metric
+	before := estimate(losses[len(t.inputs)])
+	for input := range t.inputs {
+		rise := estimate(losses[input]).Plus(-1, before)
 		figures = append(figures, Metric{Name: d.Inputs[input].Name, Value: rise.Value, StdError: rise.StdError()})
 	}
 	slices.SortStableFunc(figures, func(a, b Metric) int { return cmp.Compare(b.Value, a.Value) })
-	return figures, err
+	return figures, nil
 }
 
-func (t *test) loss(ctx context.Context) (metrics.Estimate, error) {
-	measure := t.numbers
-	if t.model.Describe().Task == models.Classification {
-		measure = t.classes
-	}
-	figures, err := measure(ctx)
+// shuffledLosses returns, for each input and then for none, each row's mean loss when that input is shuffled.
+func (t *test) shuffledLosses(ctx context.Context, shuffles int) ([][]float64, error) {
+	loss, err := t.rowLoss()
 	if err != nil {
-		return metrics.Estimate{}, err
+		return nil, err
 	}
-	return figures[slices.IndexFunc(figures, func(m Metric) bool { return m.Name == "rmse" || m.Name == "logloss" })].estimate, nil
+	random, donors := rand.New(rand.NewPCG(1, 0)), make([][]int, shuffles)
+	for i := range donors {
+		donors[i] = random.Perm(len(t.rows))
+	}
+	losses := linalg.Vectors(len(t.inputs)+1, len(t.weights))
+	return losses, t.score(ctx, func(i int, s *rowScorer) error {
+		before := loss(i, s)
+		for _, list := range losses {
+			list[t.places[i]] = before
+		}
+		for input, own := range s.inputs {
+			for k := 0; k < shuffles && t.model.Describe().Inputs[input].Role != features.Unused; k++ {
+				if s.inputs[input] = t.inputs[input].At(t.rows[donors[k][i]]); s.inputs[input] == own {
+					continue
+				}
+				if err := s.score(); err != nil {
+					return err
+				}
+				losses[input][t.places[i]] += (loss(i, s) - before) / float64(shuffles)
+			}
+			s.inputs[input] = own
+		}
+		return nil
+	})
+}
+
+// rowLoss returns a function for the squared error or the log loss of a usable row that was just scored.
+func (t *test) rowLoss() (func(i int, s *rowScorer) float64, error) {
+	if d := t.model.Describe(); d.Task == models.Classification {
+		return func(i int, s *rowScorer) float64 {
+			return metrics.LogLoss(s.result.Probabilities, d.Target.Labels.Find(t.target.At(t.rows[i])))
+		}, nil
+	}
+	truth, mean, err := t.readNumbers()
+	return func(i int, s *rowScorer) float64 {
+		miss := s.number(mean) - truth[t.places[i]]
+		return miss * miss
+	}, err
 }

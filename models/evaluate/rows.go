@@ -29,9 +29,6 @@ type test struct {
 	rows    []int32            // the usable ones
 	places  []int32            // of those among the rows given
 	weights []float64          // of the rows given; 0 for one that is not usable
-	// donors, unless nil, has for each usable row the row whose value it gets in the input that is shuffled.
-	donors   []int32
-	shuffled int
 }
 
 func evaluateRows(ctx context.Context, model models.Model, table *features.Table, rows []int32, e evaluation) ([]Metric, error) {
@@ -90,7 +87,7 @@ func newTest(model models.Model, table *features.Table, rows []int32, e evaluati
 	if t.rows, err = source.RowsWith(t.rows, needed...); err != nil {
 		return nil, err
 	}
-	t.weights = make([]float64, len(rows))
+	t.weights, t.places = make([]float64, len(rows)), make([]int32, 0, len(t.rows))
 	for place, row := range rows {
 		if len(t.places) < len(t.rows) && t.rows[len(t.places)] == row {
 			t.places, t.weights[place] = append(t.places, int32(place)), numeric.WeightOf(weights, row)
@@ -107,47 +104,67 @@ func (t *test) fillRow(row int32, dst []value.Value) {
 	}
 }
 
-// score hands the result for each usable row to keep, with the row's number among those.
-func (t *test) score(ctx context.Context, keep func(i int, result *models.Result)) error {
+// rowScorer scores rows on one goroutine.
+type rowScorer struct {
+	scorer models.Scorer
+	inputs []value.Value
+	result models.Result
+}
+
+func (s *rowScorer) score() error { return s.scorer.Score(s.inputs, models.WantPrediction, &s.result) }
+
+// number is the last prediction, or the fallback where written rules gave none.
+func (s *rowScorer) number(fallback float64) float64 {
+	if s.result.Prediction.IsNumber() {
+		return s.result.Prediction.Float()
+	}
+	return fallback
+}
+
+// score hands each usable row to visit once it is scored, with the row's number among those.
+func (t *test) score(ctx context.Context, visit func(i int, s *rowScorer) error) error {
 	const grain = 256
 	failures := make([]error, len(t.rows)/grain+1)
 	parallel.For(t.threads, len(t.rows), grain, func(_, low, high int) {
-		scorer, inputs := t.model.NewScorer(), make([]value.Value, len(t.inputs))
-		var result models.Result
+		s := &rowScorer{scorer: t.model.NewScorer(), inputs: make([]value.Value, len(t.inputs))}
 		for i := low; i < high && ctx.Err() == nil; i++ {
-			if t.fillRow(t.rows[i], inputs); t.donors != nil {
-				inputs[t.shuffled] = t.inputs[t.shuffled].At(t.donors[i])
+			t.fillRow(t.rows[i], s.inputs)
+			err := s.score()
+			if err == nil {
+				err = visit(i, s)
 			}
-			if err := scorer.Score(inputs, models.WantPrediction, &result); err != nil {
+			if err != nil {
 				failures[low/grain] = fmt.Errorf("row %d: %w", t.rows[i]+1, err)
 				return
 			}
-			keep(i, &result)
 		}
 	})
 	return cmp.Or(ctx.Err(), cmp.Or(failures...))
 }
 
-func (t *test) numbers(ctx context.Context) ([]Metric, error) {
+// readNumbers returns the target of each row given, and the mean that the baseline predicts.
+func (t *test) readNumbers() (truth []float64, mean float64, err error) {
 	numbers, err := source.ReadTargets(t.target, t.rows)
+	truth = make([]float64, len(t.weights))
+	for i, number := range numbers {
+		truth[t.places[i]] = number
+	}
+	if d := t.model.Describe(); !math.IsNaN(d.Target.Mean) && d.Rows > 0 {
+		return truth, d.Target.Mean, err
+	}
+	return truth, stat.Mean(truth, t.weights), err
+}
+
+func (t *test) numbers(ctx context.Context) ([]Metric, error) {
+	truth, mean, err := t.readNumbers()
 	if err != nil {
 		return nil, err
 	}
-	truth := make([]float64, len(t.weights))
-	for i, place := range t.places {
-		truth[place] = numbers[i]
-	}
-	mean := t.model.Describe().Target.Mean
-	if math.IsNaN(mean) || t.model.Describe().Rows == 0 {
-		mean = stat.Mean(truth, t.weights)
-	}
 	predicted := slices.Repeat([]float64{mean}, len(truth))
 	baseline := metrics.Regression(truth, predicted, t.weights)
-	// A row that written rules leave unanswered keeps the mean.
-	err = t.score(ctx, func(i int, result *models.Result) {
-		if result.Prediction.IsNumber() {
-			predicted[t.places[i]] = result.Prediction.Float()
-		}
+	err = t.score(ctx, func(i int, s *rowScorer) error {
+		predicted[t.places[i]] = s.number(mean)
+		return nil
 	})
 	ours := metrics.Regression(truth, predicted, t.weights)
 	return explained([]Metric{
@@ -161,15 +178,21 @@ func (t *test) classes(ctx context.Context) ([]Metric, error) {
 	labels := target.Labels.Len()
 	truth, probabilities := make([]int32, len(t.weights)), make([]float64, labels*len(t.weights))
 	of := func(place int) []float64 { return probabilities[place*labels : (place+1)*labels] }
-	err := t.score(ctx, func(i int, result *models.Result) {
+	err := t.score(ctx, func(i int, s *rowScorer) error {
 		truth[t.places[i]] = target.Labels.Find(t.target.At(t.rows[i]))
-		copy(of(int(t.places[i])), result.Probabilities)
+		copy(of(int(t.places[i])), s.result.Probabilities)
+		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
 	ours := metrics.Classification(truth, of, t.weights, target.Positive, t.threshold)
-	base := metrics.Classification(truth, func(int) []float64 { return target.Shares }, t.weights, target.Positive, math.NaN())
+	// The baseline treats all rows alike, so one row for each label, and one for the unknown ones, can stand for them.
+	classes, totals := append([]int32{features.Unknown}, numeric.Upto(labels)...), make([]float64, 1+labels)
+	for place, class := range truth {
+		totals[1+class] += t.weights[place]
+	}
+	base := metrics.Classification(classes, func(int) []float64 { return target.Shares }, totals, target.Positive, math.NaN())
 	const name = "majority class"
 	figures := explained([]Metric{
 		measure("accuracy", ours.Accuracy, base.Accuracy, name), measure("auc", ours.AUC, base.AUC, name),

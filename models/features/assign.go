@@ -61,8 +61,8 @@ func (a *Assignment) notef(format string, args ...any) {
 func (a *Assignment) sample(rows []int32) (values []value.Value) {
 	const most = 1000
 	present := slices.DeleteFunc(slices.Clone(rows), func(row int32) bool { return a.Column.At(row).Kind == value.Null })
-	for i := range numeric.Spread(len(present), most) {
-		values = append(values, a.Column.At(present[i]))
+	for _, row := range numeric.Sample(present, most) {
+		values = append(values, a.Column.At(row))
 	}
 	return values
 }
@@ -80,12 +80,12 @@ func (c *Column) Repeats(rows []int32) bool {
 
 // findAmounts looks for numbers that all have one currency or percent sign, or only separators of thousands.
 func (a *Assignment) findAmounts(rows []int32) bool {
-	seen, units := make([]bool, len(a.Column.texts)), map[string]bool{"": true}
-	for _, row := range rows {
-		if kind, index := a.Column.raw(row); kind >= value.Text && !seen[index] {
-			_, unit, ok := a.Column.texts[index].Amount()
+	units := map[string]bool{"": true}
+	for cell := range a.Column.Tally(rows) {
+		if cell.Kind >= value.Text {
+			_, unit, ok := cell.Amount()
 			// Letters beside digits, as in "ABC 123", may as well be a code.
-			if seen[index], units[unit] = true, true; !ok || len(units) > 2 || strings.ToLower(unit) != unit && ascii.Only(unit) {
+			if units[unit] = true; !ok || len(units) > 2 || strings.ToLower(unit) != unit && ascii.Only(unit) {
 				return false
 			}
 		}

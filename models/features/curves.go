@@ -34,7 +34,7 @@ func (s *Scaling) FitCurves(data *Data, rows []int32, targets [][]float64, mostB
 		if len(numeric.BandEdges(xs, 3, 1)) == 0 || s.Columns[input].Factor == 1 {
 			return
 		}
-		line := s.Columns[input].tameSkew(xs, ys)
+		line := s.Columns[input].compressSkew(xs, ys)
 		if len(rows) >= plenty*numerics {
 			line = nil // a bend may show only beside other inputs, and there are rows enough to look for it
 		}
@@ -57,23 +57,23 @@ func (c *ColumnScaling) compress(x float64) float64 {
 	return x
 }
 
-// tameSkew may give a numeric input a knee. It returns the numbers as the model's line will see them.
-func (c *ColumnScaling) tameSkew(xs []float64, ys [][]float64) []float64 {
+// compressSkew may give a numeric input a logarithm. It returns the numbers as the model's line will see them.
+func (c *ColumnScaling) compressSkew(xs []float64, ys [][]float64) []float64 {
 	const skewed = 2
 	if !(math.Abs(stat.Skew(xs, nil)) > skewed) {
 		return xs
 	}
 	median := func(numbers []float64) float64 { return slices.Sorted(slices.Values(numbers))[len(numbers)/2] }
-	tamed, distances := ColumnScaling{Origin: median(xs)}, []float64(nil)
+	compressed, distances := ColumnScaling{Origin: median(xs)}, []float64(nil)
 	for _, x := range xs {
-		if x != tamed.Origin {
-			distances = append(distances, math.Abs(x-tamed.Origin))
+		if x != compressed.Origin {
+			distances = append(distances, math.Abs(x-compressed.Origin))
 		}
 	}
-	tamed.Knee = median(distances)
+	compressed.Knee = median(distances)
 	logs, gain := make([]float64, len(xs)), 0.0
 	for i, x := range xs {
-		logs[i] = tamed.compress(x)
+		logs[i] = compressed.compress(x)
 	}
 	for _, y := range ys {
 		gain += math.Abs(stat.Correlation(logs, y, nil)) - math.Abs(stat.Correlation(xs, y, nil))
@@ -82,7 +82,7 @@ func (c *ColumnScaling) tameSkew(xs []float64, ys [][]float64) []float64 {
 		return xs
 	}
 	centre, deviation := numeric.Standard(logs)
-	c.Knee, c.Origin, c.Centre, c.Factor = tamed.Knee, tamed.Origin, centre, 1/deviation
+	c.Knee, c.Origin, c.Centre, c.Factor = compressed.Knee, compressed.Origin, centre, 1/deviation
 	c.Mean = c.Origin + math.Copysign(c.Knee*math.Expm1(math.Abs(centre)), centre)
 	return logs
 }

@@ -29,24 +29,15 @@ func FitDistribution(in *Input, column *Encoded, rows int) (d Distribution) {
 	if in.Role == Unused || in.Part != Entire {
 		return d
 	}
-	data, cell := &Data{Rows: rows, Columns: []Encoded{*column}}, make([]Cell, 1)
-	each := func(visit func(*Cell)) {
-		for row := range numeric.Spread(rows, SampledRows) {
-			data.Row(row, cell)
-			visit(&cell[0])
+	sample, counts := numeric.SampleRows(rows, SampledRows), map[int32]int{}
+	var cell Cell
+	for _, row := range sample {
+		if column.Cell(int(row), &cell); cell.mainKey(in.Role) != Unknown {
+			counts[cell.mainKey(in.Role)]++
 		}
 	}
-	var numbers []float64
-	counts := map[int32]int{}
-	each(func(c *Cell) {
-		if in.Role == Numeric && !math.IsNaN(c.Number) {
-			numbers = append(numbers, c.Number)
-		} else if key := c.mainKey(in.Role); key != Unknown {
-			counts[key]++
-		}
-	})
-	slices.Sort(numbers)
-	for bin := 1; bin < bins && numbers != nil; bin++ {
+	numbers := numeric.SortedSample(column.Numbers, SampledRows)
+	for bin := 1; bin < bins && len(numbers) > 0; bin++ {
 		d.Edges = slices.Compact(append(d.Edges, numbers[bin*len(numbers)/bins]))
 	}
 	// A key that is rare would be frequent only by the luck of the sample.
@@ -54,7 +45,10 @@ func FitDistribution(in *Input, column *Encoded, rows int) (d Distribution) {
 	slices.SortFunc(frequent, func(a, b int32) int { return cmp.Or(counts[b]-counts[a], int(a-b)) })
 	d.Keys = frequent[:min(len(frequent), 2*bins)]
 	d.Shares = make([]float32, len(d.Edges)+len(d.Keys)+2)
-	each(func(c *Cell) { d.Shares[d.Bin(in.Role, c)] += 1 / float32(min(rows, SampledRows)) })
+	for _, row := range sample {
+		column.Cell(int(row), &cell)
+		d.Shares[d.Bin(in.Role, &cell)] += 1 / float32(len(sample))
+	}
 	return d
 }
 

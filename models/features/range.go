@@ -28,17 +28,11 @@ func (r *Range) Limit(x float64) float64 {
 // all others, so a long tail stays and a typing error does not. Numbers that differ only by rounding are one number.
 func FitRange(numbers []float64) *Range {
 	const sampled, tailShare, outlierShare, fewest = 2048, 20, 100, 20
-	var sample []float64
-	for row := range numeric.Spread(len(numbers), sampled) {
-		if !math.IsNaN(numbers[row]) {
-			sample = append(sample, numbers[row])
-		}
-	}
-	if slices.Sort(sample); sample == nil {
-		if sample = slices.DeleteFunc(slices.Clone(numbers), math.IsNaN); len(sample) == 0 {
+	sample := numeric.SortedSample(numbers, sampled)
+	if len(sample) == 0 {
+		if sample = numeric.SortedSample(numbers, len(numbers)); len(sample) == 0 {
 			return nil
 		}
-		slices.Sort(sample)
 	}
 	tail := len(sample) / tailShare
 	low, median, high := sample[tail], sample[len(sample)/2], sample[len(sample)-1-tail]

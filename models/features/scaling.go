@@ -155,7 +155,12 @@ func (s *Scaling) AverageKeys(schema Schema, data *Data) {
 func (s *Scaling) Apply(row []Cell, dst *linalg.Vector) {
 	dst.Indices, dst.Values = dst.Indices[:0], dst.Values[:0]
 	for i := range s.Columns {
-		s.Columns[i].Append(&row[s.Columns[i].Input], dst)
+		c := &s.Columns[i]
+		if cell := &row[c.Input]; c.Role == Numeric && c.Knee == 0 && !math.IsNaN(cell.Number) { // the usual case, without a call
+			dst.Add(c.Offset, float32((cell.Number-c.Centre)*c.Factor))
+		} else {
+			c.Append(cell, dst)
+		}
 	}
 }
 

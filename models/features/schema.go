@@ -73,7 +73,12 @@ func (s Schema) Names() []string {
 // Encode fills dst, which has a Cell for each input, from a value for each argument. It reuses the cells' memory.
 func (s Schema) Encode(row []value.Value, dst []Cell) error {
 	for i := range s {
-		if err := s[i].Encode(row[s.Argument(i)], &dst[i]); err != nil {
+		in, v := &s[i], &row[s.Argument(i)]
+		// Most cells are plain numbers within the range, which need no call.
+		if x := v.Float(); in.Range != nil && in.Format == Plain && in.Part == Entire && v.IsNumber() &&
+			x >= in.Range.Low && x <= in.Range.High {
+			dst[i].Number = x
+		} else if err := in.Encode(*v, &dst[i]); err != nil {
 			return err
 		}
 	}

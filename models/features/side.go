@@ -111,12 +111,11 @@ func (s *Side) Grown(keys int) *Side {
 // With returns side features for so many keys, in which some rows of a table replace what their owners had. The columns
 // are matched by name, and keys and words that training did not see are left out.
 func (s *Side) With(table *Table, rows, owners []int32, keys int) (*Side, error) {
-	var kept []int32
-	for key, isReplaced := range marked(owners, s.Data.Rows) {
-		if !isReplaced {
-			kept = append(kept, int32(key))
-		}
+	isReplaced := make([]bool, keys)
+	for _, owner := range owners {
+		isReplaced[owner] = true
 	}
+	kept := slices.DeleteFunc(numeric.Upto(s.Data.Rows), func(key int32) bool { return isReplaced[key] })
 	data, cell := s.Data.Select(kept), Cell{}
 	for i := range s.Schema {
 		in, to := &s.Schema[i], &data.Columns[i]
@@ -144,17 +143,6 @@ func (s *Side) With(table *Table, rows, owners []int32, keys int) (*Side, error)
 		}
 	}
 	return next, nil
-}
-
-// marked says which of the numbers below count are listed.
-func marked(listed []int32, count int) []bool {
-	marks := make([]bool, count)
-	for _, number := range listed {
-		if int(number) < count {
-			marks[number] = true
-		}
-	}
-	return marks
 }
 
 // Cells returns a key's side features. They point into the data, so never pass them to Encode.

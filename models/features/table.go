@@ -4,6 +4,7 @@ package features
 
 import (
 	"fmt"
+	"iter"
 	"runtime"
 	"slices"
 	"strings"
@@ -94,13 +95,19 @@ func (c *Column) intern(cell value.Value) (value.Kind, uint64) {
 
 // Select copies some rows of the table.
 func (t *Table) Select(rows []int32) *Table {
-	selected := NewTable(t.Names()...)
-	for i, column := range t.Columns {
-		for _, row := range rows {
-			selected.Columns[i].append(column.At(row))
-		}
+	selected := &Table{Rows: len(rows)}
+	for _, column := range t.Columns {
+		selected.Columns = append(selected.Columns, column.Select(rows))
 	}
-	selected.Rows = len(rows)
+	return selected
+}
+
+// Select copies some rows of the column.
+func (c *Column) Select(rows []int32) *Column {
+	selected := &Column{Name: c.Name}
+	for _, row := range rows {
+		selected.append(c.At(row))
+	}
 	return selected
 }
 
@@ -150,6 +157,27 @@ func (c *Column) At(row int32) value.Value {
 		return c.texts[bits]
 	}
 	return value.FromParts(kind, bits, "")
+}
+
+// Tally yields the cells in some rows, in order, each with how many rows it stands for. A text comes only once.
+func (c *Column) Tally(rows []int32) iter.Seq2[value.Value, int] {
+	return func(yield func(value.Value, int) bool) {
+		counts := make([]int32, len(c.texts))
+		for _, row := range rows {
+			if kind, index := c.raw(row); kind >= value.Text {
+				counts[index]++
+			}
+		}
+		for _, row := range rows {
+			count := int32(1)
+			if kind, index := c.raw(row); kind >= value.Text {
+				count, counts[index] = counts[index], 0
+			}
+			if count > 0 && !yield(c.At(row), int(count)) {
+				return
+			}
+		}
+	}
 }
 
 // AllRows numbers the rows of the table, for the functions that take a selection.

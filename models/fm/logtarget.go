@@ -6,12 +6,10 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/fmsql/fmsql/models"
-	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/models/internal/numeric"
 	"github.com/fmsql/fmsql/value"
+	"gonum.org/v1/gonum/stat"
 )
 
 // The scales on which a number is fitted.
@@ -87,27 +85,20 @@ func trainOnScale(ctx context.Context, problem *models.Problem, scale string) (*
 func pilot(ctx context.Context, problem *models.Problem, scale string) (held models.HeldOut, squares float64, err error) {
 	const sweeps, enoughHeld, mostHeld, mostFitted = 16, 1000, 2000, 8000
 	for _, split := range problem.Validation().Splits(enoughHeld, mostHeld) {
-		var rows []int32
-		for i := range numeric.Spread(len(split.Fit), mostFitted) {
-			rows = append(rows, split.Fit[i])
-		}
-		short, description := *problem, *problem.Description // copies, whose settings are not recorded
-		description.Settings, description.Notes, description.Curve = nil, nil, nil
-		short.Description, short.Data, short.Groups, short.Repeats = &description, problem.Data.Select(rows), nil, false
-		short.Y, short.Weights = features.Gather(problem.Y, rows, 0), features.Gather(problem.Weights, rows, 0)
+		short := problem.Part(numeric.Sample(split.Fit, mostFitted))
 		short.Chosen = slices.Insert(slices.Clone(problem.Chosen), 0, models.Choice{Name: "iterations", Value: value.Int(sweeps)})
 		short.Progress = func(_ string, done, total int) { problem.Progress("trying on held-out rows", done, total) }
-		m, err := trainOnScale(ctx, &short, scale)
+		m, err := trainOnScale(ctx, short, scale)
+		if err == nil {
+			err = problem.PredictRows(m, split.Held, &held)
+		}
 		if err != nil {
 			return held, 0, err
 		}
-		s := m.newRowScorer()
-		for _, row := range split.Held {
-			prediction := s.numberAt(problem.Data, int(row))
-			held.Rows, held.Predictions = append(held.Rows, row), append(held.Predictions, prediction)
-			residual := problem.Y[row] - prediction
-			squares += numeric.WeightOf(problem.Weights, row) * residual * residual
-		}
+	}
+	for i, row := range held.Rows {
+		residual := problem.Y[row] - held.Predictions[i]
+		squares += numeric.WeightOf(problem.Weights, row) * residual * residual
 	}
 	return held, squares, nil
 }

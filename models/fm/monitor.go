@@ -34,9 +34,7 @@ func (t *training) newMonitor(rows []int32) *monitor {
 		few *= 4 // their errors also make the intervals
 	}
 	if rows == nil {
-		for row := range numeric.Spread(t.Data.Rows, few) {
-			rows = append(rows, int32(row))
-		}
+		rows = numeric.SampleRows(t.Data.Rows, few)
 	}
 	heads := len(t.Likelihood.InitialBiases())
 	m := &monitor{

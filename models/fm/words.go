@@ -71,9 +71,8 @@ func (t *training) linearProblem() linear.Problem {
 // pairsBeat reports whether a short chain with strong pairs predicts a linear model's first held-out rows better.
 func (t *training) pairsBeat(ctx context.Context, trial *linear.Trial) (bool, error) {
 	const sweeps, burnIn = 16, 4
-	rival, problem, description := *t, *t.Problem, *t.Description // copies, whose settings are not recorded
-	description.Settings, description.Notes = nil, nil
-	rival.Problem, problem.Description = &problem, &description
+	rival := *t
+	rival.Problem = t.Part(nil) // whose settings are not recorded
 	rival.arrange()
 	if err := rival.chooseShape(); err != nil {
 		return false, err

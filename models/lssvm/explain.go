@@ -4,17 +4,16 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sort"
-
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/codec"
 	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/models/internal/linalg"
 	"github.com/fmsql/fmsql/models/internal/numeric"
+	"github.com/fmsql/fmsql/models/topk"
 	"github.com/fmsql/fmsql/value"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 )
 
 // An explanation has at most so many inputs, and so many training rows out of the nearest.
@@ -30,26 +29,26 @@ type exemplars struct {
 	multipliers []float64
 }
 
-func (t *trainer) exemplars(f *fit, slope float64) (w exemplars) {
+func (t *trainer) exemplars(f *fit, slope float64) (e exemplars) {
 	for _, row := range f.support {
 		var name value.Value
-		w.column, name = t.RowName(int(row))
-		w.names, w.targets = append(w.names, name), append(w.targets, t.rawTarget(row))
+		e.column, name = t.RowName(int(row))
+		e.names, e.targets = append(e.names, name), append(e.targets, t.rawTarget(row))
 	}
-	w.multipliers = slices.Concat(f.multipliers...)
-	floats.Scale(slope, w.multipliers)
-	return w
+	e.multipliers = slices.Concat(f.multipliers...)
+	floats.Scale(slope, e.multipliers)
+	return e
 }
 
-func (w *exemplars) code(c *codec.Coder, m *Model) {
-	c.Text("row_column", &w.column)
-	c.Values("row_names", &w.names)
-	codec.Numbers(c, "row_targets", &w.targets)
-	codec.Numbers(c, "row_multipliers", &w.multipliers)
+func (e *exemplars) code(c *codec.Coder, m *Model) {
+	c.Text("row_column", &e.column)
+	c.Values("row_names", &e.names)
+	codec.Numbers(c, "row_targets", &e.targets)
+	codec.Numbers(c, "row_multipliers", &e.multipliers)
 	noLabel := func(label float64) bool { return !(label >= 0 && label < float64(m.Target.Labels.Len())) }
-	c.Require(len(w.names) == m.Support.Rows() && len(w.targets) == len(w.names) &&
-		(len(w.multipliers) == 0 || len(w.multipliers) == len(m.Coefficients)) &&
-		(m.Task != models.Classification || !slices.ContainsFunc(w.targets, noLabel)),
+	c.Require(len(e.names) == m.Support.Rows() && len(e.targets) == len(e.names) &&
+		(len(e.multipliers) == 0 || len(e.multipliers) == len(m.Coefficients)) &&
+		(m.Task != models.Classification || !slices.ContainsFunc(e.targets, noLabel)),
 		"its training rows are inconsistent")
 }
 
@@ -112,14 +111,14 @@ func (s *scorer) effectOf(output int) func(feature int32, from, to float32) floa
 	return func(feature int32, from, to float32) float64 {
 		step := float64(to) - float64(from)
 		unit.Indices[0] = feature
-		effectOf := -step * s.linear(output, unit)
+		linear := -step * s.linear(output, unit)
 		if !s.nonlinear || step == 0 {
-			return effectOf
+			return linear
 		}
 		copy(s.evaluator.row, partials)
 		s.evaluator.addProducts(s.Kernel.productFactor()*step, unit, 0)
 		s.Kernel.apply(s.evaluator.row, norm+step*(float64(to)+float64(from)))
-		return effectOf + s.outputs[output] - s.output(output, s.evaluator.row[:s.Support.Rows()])
+		return linear + s.outputs[output] - s.output(output, s.evaluator.row[:s.Support.Rows()])
 	}
 }
 
@@ -127,11 +126,11 @@ func (s *scorer) effectOf(output int) func(feature int32, from, to float32) floa
 // alike it is than the average; the multipliers add up to zero, so over all rows these parts add up to the output.
 func (s *scorer) rowReasons(output int) (reasons []models.Reason) {
 	m, p := s.Model, s.index().newEvaluator()
-	w, values := &m.exemplars, p.kernelRow(m.Kernel, s.point)
+	e, values := &m.exemplars, p.kernelRow(m.Kernel, s.point)
 	floats.AddConst(-stat.Mean(values, nil), values)
 	multipliers, similarity := m.Coefficients, values
-	if len(w.multipliers) > 0 {
-		multipliers = w.multipliers
+	if len(e.multipliers) > 0 {
+		multipliers = e.multipliers
 	}
 	if m.Kernel.Kind == Linear { // a product favours far-out rows, so go by distance
 		similarity = floats.AddScaledTo(make([]float64, p.count), values, -0.5, p.norms[:p.count])
@@ -140,13 +139,13 @@ func (s *scorer) rowReasons(output int) (reasons []models.Reason) {
 	part := func(j int32) float64 { return multipliers[output*p.count+int(j)] * values[j] }
 	alike := largest(numeric.Upto(p.count), nearestRows, func(j int32) float64 { return max(similarity[j], 0) })
 	for _, j := range largest(alike, shownRows, part) {
-		target := value.Float(w.targets[j])
+		target := value.Float(e.targets[j])
 		if m.Task == models.Classification {
-			target = m.Target.Labels.Key(int32(w.targets[j]))
+			target = m.Target.Labels.Key(int32(e.targets[j]))
 		}
 		reasons = append(reasons, models.Reason{
-			Kind: "row", Weight: part(j), Item: w.names[j],
-			Text: fmt.Sprintf("like %s %s, whose %s is %s", w.column, w.names[j], m.Target.Name, target),
+			Kind: "row", Weight: part(j), Item: e.names[j],
+			Text: fmt.Sprintf("like %s %s, whose %s is %s", e.column, e.names[j], m.Target.Name, target),
 		})
 	}
 	return reasons
@@ -154,15 +153,14 @@ func (s *scorer) rowReasons(output int) (reasons []models.Reason) {
 
 // largest returns the elements whose weights are furthest from zero, in that order, and none that has no weight.
 func largest[T any](list []T, count int, weight func(T) float64) (kept []T) {
-	var sizes []float64
-	for _, element := range list {
-		size := math.Abs(weight(element))
-		if !(size > 0) || count < 1 || (len(sizes) == count && size <= sizes[count-1]) {
-			continue
+	sizes := make([]float32, len(list))
+	for i, element := range list {
+		sizes[i] = float32(math.Abs(weight(element)))
+	}
+	for _, entry := range topk.Select(nil, sizes, count, nil) {
+		if sizes[entry.Item] > 0 {
+			kept = append(kept, list[entry.Item])
 		}
-		feature := sort.Search(len(sizes), func(i int) bool { return sizes[i] < size })
-		sizes, kept = slices.Insert(sizes, feature, size), slices.Insert(kept, feature, element)
-		sizes, kept = sizes[:min(count, len(sizes))], kept[:min(count, len(kept))]
 	}
 	return kept
 }

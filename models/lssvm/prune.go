@@ -1,16 +1,14 @@
 package lssvm
 
 import (
-	"cmp"
 	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/models/internal/linalg"
 	"github.com/fmsql/fmsql/models/internal/numeric"
 	"github.com/fmsql/fmsql/models/internal/simd"
+	"gonum.org/v1/gonum/floats"
 )
 
 // The fit has got worse when so great a share of the rows is newly misclassified, or the squared error has grown by
@@ -78,9 +76,7 @@ func (t *trainer) prune(space *Space, whole *exactSystem, best *fit) *fit {
 
 // strongest returns, ascending, the rows that are left when a share of them, at least one, has been dropped.
 func strongest(multipliers [][]float64, share float64) []int32 {
-	sizes := sizes(multipliers)
-	rows := numeric.Upto(len(sizes))
-	slices.SortStableFunc(rows, func(a, b int32) int { return cmp.Compare(sizes[a], sizes[b]) })
+	rows := numeric.Order(sizes(multipliers))
 	rows = rows[max(int(share*float64(len(rows))), 1):]
 	slices.Sort(rows)
 	return rows

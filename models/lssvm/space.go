@@ -83,11 +83,8 @@ func compress(v, knee float64) float64 {
 
 // featureRange returns the range of features that an input takes.
 func (s *Space) featureRange(input int) (low, high int) {
-	columns := s.Scaling.Columns
-	if input+1 < len(columns) {
-		return int(columns[input].Offset), int(columns[input+1].Offset)
-	}
-	return int(columns[input].Offset), s.Scaling.Width
+	column := &s.Scaling.Columns[input]
+	return int(column.Offset), int(column.Offset) + column.Size
 }
 
 func (s *Space) code(c *codec.Coder, schema features.Schema) {
@@ -97,7 +94,7 @@ func (s *Space) code(c *codec.Coder, schema features.Schema) {
 	s.Scaling.Code(c, schema)
 	codec.Numbers(c, "knees", &s.Knees)
 	codec.Numbers(c, "stretches", &s.Scales)
-	c.Require(len(s.Knees) == s.Scaling.Width && len(s.Scales) == s.Scaling.Width, "its space lacks places")
+	c.Require(len(s.Knees) == s.Scaling.Width && len(s.Scales) == s.Scaling.Width, "its scales do not match its features")
 }
 
 // newEmbedder returns a function for one goroutine, which returns the point of a row. That lasts until its next call.

@@ -50,7 +50,7 @@ func (t *trainer) fitText() (spaces []*Space, f *fit) {
 		return t.fitWideKernel(space, text, trial)
 	}
 	t.kernel.Kind = Linear
-	t.Notef(`the inputs are sparse and show no curve, so the kernel is linear; "kernel":"rbf" insists on one`)
+	t.Notef(`the inputs are sparse and show no curve, so the kernel is linear; "kernel":"rbf" overrides that`)
 	t.Record("landmarks", value.String(automatic)) // "none" would ask for the kernel matrix
 	f = t.finishLinear(trial)
 	t.keepExemplars(f, trial.Rows)

@@ -82,7 +82,7 @@ func (t *trainer) newFinal(space *Space) *exactSystem {
 
 // model folds the calibration into a fit's coefficients, and records the fit in the summary.
 func (t *trainer) model(space *Space, f *fit) *Model {
-	l := t.validate(f, t.representativeWeights(f.validated))
+	calibration := t.validate(f, t.representativeWeights(f.validated))
 	m := &Model{Description: t.Description, Space: *space, Kernel: t.kernel.withSigma(f.sigma)}
 	m.Support = *t.points(space, f.support)
 	if t.kernel.Kind != Linear {
@@ -95,20 +95,18 @@ func (t *trainer) model(space *Space, f *fit) *Model {
 		t.Record("support_vectors", value.Int(int64(len(f.support))))
 	}
 	m.Coefficients, m.Weights = slices.Concat(f.coefficients...), slices.Concat(f.linear...)
-	floats.Scale(l.Slope, m.Coefficients)
-	floats.Scale(l.Slope, m.Weights)
-	m.Biases = floats.AddScaledTo(make([]float64, t.outputs), l.Offsets, l.Slope, f.biases)
-	m.exemplars = t.exemplars(f, l.Slope)
+	floats.Scale(calibration.Slope, m.Coefficients)
+	floats.Scale(calibration.Slope, m.Weights)
+	m.Biases = floats.AddScaledTo(make([]float64, t.outputs), calibration.Offsets, calibration.Slope, f.biases)
+	m.exemplars = t.exemplars(f, calibration.Slope)
 	m.derive()
-	t.HeldOut = t.heldOut(f, l)
+	t.HeldOut = t.heldOut(f, calibration)
 
 	t.Record("scaling", value.String(space.describe()))
 	linear.RecordTFIDF(t.Problem, space.Scaling)
 	t.Record("kernel", value.String(t.kernel.Kind))
 	t.Record("gamma", value.Float(f.gamma))
 	if t.Classes == nil {
-		t.HeldOut = models.HeldOut{Rows: f.validated, Predictions: make([]float64, len(f.validated))}
-		floats.AddConst(t.centre, floats.ScaleTo(t.HeldOut.Predictions, t.unit, f.heldOut[0]))
 		t.Record("held_out_rmse", value.Float(t.unit*math.Sqrt(f.loss)))
 	} else {
 		t.Record("held_out_logloss", value.Float(f.loss))

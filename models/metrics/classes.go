@@ -4,113 +4,131 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/fmsql/fmsql/internal/parallel"
+	"github.com/fmsql/fmsql/models/internal/numeric"
 )
 
 // Scores measures predicted classes. With two classes, all but Accuracy and LogLoss are about the positive one;
 // with more, they are means over the classes that occur.
 type Scores struct{ Accuracy, AUC, LogLoss, Precision, Recall, F1 Estimate }
 
-// leastProbability keeps the loss of a confident mistake finite.
-const leastProbability = 1e-15
+// LogLoss is that of one row, whose class is below zero if the model lacks it.
+func LogLoss(probabilities []float64, class int32) float64 {
+	const least = 1e-15 // keeps the loss of a confident mistake finite
+	if class < 0 {
+		return -math.Log(least)
+	}
+	return -math.Log(max(probabilities[class], least))
+}
 
 // Classification compares probabilities with the true classes, in rows of some weights. A true class below zero is
 // one that the model does not know, and so always a mistake. Unless threshold is NaN, the positive one of two classes is
 // guessed from that probability on.
 func Classification(truth []int32, probabilities func(row int) []float64, weights []float64, positive int32, threshold float64) Scores {
 	rows, classes := len(truth), len(probabilities(0))
-	guesses, occurs := make([]int32, rows), make([]bool, classes)
+	c := confusion{truth: truth, guesses: make([]int32, rows), weights: weights, counted: make([]bool, classes)}
 	for row, class := range truth {
 		p := probabilities(row)
 		switch {
 		case math.IsNaN(threshold):
-			guesses[row] = int32(max(slices.Index(p, slices.Max(p)), 0))
+			c.guesses[row] = int32(max(slices.Index(p, slices.Max(p)), 0))
 		case p[positive] >= threshold:
-			guesses[row] = positive
+			c.guesses[row] = positive
 		default:
-			guesses[row] = 1 - positive
+			c.guesses[row] = 1 - positive
 		}
 		if class >= 0 && weights[row] > 0 {
-			occurs[class] = classes > 2 || class == positive
+			c.counted[class] = classes > 2 || class == positive
 		}
 	}
-	when := func(row int, holds bool) float64 {
-		if holds {
-			return weights[row]
-		}
-		return 0
-	}
-	s := Scores{
-		Accuracy: Ratio(rows, func(row int) (_, _ float64) { return when(row, guesses[row] == truth[row]), weights[row] }),
-		LogLoss: Ratio(rows, func(row int) (_, _ float64) {
-			given := 0.0
-			if truth[row] >= 0 {
-				given = probabilities(row)[truth[row]]
-			}
-			return -weights[row] * math.Log(max(given, leastProbability)), weights[row]
-		}),
-	}
-	means, counted := []*Estimate{&s.AUC, &s.Precision, &s.Recall, &s.F1}, 0.0
-	for _, mean := range means {
-		mean.Influence = make([]float64, rows)
-	}
-	for class := range int32(classes) {
-		if !occurs[class] {
-			continue
-		}
-		// Precision, recall and F1 differ in how much the rows guessed and the true rows count in the denominator.
-		found := func(guessed float64) Estimate {
-			return Ratio(rows, func(row int) (_, _ float64) {
-				isGuess, isTrue := guesses[row] == class, truth[row] == class
-				return when(row, isGuess && isTrue), guessed*when(row, isGuess) + (1-guessed)*when(row, isTrue)
-			})
-		}
-		area := AUC(weights, func(row int) (float64, bool) { return probabilities(row)[class], truth[row] == class })
-		for i, own := range []Estimate{area, found(1), found(0), found(0.5)} {
-			if i == 0 || !math.IsNaN(own.Value) { // a class that is never guessed has the precision 0
-				*means[i] = means[i].Plus(1, own)
+	s := Scores{AUC: Estimate{Influence: make([]float64, rows)}}
+	parallel.Do(func() {
+		counted := 0.0
+		for class := range int32(classes) {
+			if c.counted[class] {
+				s.AUC.add(AUC(weights, func(row int) (float64, bool) { return probabilities(row)[class], truth[row] == class }))
+				counted++
 			}
 		}
-		counted++
-	}
-	for _, mean := range means {
-		*mean = mean.through(mean.Value/counted, 1/counted)
-	}
+		s.AUC = s.AUC.through(s.AUC.Value/counted, 1/counted)
+	}, func() {
+		s.Accuracy = Mean(weights, func(row int) float64 { return indicator(c.guesses[row] == truth[row]) })
+		s.LogLoss = Mean(weights, func(row int) float64 { return LogLoss(probabilities(row), truth[row]) })
+		s.Precision, s.Recall, s.F1 = c.fMeasure(1), c.fMeasure(0), c.fMeasure(0.5)
+	})
 	return s
+}
+
+func indicator(holds bool) float64 {
+	if holds {
+		return 1
+	}
+	return 0
+}
+
+// confusion is the true and the guessed class of some rows.
+type confusion struct {
+	truth, guesses []int32
+	weights        []float64
+	counted        []bool // by class
+}
+
+// fMeasure is the mean over the counted classes of hits / (α·guessed + (1 − α)·true): precision for α = 1, recall for 0
+// and F1 for a half. A class that is never guessed has the precision 0.
+func (c *confusion) fMeasure(alpha float64) Estimate {
+	ratios, totals := make([]float64, len(c.counted)), make([]float64, len(c.counted))
+	for row, class := range c.truth {
+		weight := c.weights[row]
+		if totals[c.guesses[row]] += alpha * weight; class >= 0 {
+			totals[class] += (1 - alpha) * weight
+			ratios[class] += weight * indicator(class == c.guesses[row])
+		}
+	}
+	e, inverses, classes := Estimate{Influence: make([]float64, len(c.truth))}, make([]float64, len(totals)), 0.0
+	for class, counted := range c.counted {
+		if classes += indicator(counted); counted && totals[class] > 0 {
+			ratios[class], inverses[class] = ratios[class]/totals[class], 1/totals[class]
+			e.Value += ratios[class]
+		}
+	}
+	for row, class := range c.truth {
+		guess := c.guesses[row]
+		slope := -alpha * ratios[guess] * inverses[guess]
+		if class >= 0 {
+			slope += (indicator(class == guess) - (1-alpha)*ratios[class]) * inverses[class]
+		}
+		e.Influence[row] = c.weights[row] * slope
+	}
+	return e.through(e.Value/classes, 1/classes)
 }
 
 // AUC is the chance that a positive row scores above a negative one, ties counting half. Its influences are the
 // placement values of DeLong, DeLong and Clarke-Pearson (1988).
 func AUC(weights []float64, of func(row int) (score float64, positive bool)) Estimate {
-	type entry struct {
-		score     float64
-		row, side int32
-	}
-	entries := make([]entry, len(weights))
+	scores, sides := make([]float64, len(weights)), make([]uint8, len(weights))
 	var totals, below [2]float64
-	for row := range entries {
+	for row, weight := range weights {
 		score, positive := of(row)
-		if entries[row] = (entry{score, int32(row), 0}); positive {
-			entries[row].side = 1
-		}
-		totals[entries[row].side] += weights[row]
+		scores[row], sides[row] = score, uint8(indicator(positive))
+		totals[sides[row]] += weight
 	}
-	slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.score, b.score) })
-	e := Estimate{Influence: make([]float64, len(entries))}
-	for low, high := 0, 0; low < len(entries); low = high {
+	e, order := Estimate{Influence: scores}, numeric.Order(scores) // each score is read before it is overwritten
+	for low, high := 0, 0; low < len(order); low = high {
 		var tied [2]float64
-		for ; high < len(entries) && cmp.Compare(entries[high].score, entries[low].score) == 0; high++ {
-			tied[entries[high].side] += weights[entries[high].row]
+		for ; high < len(order) && cmp.Compare(scores[order[high]], scores[order[low]]) == 0; high++ {
+			tied[sides[order[high]]] += weights[order[high]]
 		}
 		placements := [2]float64{1 - (below[1]+tied[1]/2)/totals[1], (below[0] + tied[0]/2) / totals[0]}
-		for _, tie := range entries[low:high] {
-			e.Influence[tie.row] = placements[tie.side]
+		for _, row := range order[low:high] {
+			e.Influence[row] = placements[sides[row]]
 		}
 		e.Value += tied[1] * (below[0] + tied[0]/2)
 		below[0], below[1] = below[0]+tied[0], below[1]+tied[1]
 	}
 	e.Value /= totals[0] * totals[1]
-	for _, each := range entries {
-		e.Influence[each.row] = weights[each.row] * (e.Influence[each.row] - e.Value) / totals[each.side]
+	for row, weight := range weights {
+		e.Influence[row] = weight * (e.Influence[row] - e.Value) / totals[sides[row]]
 	}
 	return e
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 )
 
 // Estimate is a figure from a sample, with each row's influence on it (Hampel 1974). Its standard error follows from
@@ -13,7 +14,7 @@ type Estimate struct {
 	Influence []float64
 }
 
-// Ratio estimates the sum of the rows' numerators over that of their denominators, which covers every weighted mean.
+// Ratio estimates the sum of the rows' numerators over that of their denominators.
 func Ratio(rows int, terms func(row int) (numerator, denominator float64)) Estimate {
 	e, denominators := Estimate{Influence: make([]float64, rows)}, make([]float64, rows)
 	for row := range rows {
@@ -27,6 +28,24 @@ func Ratio(rows int, terms func(row int) (numerator, denominator float64)) Estim
 	floats.AddScaled(e.Influence, -e.Value, denominators)
 	floats.Scale(1/total, e.Influence)
 	return e
+}
+
+// Mean estimates the weighted mean of a figure for each row.
+func Mean(weights []float64, figure func(row int) float64) Estimate {
+	e := Estimate{Influence: make([]float64, len(weights))}
+	for row := range weights {
+		e.Influence[row] = figure(row)
+	}
+	e.Value = stat.Mean(e.Influence, weights)
+	floats.AddConst(-e.Value, e.Influence)
+	floats.Mul(e.Influence, weights)
+	return e.through(e.Value, 1/floats.Sum(weights))
+}
+
+// Root is the square root of the estimate, which it uses up.
+func (e Estimate) Root() Estimate {
+	root := math.Sqrt(e.Value)
+	return e.through(root, 0.5/max(root, 1e-300))
 }
 
 // StdError is the estimate's standard error.
@@ -44,6 +63,11 @@ func (e Estimate) Plus(factor float64, other Estimate) Estimate {
 	}
 	influence := floats.AddScaledTo(make([]float64, len(e.Influence)), e.Influence, factor, other.Influence)
 	return Estimate{e.Value + factor*other.Value, influence}
+}
+
+func (e *Estimate) add(other Estimate) {
+	e.Value += other.Value
+	floats.Add(e.Influence, other.Influence)
 }
 
 // through turns the estimate into a function of it, given that function's value and slope there.

@@ -13,18 +13,14 @@ type Errors struct{ RMSE, MAE, R2 Estimate }
 // Regression compares predictions with the true numbers, in rows of some weights.
 func Regression(truth, predicted, weights []float64) Errors {
 	mean := stat.Mean(truth, weights)
-	square := func(row int, guess float64) float64 {
-		return weights[row] * (truth[row] - guess) * (truth[row] - guess)
-	}
-	squares := Ratio(len(truth), func(row int) (_, _ float64) { return square(row, predicted[row]), weights[row] })
-	left := Ratio(len(truth), func(row int) (_, _ float64) { return square(row, predicted[row]), square(row, mean) })
-	root := math.Sqrt(squares.Value)
+	square := func(row int, guess float64) float64 { return (truth[row] - guess) * (truth[row] - guess) }
+	unexplained := Ratio(len(truth), func(row int) (_, _ float64) {
+		return weights[row] * square(row, predicted[row]), weights[row] * square(row, mean)
+	})
 	return Errors{
-		RMSE: squares.through(root, 0.5/max(root, 1e-300)),
-		MAE: Ratio(len(truth), func(row int) (_, _ float64) {
-			return weights[row] * math.Abs(truth[row]-predicted[row]), weights[row]
-		}),
-		R2: left.through(1-left.Value, -1),
+		RMSE: Mean(weights, func(row int) float64 { return square(row, predicted[row]) }).Root(),
+		MAE:  Mean(weights, func(row int) float64 { return math.Abs(truth[row] - predicted[row]) }),
+		R2:   unexplained.through(1-unexplained.Value, -1),
 	}
 }
 

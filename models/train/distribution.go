@@ -5,28 +5,16 @@ import (
 	"slices"
 
 	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/internal/numeric"
 )
 
 // sampleSize is how many rows the shape of a column is judged by.
 const sampleSize = 1 << 14
 
-// evenSample takes up to sampleSize values, evenly spaced.
-func evenSample[T any](values []T) []T {
-	sample := make([]T, min(len(values), sampleSize))
-	for i := range sample {
-		sample[i] = values[i*len(values)/len(sample)]
-	}
-	return sample
-}
-
 // distribution is a sorted sample of a target's numbers.
 type distribution []float64
 
-func distributionOf(numbers []float64) distribution {
-	sample := evenSample(numbers)
-	slices.Sort(sample)
-	return sample
-}
+func distributionOf(numbers []float64) distribution { return numeric.SortedSample(numbers, sampleSize) }
 
 func (d distribution) quantile(p float64) float64 { return d[int(p*float64(len(d)-1))] }
 

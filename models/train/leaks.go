@@ -1,9 +1,7 @@
 package train
 
 import (
-	"math"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/fmsql/fmsql/internal/parallel"
 	"github.com/fmsql/fmsql/models"
@@ -15,10 +13,7 @@ import (
 // differ in their targets, compared with rows in random order.
 func noteLeaks(p *models.Problem) {
 	const sampled, fewest, leftOver = 4096, 30, 0.02
-	var rows []int32
-	for row := range numeric.Spread(p.Data.Rows, sampled) {
-		rows = append(rows, int32(row))
-	}
+	rows := numeric.SampleRows(p.Data.Rows, sampled)
 	rand.New(rand.NewPCG(p.Seed, 0)).Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
 	usual, pairs := meanDifference(p, rows, nil)
 	if pairs < fewest || (p.Classes != nil && usual*float64(pairs) < fewest) {
@@ -44,25 +39,13 @@ func noteLeaks(p *models.Problem) {
 	}
 }
 
-// sortedBy orders up to 65,536 rows by a categorical or numeric input, stably. Each row's place rides in the last bits of its
-// value, since plain numbers sort several times faster than by a function.
+// sortedBy orders some rows by a categorical or numeric input, stably.
 func sortedBy(column *features.Encoded, rows []int32) []int32 {
-	const places = 1<<16 - 1
-	order, sorted := make([]uint64, len(rows)), make([]int32, len(rows))
-	for i, row := range rows {
-		var bits uint64
-		if column.Keys != nil {
-			bits = uint64(column.Keys[row]) << 32
-		} else if bits = math.Float64bits(column.Numbers[row]) ^ 1<<63; bits < 1<<63 {
-			bits ^= 1<<63 - 1 // negative numbers descend with their bits
-		}
-		order[i] = bits&^places | uint64(i)
+	numbers := features.Gather(column.Numbers, rows, 0)
+	for _, key := range features.Gather(column.Keys, rows, 0) {
+		numbers = append(numbers, float64(key))
 	}
-	slices.Sort(order)
-	for i, bits := range order {
-		sorted[i] = rows[bits&places]
-	}
-	return sorted
+	return features.Gather(rows, numeric.Order(numbers), 0)
 }
 
 // meanDifference compares each row's target with the next one's, unless they are of one group or have different keys.

@@ -93,7 +93,7 @@ func (p *plan) findReturns(spare []*features.Column) error {
 func (p *plan) findTime(spare []*features.Column) {
 	var dates, positions []*features.Column
 	for _, column := range spare {
-		stats, held := p.stats[column], events.CountContents(column, evenSample(p.rows))
+		stats, held := p.stats[column], events.CountContents(column, p.sampleRows())
 		switch {
 		case distinctValues(column, p.rows, 2) < 2 || p.describes(column, p.item):
 		case nameHas(column, personalWords) && p.describes(column, p.user): // by name, as a user's only basket has one date too

@@ -72,7 +72,7 @@ func parseOptions(family *models.Family, text string) (*parsed, error) {
 		"ignore":      options.Names(&o.ignore),
 		"tfidf":       options.Names(&o.tfidf),
 		"positive":    options.Cell(&o.positive),
-		"outliers": options.Checked(models.Setting{Choices: []string{"skip", "keep"}},
+		"outliers": options.Checked(models.Setting{Choices: []string{"cap", "keep"}},
 			func(v value.Value) { o.keepOutliers = v.Text() == "keep" }),
 		"seed": options.Checked(models.Setting{Min: math.MinInt64, Max: math.MaxInt64, Whole: true},
 			func(v value.Value) { o.seed = v.Int() }),

@@ -11,6 +11,7 @@ import (
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/events"
 	"github.com/fmsql/fmsql/models/features"
+	"github.com/fmsql/fmsql/models/internal/numeric"
 	"github.com/fmsql/fmsql/models/internal/source"
 )
 
@@ -22,9 +23,10 @@ type plan struct {
 	task     models.Task
 
 	target, weight, user, item *features.Column
-	distribution               distribution // of a target that holds numbers
-	thumbs                     bool         // the target is words for 0 and 1
-	keys                       *userItem    // as found, also where the task does not recommend
+	uncapped                   *features.Column // the target as it was given, if its outliers were capped
+	distribution               distribution     // of a target that holds numbers
+	thumbs                     bool             // the target is words for 0 and 1
+	keys                       *userItem        // as found, also where the task does not recommend
 	time, event                *features.Column
 	kinds                      events.Kinds
 	group                      *features.Column
@@ -175,6 +177,8 @@ func (p *plan) hint(column *features.Column) features.Hint {
 func (p *plan) isWholeInput(column *features.Column) bool {
 	return p.stats[column].AllWhole() && p.options.hint(column) != features.AsNumeric
 }
+
+func (p *plan) sampleRows() []int32 { return numeric.Sample(p.rows, sampleSize) }
 
 func (p *plan) note(text string) {
 	if text != "" {

@@ -67,8 +67,8 @@ func (p *plan) encode(ctx context.Context, rows []int32, given []models.Choice) 
 	if err := p.fitTarget(problem, rows); err != nil {
 		return nil, err
 	}
-	if p.weight != nil {
-		problem.Weight, problem.Weights = p.weight.Name, features.Gather(p.weights, rows, 1)
+	if problem.Weights = features.Gather(p.weights, rows, 1); p.weight != nil {
+		problem.Weight = p.weight.Name
 	}
 	if p.task.Recommends() {
 		if p.group != nil {

@@ -34,7 +34,7 @@ func (p *plan) readTarget() error {
 		p.note(fmt.Sprintf("the target %q is read as amounts in %s", p.target.Name, reader.Unit))
 	}
 	if !o.keepOutliers && o.task != models.Classification && !p.namesClasses() {
-		return p.skipOutliers(numbers)
+		return p.capOutliers(numbers)
 	}
 	return nil
 }
@@ -42,7 +42,7 @@ func (p *plan) readTarget() error {
 // checkLabels makes sure that a target which is not all numbers is meant as classes.
 func (p *plan) checkLabels(notNumbers error) error {
 	const orLabels, manyRows = `or pass {"task":"classification"} to make every value a label`, 20
-	rows, numbers := evenSample(p.rows), 0
+	rows, numbers := p.sampleRows(), 0
 	for _, row := range rows {
 		if _, _, ok := p.target.At(row).Amount(); ok {
 			numbers++
@@ -141,7 +141,8 @@ func (p *plan) taskOfPairs(wanted bool) (models.Task, error) {
 		(longTailed && d.isWhole() && !nameHas(p.target, moneyWords))
 	switch {
 	case sure && counts:
-		p.notes = slices.Clone(p.options.notes) // no outlier is skipped: quantities are damped instead
+		p.notes = slices.Clone(p.options.notes)
+		p.replaceTarget(cmp.Or(p.uncapped, p.target)) // quantities are damped instead of capped
 		p.note(fmt.Sprintf(`%q is read as a quantity, so every row counts as a choice; for ratings pass `+
 			`{"task":"recommendation"}, and to predict the number {"task":"regression"}`, name))
 		return models.Ranking, cmp.Or(p.targetAsWeight(), p.summarize())

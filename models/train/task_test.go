@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -85,22 +86,25 @@ func TestReadingsOfSources(t *testing.T) {
 	}
 }
 
-func TestOnlyWildTargetsAreSkipped(t *testing.T) {
+func namesOutliers(note string) bool { return strings.Contains(note, `"outliers"`) }
+
+func TestOnlyWildTargetsAreCapped(t *testing.T) {
 	for seed := range uint64(5) {
 		for kind, wild := range map[string]int64{"large": 1500, "stars": 44, "flag": -99, "tail": 999999999} {
 			table := generate("x:real y:"+kind, seed)
 			clean, err := modeltest.PrepareToy(t, table, "y", "")
-			if err != nil || clean.Skipped > 0 {
+			if err != nil || slices.ContainsFunc(clean.Notes, namesOutliers) {
 				t.Fatalf("%s, seed %d: %v, %v", kind, seed, err, clean.Notes)
 			}
 			table.Append(value.Float(0.5), value.Int(wild))
 			got, _ := modeltest.PrepareToy(t, table, "y", "")
-			if got.Task != clean.Task || fmt.Sprint(got.Y, got.Classes) != fmt.Sprint(clean.Y, clean.Classes) ||
+			if got.Task != clean.Task || got.Rows != table.Rows || got.Target.Low != clean.Target.Low ||
+				got.Target.High != clean.Target.High || got.Target.Labels.Len() != clean.Target.Labels.Len() ||
 				!strings.Contains(got.Notes[0], fmt.Sprint(wild, " in row 601")) {
 				t.Errorf("%s, seed %d: %s, %v", kind, seed, got.Task, got.Notes)
 			}
-			if kept, _ := modeltest.PrepareToy(t, table, "y", `{"outliers":"keep"}`); kept.Skipped > 0 {
-				t.Errorf("%s: skipped %d", kind, kept.Skipped)
+			if kept, _ := modeltest.PrepareToy(t, table, "y", `{"outliers":"keep"}`); kept.Target.Low != float64(wild) && kept.Target.High != float64(wild) {
+				t.Errorf("%s: the target is %+v", kind, kept.Target)
 			}
 		}
 	}

@@ -39,19 +39,15 @@ func (pipeline) Train(ctx context.Context, request models.Request) (models.Model
 	if p.task.Recommends() && len(p.rows) > manyRows {
 		defer memory.CollectOften()()
 	}
-	var regression *plan // no other task holds on to the table
-	if p.task == models.Regression {
-		regression = p
-	}
 	problem, err := p.prepare(ctx)
 	if err != nil {
 		return nil, err
 	}
 	model, err := family.Train(ctx, problem)
-	if err != nil || regression == nil {
+	if err != nil || problem.Task != models.Regression {
 		return model, err
 	}
-	return model, regression.fitIntervals(ctx, problem)
+	return model, fitIntervals(ctx, family, problem)
 }
 
 // Prepare does all of models.Train that comes before the family's own part: it infers the task and the roles, tunes the

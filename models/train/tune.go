@@ -81,11 +81,7 @@ func (p *plan) validation(ctx context.Context) (validation.Rows, error) {
 	if err != nil {
 		return validation.Rows{}, err
 	}
-	return beforeJoining(whole), nil
-}
-
-// beforeJoining is a problem's Validation for the rows as they were before their copies were joined.
-func beforeJoining(whole *models.Problem) validation.Rows {
+	// The folds are of the rows as they were before their copies were joined.
 	rows := whole.Validation()
 	if to := whole.JoinedTo; to != nil {
 		rows.Count, rows.Classes, rows.Groups = len(to), features.Gather(rows.Classes, to, 0), to
@@ -93,7 +89,7 @@ func beforeJoining(whole *models.Problem) validation.Rows {
 			rows.Groups = features.Gather(whole.Groups, to, 0)
 		}
 	}
-	return rows
+	return rows, nil
 }
 
 // inTable numbers the rows of some splits as the table does.

@@ -79,7 +79,7 @@ func (p *plan) byName(given *features.Column, keys []*features.Column, option st
 // areSynonyms reports whether two columns are two names for each thing, such as a product's id and its SKU.
 func (p *plan) areSynonyms(a, b *features.Column) bool {
 	var first, second features.Dictionary
-	return !slices.ContainsFunc(evenSample(p.rows), func(row int32) bool {
+	return !slices.ContainsFunc(p.sampleRows(), func(row int32) bool {
 		return first.Add(a.At(row)) != second.Add(b.At(row))
 	})
 }
@@ -132,7 +132,7 @@ func (p *plan) repeats(column *features.Column) bool { return column.Repeats(p.r
 // has, and enough for most rows to have a pair of their own.
 func (p *plan) areManyValued(u *userItem) bool {
 	const many, rowsPerValue = 8, 12
-	rows := evenSample(p.rows)
+	rows := p.sampleRows()
 	users, items := distinctValues(u.user, rows, len(rows)), distinctValues(u.item, rows, len(rows))
 	return min(users, items) >= min(many, len(rows)/rowsPerValue) && 2*users*items >= len(rows) &&
 		p.repeats(u.user) && p.repeats(u.item)
@@ -147,7 +147,7 @@ func (p *plan) isBareNumber(column *features.Column) bool {
 // followsOrder reports whether the target has like means at neighbouring values of a column, as it has along a numeric input
 // and has not along ids. This is the lag-one autocorrelation of those means.
 func (p *plan) followsOrder(column *features.Column) bool {
-	rows := evenSample(p.rows)
+	rows := p.sampleRows()
 	xs, _ := features.ReadNumbers(column, rows, true)
 	ys, err := source.ReadTargets(p.target, rows)
 	if err != nil {

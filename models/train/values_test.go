@@ -206,3 +206,16 @@ func TestInputsAreReadAsWhatTheyAre(t *testing.T) {
 		})
 	}
 }
+
+func TestOneWildTargetHarmsNoOtherRow(t *testing.T) {
+	for _, wild := range []float64{999999999, -1e300, 1400} {
+		eachFamily(t, "a b y", func(random *rand.Rand, i int) modeltest.Row {
+			a, b := random.Float64(), random.Float64()
+			y := 100 + 50*a + 20*b + random.Float64()
+			if i == 77 {
+				y = wild
+			}
+			return modeltest.Row{value.Float(a), value.Float(b), value.Float(y)}
+		}, wantAtMost("rmse", 0.6))
+	}
+}

@@ -3,13 +3,13 @@
 package conformal
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
 	"github.com/fmsql/fmsql/models/codec"
 	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/models/internal/numeric"
+	"github.com/fmsql/fmsql/value"
 )
 
 // Model is the errors of one trained model.
@@ -36,8 +36,7 @@ func Fit(e Errors) *Model {
 	m := &Model{}
 	var scores []float64
 	m.factors, scores = fitSizes(&e)
-	order, total := numeric.Upto(len(scores)), 0.0
-	slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(scores[a], scores[b]) })
+	order, total := numeric.Order(scores), 0.0
 	for _, row := range order {
 		total += e.Weights[row]
 		m.scores, m.ranks = append(m.scores, float32(scores[row])), append(m.ranks, float32(total))
@@ -48,16 +47,27 @@ func Fit(e Errors) *Model {
 	return m
 }
 
-// Interval leaves equal shares of the errors on both sides. A level beyond what their number resolves gets them all.
-func (m *Model) Interval(level, prediction float64, cells []features.Cell) (low, high float64) {
+// Quantiles leave equal shares of the errors on both sides, in units of Size. A level beyond what their number resolves
+// gets them all.
+func (m *Model) Quantiles(level float64) (low, high float64) {
+	below, _ := slices.BinarySearch(m.ranks, float32((1-level)/2))
+	above, _ := slices.BinarySearch(m.ranks, float32((1+level)/2))
+	return float64(m.scores[max(below-1, 0)]), float64(m.scores[min(above, len(m.scores)-1)])
+}
+
+// Size is the usual size of a row's error. It encodes only the arguments that it needs, in a cell of the caller's.
+func (m *Model) Size(prediction float64, schema features.Schema, row []value.Value, cell *features.Cell) (float64, error) {
 	size := 1.0
 	for i := range m.factors {
 		f := &m.factors[i]
-		size *= f.values[f.binOf(prediction, cells)]
+		if f.input == ofPrediction {
+			cell.Number = prediction
+		} else if err := schema[f.input].Encode(row[schema.Argument(f.input)], cell); err != nil {
+			return 0, err
+		}
+		size *= f.values[f.binOf(cell)]
 	}
-	below, _ := slices.BinarySearch(m.ranks, float32((1-level)/2))
-	above, _ := slices.BinarySearch(m.ranks, float32((1+level)/2))
-	return prediction + size*float64(m.scores[max(below-1, 0)]), prediction + size*float64(m.scores[min(above, len(m.scores)-1)])
+	return size, nil
 }
 
 // Code stores the model, or reads it and checks it against the number of inputs.

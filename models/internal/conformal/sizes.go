@@ -21,18 +21,21 @@ type factor struct {
 	edges, values []float64
 }
 
-func (f *factor) binOf(prediction float64, cells []features.Cell) int {
-	bin, x := len(f.values)-1, prediction
-	if f.input != ofPrediction {
-		cell := &cells[f.input]
-		if x = cell.Number; len(f.edges) == 0 && cell.Key != features.Unknown {
-			return min(int(cell.Key), bin)
+func (f *factor) binOf(cell *features.Cell) int {
+	missing := len(f.values) - 1
+	switch {
+	case len(f.edges) == 0 && cell.Key >= 0:
+		return min(int(cell.Key), missing)
+	case len(f.edges) == 0 || math.IsNaN(cell.Number):
+		return missing
+	}
+	band := 0
+	for _, edge := range f.edges { // which are so few that a search would only add mispredicted branches
+		if edge < cell.Number {
+			band++
 		}
 	}
-	if band, _ := slices.BinarySearch(f.edges, x); len(f.edges) > 0 && !math.IsNaN(x) {
-		return min(band, bin)
-	}
-	return bin
+	return min(band, missing)
 }
 
 // fitSizes adds, one at a time, the factor under which the errors are likeliest as Laplace noise, for as long as the
@@ -62,8 +65,8 @@ func fitSizes(e *Errors) (factors []factor, scores []float64) {
 // candidates returns a factor for the prediction and for each input that is numeric or has few keys, with the rows' bins.
 func (e *Errors) candidates() (factors []factor, bins [][]uint8) {
 	const mostBands, leastInBand, mostKeys = 8, 100, 32
-	cells := make([]features.Cell, len(e.Data.Columns))
-	for input := ofPrediction; input < len(cells); input++ {
+	var cell features.Cell
+	for input := ofPrediction; input < len(e.Data.Columns); input++ {
 		column := &features.Encoded{Numbers: e.Predictions}
 		if input != ofPrediction {
 			column = &e.Data.Columns[input]
@@ -79,8 +82,8 @@ func (e *Errors) candidates() (factors []factor, bins [][]uint8) {
 		}
 		own := make([]uint8, len(e.Errors))
 		for row := range own {
-			column.Cell(row, &cells[max(input, 0)])
-			own[row] = uint8(f.binOf(e.Predictions[row], cells))
+			column.Cell(row, &cell)
+			own[row] = uint8(f.binOf(&cell))
 		}
 		factors, bins = append(factors, f), append(bins, own)
 	}

@@ -1,21 +1,12 @@
 package numeric
 
-import (
-	"math"
-	"slices"
-)
+import "slices"
 
 // BandEdges cuts numbers into at most so many bands, with about equally many each, and passes over NaN. An edge is
 // the highest number of a band, so a binary search gives a number's band.
 func BandEdges(numbers []float64, mostBands, leastInBand int) (edges []float64) {
 	const sampled = 1 << 14
-	var sample []float64
-	for row := range Spread(len(numbers), sampled) {
-		if !math.IsNaN(numbers[row]) {
-			sample = append(sample, numbers[row])
-		}
-	}
-	slices.Sort(sample)
+	sample := SortedSample(numbers, sampled)
 	if distinct := slices.Compact(slices.Clone(sample)); len(distinct) <= mostBands {
 		return distinct[:max(len(distinct)-1, 0)]
 	}

@@ -50,3 +50,10 @@ func TestBandsAreEvenOrOneForEachValue(t *testing.T) {
 		t.Errorf("for few values, got %v", got)
 	}
 }
+
+func TestOrderIsAStableSort(t *testing.T) {
+	numbers := []float64{3, math.NaN(), 0, -1e300, math.Copysign(0, -1), math.Inf(1), -2.5, 3, 1e-310, -math.NaN(), -2}
+	if got, want := numeric.Order(numbers), []int32{3, 6, 10, 2, 4, 8, 0, 7, 5, 1, 9}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

@@ -31,6 +31,24 @@ func Spread(count, most int) iter.Seq[int] {
 	}
 }
 
+// Sample copies the values that Spread picks.
+func Sample[T any](values []T, most int) []T {
+	sample := make([]T, 0, min(len(values), most))
+	for i := range Spread(len(values), most) {
+		sample = append(sample, values[i])
+	}
+	return sample
+}
+
+// SampleRows lists the rows that Spread picks.
+func SampleRows(count, most int) []int32 {
+	rows := make([]int32, 0, min(count, most))
+	for row := range Spread(count, most) {
+		rows = append(rows, int32(row))
+	}
+	return rows
+}
+
 // WeightOf is a row's weight, where nil stands for weights of 1.
 func WeightOf(weights []float32, row int32) float64 {
 	if weights == nil {

@@ -3,6 +3,8 @@ package design
 import (
 	"math/bits"
 	"slices"
+
+	"github.com/fmsql/fmsql/models/internal/numeric"
 )
 
 // colours is a set of groups. A feature that fits none of so many gets a group of its own.
@@ -22,11 +24,8 @@ func (c *colours) firstFree() int {
 // separated splits the features of a set into groups that share no row, the commonest first. Where the set is
 // really several one-hot columns, as in a libFM file, this finds those columns again.
 func (g *Group) separated(rows int) []*Group {
-	order := make([]int, len(g.Indices))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return g.Count(b) - g.Count(a) })
+	order := numeric.Upto(len(g.Indices))
+	slices.SortStableFunc(order, func(a, b int32) int { return g.Count(int(b)) - g.Count(int(a)) })
 	groups, taken := make([]*Group, maxColours), make([]colours, rows)
 	for _, i := range order {
 		low, high := g.Starts[i], g.Starts[i+1]

@@ -74,10 +74,10 @@ func (s *pairSide) sumResiduals(workers []*worker, f feature) {
 		w.squares = 0
 	}
 	s.inParts(workers, f, s.addSquares)
-	sumResiduals := &s.noise.Residuals[f.index]
-	sumResiduals.Rows = float32(f.high - f.low)
+	sums := &s.noise.Residuals[f.index]
+	sums.Rows = float32(f.high - f.low)
 	for _, w := range workers {
-		sumResiduals.Squares += w.squares
+		sums.Squares += w.squares
 	}
 }
 

@@ -39,7 +39,7 @@ type Variances struct {
 	Linear, Factor float64
 	// InitialLinear and InitialFactor are where the chain starts. Few rows move it from there only slowly.
 	InitialLinear, InitialFactor float64
-	// InitialWords takes the index of InitialLinear for words, if it is greater.
+	// InitialWords takes the place of InitialLinear for words, if it is greater.
 	InitialWords float64
 	// SideShare scales them all for the weights of side features.
 	SideShare float64

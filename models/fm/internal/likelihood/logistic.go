@@ -55,15 +55,15 @@ func (l *Logistic) Augment(heads [][]Row, step Step) float32 {
 	}
 	step.sum(len(rows), func(low, high int, stream *rng.Stream) float64 {
 		for i := low; i < high; i++ {
-			weight, otherOdds, kappa := float64(step.weight(i)), l.othersScore(heads, step.Head, i), -0.5
+			weight, others, kappa := float64(step.weight(i)), l.othersScore(heads, step.Head, i), -0.5
 			if l.Classes[i] == class {
 				kappa = 0.5
 			}
-			precision, variance := rng.PolyaGammaMoments(float64(rows[i].Score) - otherOdds)
+			precision, variance := rng.PolyaGammaMoments(float64(rows[i].Score) - others)
 			if step.Random && weight > 0 {
 				precision = stream.InverseGaussian(precision, variance/max(weight, 0.01))
 			}
-			rows[i].Target, rows[i].Weight = float32(otherOdds+kappa/precision), float32(weight*precision)
+			rows[i].Target, rows[i].Weight = float32(others+kappa/precision), float32(weight*precision)
 		}
 		return 0
 	})

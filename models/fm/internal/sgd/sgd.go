@@ -9,6 +9,7 @@ import (
 	"github.com/fmsql/fmsql/models/fm/internal/params"
 	"github.com/fmsql/fmsql/models/fm/internal/rng"
 	"github.com/fmsql/fmsql/models/internal/linalg"
+	"github.com/fmsql/fmsql/models/internal/numeric"
 	"github.com/fmsql/fmsql/models/internal/simd"
 )
 
@@ -39,11 +40,7 @@ func (d *Descent) Pass(ctx context.Context, seed rng.Seed) error {
 		if i%256 == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
-		weight := float32(1)
-		if d.Weights != nil {
-			weight = d.Weights[number]
-		}
-		if weight > 0 {
+		if weight := float32(numeric.WeightOf(d.Weights, int32(number))); weight > 0 {
 			d.Row(number, &row)
 			d.step(number, &row, weight)
 		}
