@@ -113,6 +113,7 @@ func TestMistakesArePlacedInTheFile(t *testing.T) {
 		{fis, "[0 10]", "[0 ten]", `line 17, column 10: expected a number, found "ten"`},
 		{fis, "'centroid'", "'centre'", "line 13, column 15: expected an operator or a method"},
 		{fis, "1 0, 1", "3 0, 1", "line 35, column 1: 3 is not the number of a term of heat #1, which has 2"},
+		{fis, "1 0, 1", "0 0, 1", "line 35, column 1: this rule has no condition"},
 		{fis, "1 0, 1", "1, 1", "line 35, column 1: expected 2 numbers, found 1"},
 		{fis, "2 1, -1 (0.5) : 1\n", "", "line 8, column 10: NumRules is 2, but there are 1"},
 		{fis, "'damp'", "'speed'", `line 29, column 7: the variable "speed" is declared twice`},

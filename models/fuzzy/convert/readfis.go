@@ -38,7 +38,6 @@ type fisReader struct {
 	inputs, outputs []*fisVariable
 	// byFuzzylite says that the file means what fuzzylite would, where that differs from MATLAB.
 	byFuzzylite bool
-	notes       []string
 }
 
 // ReadFIS reads the format of MATLAB's Fuzzy Logic Toolbox, with the additions of Octave's toolkit and of fuzzylite.
@@ -72,10 +71,7 @@ func ReadFIS(text string) (document *fcl.Document, err error) {
 		dialect = fcl.Fuzzylite
 	}
 	r.Add(start, "END_RULEBLOCK\n\nOPTION DIALECT : %s; END_OPTION\nEND_FUNCTION_BLOCK\n", dialect)
-	if document, err = r.Parse(); err == nil {
-		document.Notes = append(document.Notes, r.notes...)
-	}
-	return document, err
+	return r.Parse()
 }
 
 func namesOf(variables []*fisVariable) (names []field) {
@@ -223,7 +219,7 @@ func (r *fisReader) variable(v *fisVariable, block string) {
 	r.Add(v.name.Origin, "END_%s\n\n", block)
 }
 
-// rule translates a line such as "1 -2, 3 (0.5) : 1". It is empty for one that could never do anything.
+// rule translates a line such as "1 -2, 3 (0.5) : 1". It is empty for one that concludes nothing.
 func (r *fisReader) rule(line field) string {
 	const form = "a rule such as 1 2, 3 (1) : 1"
 	conditions, rest := line.split(",", form)
@@ -232,13 +228,11 @@ func (r *fisReader) rule(line field) string {
 	_, connective := rest.split(":", form)
 	joint := []string{" AND ", " OR "}[connective.among("1 for AND or 2 for OR", "1", "2")]
 	tests, thens := r.propositions(conditions, r.inputs, false), r.propositions(conclusions, r.outputs, true)
-	if tests == nil || thens == nil {
-		const mostNotes = 20
-		if len(r.notes) < mostNotes {
-			r.notes = append(r.notes,
-				fmt.Sprintf("the rule on line %d names no input or no output, and is left out", line.Line))
-		}
+	if thens == nil {
 		return ""
+	} else if tests == nil {
+		conditions.fail("this rule has no condition; fuzzylite drops one on an output when it writes FIS, " +
+			"so read the FLL or FCL of these rules")
 	}
 	text := "IF " + strings.Join(tests, joint) + " THEN " + strings.Join(thens, ", ")
 	if w := weight.exactly(1)[0]; w != 1 {

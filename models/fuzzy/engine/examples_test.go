@@ -5,6 +5,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -108,7 +109,7 @@ func TestFuzzyliteExamples(t *testing.T) {
 	}
 }
 
-// fuzzylite cannot put a condition on an output into FIS, so those of its files lack the rules that have one.
+// fuzzylite cannot put a condition on an output into FIS, so its three files with such rules are refused.
 func TestFuzzyliteExamplesInOtherFormats(t *testing.T) {
 	written := 0
 	for _, path := range fuzzyliteExamples(t) {
@@ -116,17 +117,12 @@ func TestFuzzyliteExamplesInOtherFormats(t *testing.T) {
 		check := func(name, text string) {
 			t.Run(filepath.Base(path)+name, func(t *testing.T) {
 				document, err := convert.Reader(text)(text)
-				if err != nil {
-					t.Fatal(err)
+				chained := []string{"Laundry", "SimpleDimmerChained", "SimpleDimmerInverse"}
+				if refused := name == ".fis" && slices.Contains(chained, filepath.Base(path)); refused != (err != nil) {
+					t.Fatalf("got the error %v", err)
+				} else if !refused {
+					checkOutputs(t, compile(t, document.Text), rows, keepsPrevious)
 				}
-				own := rows
-				if strings.Contains(strings.Join(document.Notes, ""), "names no input") {
-					own = nil
-					for _, row := range rows {
-						own = append(own, row[:len(document.Base.Inputs)+1])
-					}
-				}
-				checkOutputs(t, compile(t, document.Text), own, keepsPrevious)
 			})
 		}
 		check(".fll", readFile(t, path+".fll"))
