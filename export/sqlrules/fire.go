@@ -68,7 +68,7 @@ func (f *firing) deciding(activated string) string {
 }
 
 func (f *firing) reasonOf(rule *rules.Rule) string {
-	return cmp.Or(rule.Reason, f.base.RuleText(rule, rules.Plainly))
+	return cmp.Or(rule.Reason, f.base.RuleText(rule, rules.Unquoted))
 }
 
 // firing collects the rules.

@@ -37,7 +37,7 @@ func (r *planner) termValues() string {
 // defuzzify ends the plan, given the step of activated conclusions.
 func (r *planner) defuzzify(activated, values string) {
 	switch o := r.output; {
-	case r.tables.Mixed && (!o.Weighs() || o.PicksTerm()):
+	case r.tables.Mixed && (!o.IsWeighted() || o.PicksTerm()):
 		r.Refuse("the rule blocks that conclude on %q differ in ACT or ACCU", o.Name)
 	case r.description.Task == models.Classification:
 		r.classify(activated)
@@ -48,19 +48,15 @@ func (r *planner) defuzzify(activated, values string) {
 		r.pickLabel(activated)
 	case o.PicksTerm():
 		r.Refuse("%q answers with a term, but its terms are not distinct singletons", o.Name)
-	case r.output.Weighs() && !r.tables.Crisp:
+	case r.output.IsWeighted() && !r.tables.Crisp:
 		r.Refuse("%q takes a weighted sum of terms that are not singletons, which is Tsukamoto's method", o.Name)
 	case r.tables.Crisp:
 		r.answer(r.amongSingletons(activated, values))
 	case o.Method != rules.Centroid:
-		r.Refuse("%q has the METHOD %s, and terms with an area can only have COG", o.Name, methodNames[o.Method])
+		r.Refuse("%q has terms with an area, and a METHOD other than COG", o.Name)
 	default:
 		r.answer(r.centroid(activated))
 	}
-}
-
-var methodNames = [...]string{
-	rules.Bisector: "COA", rules.LeftMax: "LM", rules.RightMax: "RM", rules.MeanMax: "MM", rules.FirstPlateau: "MM",
 }
 
 // accumulated is the aggregate that adds up conclusions.
@@ -98,7 +94,7 @@ func (r *planner) answer(query string) {
 func (r *planner) amongSingletons(activated, values string) string {
 	points := r.Step("weighed_points", `SELECT d.row_id, coalesce(s.x, %s) AS x, %s AS y
 	FROM %s AS d JOIN %s AS s ON s.term = d.term`, values, r.singletonHeight(), activated, r.singletons())
-	if !r.output.Weighs() {
+	if !r.output.IsWeighted() {
 		points = r.Step("accumulated", "SELECT row_id, x, %s AS y FROM %s GROUP BY row_id, x",
 			r.accumulated("y"), points)
 	}
@@ -123,7 +119,7 @@ func (r *planner) amongSingletons(activated, values string) string {
 }
 
 func (r *planner) singletonHeight() string {
-	if r.output.Weighs() {
+	if r.output.IsWeighted() {
 		return "d.strength"
 	}
 	return r.combine(r.tables.Activation, "d.strength", "s.height")
@@ -139,7 +135,7 @@ func (r *planner) singletons() string {
 		} else if len(term.Bound) > 0 {
 			pairs = []float64{math.NaN(), pairs[1]}
 		}
-		for part := 0; part < len(pairs)/2 && (part == 0 || !r.output.Weighs()); part++ {
+		for part := 0; part < len(pairs)/2 && (part == 0 || !r.output.IsWeighted()); part++ {
 			rows = append(rows, []float64{float64(i), float64(part), pairs[2*part], pairs[2*part+1]})
 		}
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/fmsql/fmsql/value"
 )
 
-// Recommender is the paper's recommender. Its standing rules are the demographic ones.
+// Recommender is the paper's recommender. Its stored rules are the demographic ones.
 type Recommender struct{ *recommender.Model }
 
 func trainRecommender(ctx context.Context, problem *models.Problem) (models.Model, error) {

@@ -33,7 +33,7 @@ func trainTree(ctx context.Context, problem *models.Problem) (models.Model, erro
 	} else {
 		gamma := math.Round(float64(min(max(2, cases/20), 6)) * sample.Repetition)
 		settings.Limits = limits(problem, tree.Limits{Alpha: 0.005, Beta: 1, Gamma: gamma, MaxDepth: 12})
-		// Twenty rules can be read at a glance. A large table earns more.
+		// Twenty rules can be read at a glance. A large table supports more.
 		settings.MaxRules = problem.Int("max_rules", min(max(20, cases/50), 200))
 		if problem.Given("terms").IsNumber() {
 			problem.Notef(`"terms" is for {"preset":"paper"}; this tree takes as many steps along a number as it needs`)

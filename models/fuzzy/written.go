@@ -89,13 +89,9 @@ func describe(document *fcl.Document) *models.Description {
 			describeTarget(d, &base.Outputs[0])
 		}
 	}
-	count := 0
-	for range base.Rules() {
-		count++
-	}
 	d.Record("dialect", value.String(string(document.Dialect)))
 	d.Record("outputs", value.String(strings.Join(names, ", ")))
-	d.Record("rules", value.Int(int64(count)))
+	d.Record("rules", value.Int(int64(len(base.Labels()))))
 	return d
 }
 
@@ -148,7 +144,7 @@ func (m *Written) listRules() (list []Rule) {
 	base := m.Base()
 	for _, rule := range base.Rules() {
 		list = append(list, Rule{
-			ID: len(list) + 1, Text: base.RuleText(rule, rules.Plainly),
+			ID: len(list) + 1, Text: base.RuleText(rule, rules.Unquoted),
 			Confidence: rule.Weight * rule.Then[0].Weight, Support: math.NaN(),
 			Label: rule.Name, Priority: rule.Priority, Reason: rule.Reason,
 		})
@@ -200,7 +196,7 @@ func ruleGraph(base *rules.Base) string {
 	count := 0
 	for _, rule := range base.Rules() {
 		count++
-		fmt.Fprintf(&text, "  rule%d [shape=box, label=%s];\n", count, tree.DotString(base.RuleText(rule, rules.Plainly)))
+		fmt.Fprintf(&text, "  rule%d [shape=box, label=%s];\n", count, tree.DotString(base.RuleText(rule, rules.Unquoted)))
 		read := map[rules.Ref]bool{}
 		rule.If.EachTest(func(test *rules.Condition) {
 			for _, ref := range test.Variables() {

@@ -87,6 +87,7 @@ func (r *checked) isApartFrom(other *checked) bool {
 type checker struct {
 	*solver
 	rules     []checked // in the order of firing
+	labels    []string  // in the order of the text
 	findings  []Finding
 	undecided []string
 }
@@ -104,7 +105,7 @@ func Rows(ctx context.Context, e *engine.Engine, inputs []*features.Column, rows
 
 // fromText need not search for a row on which a rule fires, if hits, which may be nil, has one.
 func fromText(ctx context.Context, e *engine.Engine, hits *tally) []Finding {
-	c := checker{solver: newSolver(ctx, e)}
+	c := checker{solver: newSolver(ctx, e), labels: e.Base().Labels()}
 	for _, rule := range e.Base().Rules() {
 		c.rules = append(c.rules, newChecked(c.space, rule, len(c.rules)))
 	}
@@ -247,8 +248,7 @@ func (c *checker) dead(i int) {
 	} else if example, _ := c.example(alone, isDecided); example == nil {
 		c.report(Dead, rule.Name, nil, "wherever it holds, an earlier priority decides")
 	} else {
-		taker := c.fire(example).Deciding(output).Rule
-		name := c.rules[slices.IndexFunc(c.rules, func(r checked) bool { return r.number == taker })].Name
+		name := c.labels[c.fire(example).Deciding(output).Rule]
 		c.report(Dead, rule.Name, example, "wherever it holds, an earlier priority decides, such as that of %s", name)
 	}
 }

@@ -70,7 +70,7 @@ func count(ctx context.Context, e *engine.Engine, inputs []*features.Column, row
 }
 
 func newTally(e *engine.Engine) *tally {
-	base, count := e.Base(), len(e.NewRun().Strengths())
+	base, count := e.Base(), len(e.Base().Labels())
 	t := &tally{
 		base: base, run: e.NewRun(), fired: make([]int, count), decided: make([]int, count), last: make([]int, count),
 		missing: make([]int, base.Arguments()), others: make([]int, base.Arguments()),
@@ -194,10 +194,7 @@ func (t *tally) merge(other *tally) {
 
 // findings lists the faults that the rows showed, and then the hits of every rule.
 func (t *tally) findings() (findings []Finding) {
-	var names []string
-	for _, rule := range t.base.Rules() {
-		names = append(names, rule.Name)
-	}
+	names := t.base.Labels()
 	for _, e := range slices.SortedFunc(maps.Keys(t.events), func(a, b event) int {
 		return cmp.Or(cmp.Compare(b.kind, a.kind), t.events[a].number-t.events[b].number, a.output-b.output)
 	}) {

@@ -122,7 +122,7 @@ func (f field) slice(from, to int) field {
 	return field{strings.TrimRightFunc(text, unicode.IsSpace), f.Origin}
 }
 
-// cut parts a field at the first of some characters. Without one, the second part is empty.
+// cut divides a field at the first of some characters. Without one, the second part is empty.
 func (f field) cut(characters string) (before, after field) {
 	at := strings.IndexAny(f.text, characters)
 	if at < 0 {

@@ -102,7 +102,7 @@ func (w *writer) norms(index int) (accumulation rules.Norm, method rules.Method)
 		}
 	}
 	hasArea := slices.ContainsFunc(out.Terms, func(t rules.Term) bool { return !t.Shape.Crisp() })
-	if hasArea || out.Weighs() {
+	if hasArea || out.IsWeighted() {
 		return accumulation, out.Method
 	}
 	if out.Method != rules.Centroid || (repeats && accumulation != rules.Sum) {
@@ -132,7 +132,7 @@ func (w *writer) term(t *rules.Term, ofInput bool) (s shape, params []float64, f
 			params[(c.Input+len(params))%len(params)] = c.Value
 		}
 	case t.Formula != nil:
-		kind, formula = rules.Curve, naturalLog.ReplaceAllString(w.base.FormulaText(t.Formula, rules.Plainly), "log(")
+		kind, formula = rules.Curve, naturalLog.ReplaceAllString(w.base.FormulaText(t.Formula, rules.Unquoted), "log(")
 	case kind == rules.HalfCosine:
 		kind, params[1] = rules.Cosine, 2*params[1]
 	case kind == rules.Singletons && (len(params) > 2 || (!ofInput && params[1] != 1)):

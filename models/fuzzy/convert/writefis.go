@@ -51,7 +51,7 @@ func WriteFIS(base *rules.Base) (string, error) {
 		w.fisVariable(fmt.Sprint("Input", i+1), &w.base.Inputs[i].Variable, true, true)
 	}
 	for i, out := range w.base.Outputs {
-		w.fisVariable(fmt.Sprint("Output", i+1), &out.Variable, false, !out.Weighs())
+		w.fisVariable(fmt.Sprint("Output", i+1), &out.Variable, false, !out.IsWeighted())
 		within := extent(&out.Variable)
 		if !math.IsNaN(out.Default) && (w.byFuzzylite() || out.Default != within.Low/2+within.High/2) {
 			w.line("Default=%s", numbersText(out.Default))

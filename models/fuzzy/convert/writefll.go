@@ -40,7 +40,7 @@ func WriteFLL(base *rules.Base) (string, error) {
 		w.line("  implication: %s\n  activation: General", nameOf(block.Activation, andNames).fll)
 		for _, rule := range block.Rules {
 			rule.If = w.withoutNot(block, &rule, rule.If, false)
-			text := strings.ReplaceAll(w.base.RuleText(&rule, rules.Plainly), ", ", " AND ")
+			text := strings.ReplaceAll(w.base.RuleText(&rule, rules.Unquoted), ", ", " AND ")
 			text = keywords.ReplaceAllStringFunc(text, strings.ToLower)
 			w.line("  rule: %s # %s", text, strings.Join(strings.Fields(cmp.Or(rule.Reason, rule.Name)), " "))
 		}

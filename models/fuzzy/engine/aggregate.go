@@ -59,7 +59,7 @@ func (g *aggregate) defuzzify(o *output) (float64, bool) {
 	case o.Method == rules.Centroid:
 		return g.moment / g.area, true
 	case o.Method == rules.Bisector:
-		// Where the halves are parted by a gap, every point in it would do: take its middle.
+		// Where the halves are separated by a gap, every point in it would do: take its middle.
 		const slack = 1e-12
 		return (g.quantile(g.area*(0.5-slack)) + g.quantile(g.area*(0.5+slack))) / 2, true
 	default:

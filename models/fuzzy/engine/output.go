@@ -43,7 +43,7 @@ func (o *output) prepare(tolerance float64) {
 	o.extent, _ = o.Extent()
 	switch {
 	case o.PicksTerm() || o.Method == rules.Degree:
-	case !o.Weighs():
+	case !o.IsWeighted():
 		o.byTotals = !o.mixed && (o.accu == rules.Maximum || (o.accu == rules.Sum && o.act == rules.Product)) &&
 			(!o.crisp || len(constants) < len(o.Terms))
 		if !o.crisp && !o.varies {
@@ -131,7 +131,7 @@ func (r *Run) defuzzify(index int) (answer float64, found bool) {
 			return r.valueOf(&o.Terms[term], r.Totals(index)[term], o), true
 		}
 		return 0, false
-	case o.Weighs():
+	case o.IsWeighted():
 		for _, a := range r.activations[index] {
 			sum, strengths = sum+a.Strength*r.valueOf(&o.Terms[a.Term], a.Strength, o), strengths+a.Strength
 		}

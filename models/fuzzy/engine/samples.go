@@ -42,8 +42,8 @@ func (s *samples) accumulate(activations []Activation, g *aggregate) {
 	}
 }
 
-// liftCorners finds the peaks that lie between two samples, where a term is clipped and another adds to it. Each
-// lends its height to the higher sample, or else a lower peak that happens to be sampled better could win.
+// liftCorners finds the peaks that lie between two samples, where a term is clipped and another adds to it. The
+// higher sample takes the peak's height, or else a lower peak that happens to be sampled better could win.
 func (s *samples) liftCorners(activations []Activation, heights []float64) {
 	if len(activations) > mostOverlapping ||
 		!slices.ContainsFunc(activations[1:], func(a Activation) bool { return a.accu != rules.Maximum }) {

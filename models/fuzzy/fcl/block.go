@@ -121,9 +121,9 @@ func (p *parser) finish(ruleBlocks []int) {
 	}
 	for _, v := range p.scope.variables {
 		if v.ref.Output {
-			p.settleDefault(v)
-			p.settleOutput(v, accumulates)
-			p.noteIdleParts(v)
+			p.resolveDefault(v)
+			p.resolveOutput(v, accumulates)
+			p.noteUnused(v)
 		}
 	}
 }

@@ -65,7 +65,7 @@ func (p *parser) comparison() rules.Condition {
 		p.fail(start, "expected a comparison with an input, found one of the constant %s", start)
 	}
 	for i := range right {
-		p.settleOperand(start, left.Formula, relation, &right[i])
+		p.resolveOperand(start, left.Formula, relation, &right[i])
 	}
 	condition := rules.NewComparison(*left.Formula, relation, right...)
 	if condition.Comparison.Negated = negated; p.accept("MISSING") {
@@ -95,7 +95,7 @@ func (p *parser) side() rules.Operand {
 		return rules.Literal(whole)
 	case t.isName() && !isConstant && !p.ahead(1).is("("):
 		p.fail(t, "expected a number, a text in single quotes such as %s, or a variable, found %s%s",
-			rules.QuoteText(t.text), t, p.slip(t))
+			rules.QuoteText(t.text), t, p.suggestion(t))
 	}
 	formula := p.arithmetic()
 	if formula.Op == rules.Constant {
@@ -104,7 +104,7 @@ func (p *parser) side() rules.Operand {
 	return rules.Operand{Formula: &formula}
 }
 
-func (p *parser) slip(t token) string {
+func (p *parser) suggestion(t token) string {
 	if nearest, isClose := suggest.Nearest(t.text, p.scope.names.List); isClose {
 		return fmt.Sprintf("; did you mean %q?", nearest)
 	}
@@ -140,8 +140,8 @@ func (p *parser) arithmetic() rules.Formula {
 	return rules.Formula{Number: x}
 }
 
-// settleOperand decides whether the two sides meet as numbers or as text.
-func (p *parser) settleOperand(start token, left *rules.Formula, relation rules.Relation, o *rules.Operand) {
+// resolveOperand decides whether the two sides meet as numbers or as text.
+func (p *parser) resolveOperand(start token, left *rules.Formula, relation rules.Relation, o *rules.Operand) {
 	isText := func(f *rules.Formula) bool {
 		return f != nil && f.Op == rules.Read && p.Base.Inputs[f.Variable.Index].Type == rules.Label
 	}

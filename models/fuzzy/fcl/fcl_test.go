@@ -268,7 +268,7 @@ RULE 2 : if a is any and y is l then y is r and w is q END_RULEBLOCK END_FUNCTIO
 			run.Answer(output)
 		}
 		for _, rule := range base.Rules() {
-			base.RuleText(rule, rules.Plainly)
+			base.RuleText(rule, rules.Unquoted)
 		}
 		if _, err := check.Text(t.Context(), run.Engine); err != nil {
 			t.Fatal(err)

@@ -69,8 +69,8 @@ func (p *parser) setDefault(v *variable, given token) {
 	}
 }
 
-// settleDefault looks up a DEFAULT that is a name, once the rules have added their labels.
-func (p *parser) settleDefault(v *variable) {
+// resolveDefault looks up a DEFAULT that is a name, once the rules have added their labels.
+func (p *parser) resolveDefault(v *variable) {
 	if v.defaultTerm == nil {
 		return
 	}
@@ -86,9 +86,9 @@ func (p *parser) settleDefault(v *variable) {
 	}
 }
 
-// settleOutput reads the output's method in the light of its terms, and refuses what has no meaning.
+// resolveOutput reads the output's method in the light of its terms, and refuses what has no meaning.
 // accumulates tells whether a rule block names an ACCU.
-func (p *parser) settleOutput(v *variable, accumulates bool) {
+func (p *parser) resolveOutput(v *variable, accumulates bool) {
 	output := &p.Base.Outputs[v.ref.Index]
 	if output.Method == rules.Degree {
 		if output.Accumulation = cmp.Or(output.Accumulation, rules.Maximum); math.IsNaN(output.Default) {
@@ -96,14 +96,14 @@ func (p *parser) settleOutput(v *variable, accumulates bool) {
 		}
 		return
 	}
-	weighted := output.Weighs()
+	weighted := output.IsWeighted()
 	if own := output.Accumulation; own == rules.Unstated || own == rules.Sum {
 		output.Accumulation = rules.Sum
 	} else if accumulates = accumulates || !p.byFuzzylite; weighted && !accumulates && v.repeatsTerm {
 		p.note(fmt.Sprintf("as in fuzzylite, whose text this is, the METHOD of %s adds up every rule and does not heed "+
 			"its ACCU; under COGS, an ACCU in the RULEBLOCK counts", output.Name))
 	}
-	p.settlePoints(output)
+	p.resolvePoints(output)
 	crisp, shaped := -1, -1
 	for i := range output.Terms {
 		term := &output.Terms[i]
@@ -133,9 +133,9 @@ func (p *parser) settleOutput(v *variable, accumulates bool) {
 	}
 }
 
-// settlePoints makes terms without width count. Where no term has an area they are singletons. Otherwise they get a
+// resolvePoints makes terms without width count. Where no term has an area they are singletons. Otherwise they get a
 // width too small to show, so that they give the answer where nothing wider fires.
-func (p *parser) settlePoints(output *rules.Output) {
+func (p *parser) resolvePoints(output *rules.Output) {
 	hasArea := slices.ContainsFunc(output.Terms, func(t rules.Term) bool {
 		_, _, isPoint := t.AsPoint()
 		return !isPoint && !t.Shape.Crisp()
@@ -145,7 +145,7 @@ func (p *parser) settlePoints(output *rules.Output) {
 		term := &output.Terms[i]
 		switch x, height, isPoint := term.AsPoint(); {
 		case !isPoint:
-		case !hasArea || output.Weighs():
+		case !hasArea || output.IsWeighted():
 			*term = rules.NewTerm(term.Name, rules.Singletons, x, height)
 		case output.Type != rules.Label:
 			half := max(1e-12*(extent.High-extent.Low), 1e-14*math.Abs(x))
@@ -156,13 +156,13 @@ func (p *parser) settlePoints(output *rules.Output) {
 	}
 }
 
-// noteIdleParts tells of what can never show in an answer.
-func (p *parser) noteIdleParts(v *variable) {
+// noteUnused notes what can never show in an answer.
+func (p *parser) noteUnused(v *variable) {
 	output := &p.Base.Outputs[v.ref.Index]
 	if len(v.concluded) == 0 {
 		p.note(fmt.Sprintf("no rule concludes on %s, so it is always its DEFAULT, or NULL", output.Name))
 	}
-	if output.Range == nil || output.Weighs() {
+	if output.Range == nil || output.IsWeighted() {
 		return
 	}
 	for _, term := range output.Terms {

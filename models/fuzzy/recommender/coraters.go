@@ -68,8 +68,8 @@ func (c *coRaters) setUser(user int32, attributes []attribute) {
 	c.shared, c.compared, c.foundAll = append(c.shared[:0], opinion{}), c.compared[:0], false
 	c.user, c.attributes, c.budget = user, append(c.attributes[:0], attributes...), len(c.users)
 	for place, a := range attributes {
-		const dearer = 2 // an opinion costs so many times more in findAll
-		c.places[a.item], c.budget = uint16(place+1), c.budget+dearer*c.byItem.length(a.item)
+		const relativeCost = 2 // of an opinion in findAll
+		c.places[a.item], c.budget = uint16(place+1), c.budget+relativeCost*c.byItem.length(a.item)
 	}
 	if len(attributes) == maxAttributes {
 		c.findAll() // they may be in order of popularity, which compare would not follow

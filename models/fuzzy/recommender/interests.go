@@ -15,7 +15,7 @@ import (
 const (
 	// maxGenres is how many genres, the most frequent, get rules of their own.
 	maxGenres = 64
-	// maxUserKeys is how many values a key of the users, such as their occupation, may have and still be tested.
+	// maxUserKeys is how many values a categorical feature of the users, such as their occupation, may have and still be tested.
 	maxUserKeys = 64
 	noGenres    = -1
 )

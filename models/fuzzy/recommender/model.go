@@ -37,7 +37,7 @@ type Model struct {
 	index   *index
 }
 
-// Train fits a model. terms is how many a measure of the users, such as their age, is given.
+// Train fits a model. terms is the number of terms for a numeric feature of the users, such as their age.
 func Train(ctx context.Context, problem *models.Problem, settings Settings, terms int) (*Model, error) {
 	m := &Model{Description: problem.Description, Settings: settings}
 	if err := m.fitBiases(ctx, problem.Pairs); err != nil {

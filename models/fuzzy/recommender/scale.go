@@ -18,7 +18,7 @@ func ratingTerms(low, high float64, crisp bool) []rules.Term {
 	return threeTerms([3]string{"disliked", "neutral", "liked"}, (low+high)/2, (high-low)*3/8, crisp)
 }
 
-// threeTerms centres a Gaussian between two curves that reach 1 so far from it. Crisp terms part where those cross.
+// threeTerms centres a Gaussian between two curves that reach 1 so far from it. Crisp terms meet where those cross.
 func threeTerms(names [3]string, middle, reach float64, crisp bool) []rules.Term {
 	if below, above := middle-reach*0.55, middle+reach*0.55; crisp {
 		return []rules.Term{

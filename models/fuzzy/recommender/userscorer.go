@@ -12,7 +12,7 @@ import (
 // maxAttributes bounds the items of one user that trees may test; the most popular are kept.
 const maxAttributes = 2000
 
-// UserScorer is what the model makes of one user, on one goroutine.
+// UserScorer scores items for one user, on one goroutine.
 type UserScorer struct {
 	*Model
 	*index
@@ -44,7 +44,7 @@ func (m *Model) NewUserScorer(query *models.UserQuery) (models.UserScorer, error
 	return t, nil
 }
 
-// EmptyUserScorer returns a UserScorer that waits for a user.
+// EmptyUserScorer returns a UserScorer that needs SetUser.
 func (m *Model) EmptyUserScorer() *UserScorer {
 	x := m.indexes()
 	return &UserScorer{
@@ -55,7 +55,7 @@ func (m *Model) EmptyUserScorer() *UserScorer {
 	}
 }
 
-// SetUser turns to another user.
+// SetUser changes the user.
 func (t *UserScorer) SetUser(query *models.UserQuery) {
 	t.user, t.profile, t.ranking.done = query.User, query.Profile, false
 	t.history = t.Catalog.AppendHistory(append(t.history[:0], query.History...), query.User)

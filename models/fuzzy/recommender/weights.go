@@ -15,7 +15,7 @@ type InterestWeights struct {
 	cells []features.Cell
 }
 
-// NewInterestWeights returns a InterestWeights with nobody chosen yet.
+// NewInterestWeights returns InterestWeights that need SetUser.
 func (m *Model) NewInterestWeights() *InterestWeights {
 	n := &m.Interests
 	return &InterestWeights{n, m.Catalog.UserSide, n.Tree.NewEvaluator(), make([]features.Cell, len(n.schema))}

@@ -43,6 +43,14 @@ func (b *Base) Rules() iter.Seq2[*Block, *Rule] {
 	}
 }
 
+// Labels lists the name of every rule.
+func (b *Base) Labels() (labels []string) {
+	for _, rule := range b.Rules() {
+		labels = append(labels, rule.Name)
+	}
+	return labels
+}
+
 // Variable finds the input or output that ref means.
 func (b *Base) Variable(ref Ref) *Variable {
 	if ref.Output {
@@ -100,8 +108,8 @@ type Output struct {
 	Default      float64 // the answer where no rule fires; NaN for NULL
 }
 
-// Weighs reports whether the output's method takes each conclusion for one value, with no accumulation.
-func (o *Output) Weighs() bool { return o.Method == WeightedAverage || o.Method == WeightedSum }
+// IsWeighted reports whether the output's method takes each conclusion for one value, with no accumulation.
+func (o *Output) IsWeighted() bool { return o.Method == WeightedAverage || o.Method == WeightedSum }
 
 // PicksTerm reports whether the answer is simply the strongest term.
 func (o *Output) PicksTerm() bool { return o.Type == Label || o.Method == Softmax }

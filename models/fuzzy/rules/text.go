@@ -14,13 +14,13 @@ type Spelling uint8
 
 // The spellings.
 const (
-	Plainly  Spelling = iota // names without quotes
+	Unquoted Spelling = iota // names without quotes
 	Readable                 // valid FCL, without MISSING, and with WITHIN only where it is far from the usual
 	Exact                    // FCL that means just the same
 )
 
 func (s Spelling) name(name string) string {
-	if s == Plainly {
+	if s == Unquoted {
 		return name
 	}
 	return Quote(name)

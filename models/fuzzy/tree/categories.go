@@ -23,7 +23,7 @@ func (s *search) sortCategories(f *feature, order []uint8) {
 	}
 	total := leading[s.width]
 	mean, prior := total.gradient()/total.hessian(), s.lambda+2*s.minHessian/s.minLeaf
-	// Each bin rides in the last bits of its step, since plain numbers sort fastest.
+	// A bin's number replaces the last bits of its step, since plain numbers sort fastest.
 	steps := s.scores[:len(order)]
 	for i, bin := range order {
 		own := leading[f.offset+int(bin)]

@@ -20,7 +20,7 @@ func (s *search) bestFreeCut(f *feature, bins []uint8) cut {
 	return s.bestCut(f, bins, first)
 }
 
-// bestCut divides some bins where that gains most. As in C4.5, rows that lack the feature have no say, and then
+// bestCut divides some bins where that gains most. As in C4.5, rows that lack the feature are left out, and then
 // follow both branches.
 func (s *search) bestCut(f *feature, bins []uint8, first int) cut {
 	if len(bins) < first+2 {

@@ -197,10 +197,9 @@ func (d *dataset) fillCells(ctx context.Context, threads int) {
 
 func (d *dataset) appendMembers(cells []uint16, input, row int, members []*feature) []uint16 {
 	entries := d.Data.Columns[input].Row(row)
-	terms, weights := entries.Indices, entries.Values
-	for i, term := range terms {
-		if int(term) < len(members) && members[term] != nil {
-			cells = members[term].appendCell(cells, members[term].binOf(float64(weights[i])))
+	for i, key := range entries.Indices {
+		if int(key) < len(members) && members[key] != nil {
+			cells = members[key].appendCell(cells, members[key].binOf(float64(entries.Values[i])))
 		}
 	}
 	return cells

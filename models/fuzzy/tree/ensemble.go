@@ -30,7 +30,7 @@ type EnsembleNode struct {
 	Input, Right int32
 }
 
-// Trees counts them.
+// Trees is the number of trees.
 func (e *Ensemble) Trees() int { return len(e.Roots) }
 
 // ValuesOf returns a node's outputs.
@@ -62,7 +62,7 @@ func (e *Ensemble) add(root *branch, inputs *inputList, scale float64) {
 	add(root)
 }
 
-// Attribute parts one output into a start and what each input adds to it: at each split, how far the row's branches
+// Attribute divides one output into a start and what each input adds to it: at each split, how far the row's branches
 // move the value from that of the node (Saabas 2014).
 func (e *Ensemble) Attribute(values []float64, output int) (start float64, parts []float64) {
 	start, parts = e.Bias[output], make([]float64, len(e.Inputs))
@@ -86,13 +86,20 @@ func (e *Ensemble) Attribute(values []float64, output int) (start float64, parts
 // Tree returns one of the trees, for its rules. Each leaf has what it adds to the number, or to the logits; the first
 // tree's also have the bias.
 func (e *Ensemble) Tree(number int) *Tree {
+	bias := make([]float64, len(e.Bias))
+	if number == 0 {
+		bias = e.Bias
+	}
 	var node func(at int32) Node
 	node = func(at int32) Node {
 		n := Node{Input: Leaf, Confidence: math.NaN(), Support: math.NaN(), Outcome: make([]float64, max(1, len(e.Output.Terms)))}
 		for i, value := range e.ValuesOf(at) {
-			n.Outcome[len(n.Outcome)-len(e.Bias)+i] = float64(value) + e.Bias[i]*float64(oneIf(number == 0))
+			n.Outcome[len(n.Outcome)-len(bias)+i] = float64(value) + bias[i]
 		}
-		least := slices.Min(n.Outcome) * float64(oneIf(len(n.Outcome) > 1))
+		least := 0.0
+		if len(n.Outcome) > 1 { // a rule's weight cannot be negative
+			least = slices.Min(n.Outcome)
+		}
 		for i, x := range n.Outcome {
 			n.Outcome[i] = numeric.RoundTo(x-least, math.Abs(x-least)/1e6) // as fine as a float32
 		}

@@ -40,7 +40,7 @@ func Learn(ctx context.Context, sample *Sample, settings Settings) (Tree, Valida
 	if err != nil {
 		return Tree{}, Validation{}, err
 	}
-	const closeCall = 2 // goes to the softer borders, which are less often sure and wrong
+	const margin = 2 // within it the softer borders win, as they make fewer confident errors
 	o := newObjective(sample)
 	best := trial{borders: kindsOfBorder[0], leaves: settings.MaxRules}
 	for i, borders := range kindsOfBorder {
@@ -49,7 +49,7 @@ func Learn(ctx context.Context, sample *Sample, settings Settings) (Tree, Valida
 		}
 		t := trial{borders: borders, leaves: settings.MaxRules}
 		t.run(ctx, data, o, settings, best.costs, min(maxValidated, maxScores/8/classes))
-		if i == 0 || ctx.Err() == nil && slices.Min(t.costs) < slices.Min(best.costs)+closeCall {
+		if i == 0 || ctx.Err() == nil && slices.Min(t.costs) < slices.Min(best.costs)+margin {
 			best = t
 		}
 	}

@@ -60,8 +60,7 @@ func NewPartition(ctx context.Context, sample *Sample, settings Settings) (*Part
 				return column.Numbers[row]
 			}
 			members := column.Row(int(row))
-			terms, weights := members.Indices, members.Values
-			return memberValue(terms, weights, f.member)
+			return memberValue(members.Indices, members.Values, f.member)
 		}))
 	}
 	return p, nil

@@ -31,11 +31,11 @@ type trial struct {
 }
 
 // run grows a tree for each fold, all together and on at most so many rows, for as long as their held-out loss falls
-// and keeps up with a rival's costs. Each leaf has to earn a little.
-func (t *trial) run(ctx context.Context, data *dataset, o *objective, settings Settings, rival []float64, most int) {
+// and stays near the costs of the best trial so far. A cost is that loss plus a penalty for each leaf.
+func (t *trial) run(ctx context.Context, data *dataset, o *objective, settings Settings, bestCosts []float64, most int) {
 	const enoughHeldOut, leafPenalty, patience = 1000, 0.05, 2
-	const maxLinear, hopeless = 28, 10 // a linear tree has every row in every leaf
-	const small = 20                   // a small tree's loss is too uneven to stop on, and cheap to find
+	const maxLinear, maxLag = 28, 10 // a linear tree has every row in every leaf
+	const small = 20                 // a small tree's loss is too uneven to stop on, and cheap to find
 	rows := validation.Rows{Count: data.Data.Rows, Classes: data.Classes, Groups: data.Groups, Seed: settings.Seed}
 	splits := rows.Splits(int(enoughHeldOut*data.rowsPerCase()), most/validation.Folds)
 	if splits == nil {
@@ -65,11 +65,11 @@ func (t *trial) run(ctx context.Context, data *dataset, o *objective, settings S
 			t.leaves, setbacks = size, 0
 			t.keep(o, splits, func(fold int) [][]float32 { return folds[fold].scores })
 		}
-		lags := rival != nil && size > 4 && cost > rival[min(len(t.costs), len(rival))-1]+hopeless
+		lags := bestCosts != nil && size > 4 && cost > bestCosts[min(len(t.costs), len(bestCosts))-1]+maxLag
 		if size == settings.MaxRules || (setbacks >= patience && size >= small) || lags || (t.linear && size >= maxLinear) {
 			break
 		}
 	}
-	// More rows than were tried bear a larger tree.
+	// The best size grows about as the square root of the rows.
 	t.leaves = min(settings.MaxRules, int(float64(t.leaves)*math.Sqrt(max(1, float64(rows.Count)/float64(most)))))
 }

@@ -128,9 +128,9 @@ func (d *data) evaluate(base *rules.Base, rows []int32, into []float64, visit fu
 		if copy(shares, run.Totals(d.output)); out.Method == rules.Softmax {
 			linalg.Softmax(shares)
 		} else {
-			// Without a little of every class, a rule that fires alone would be certain however weak it is.
-			const doubt = 0.1
-			floats.AddConst(doubt/float64(width), shares)
+			// Without smoothing, a rule that fires alone would be certain however weak it is.
+			const smoothing = 0.1
+			floats.AddConst(smoothing/float64(width), shares)
 			floats.Scale(1/floats.Sum(shares), shares)
 		}
 		if shares[d.classes[row]]--; chosen != int(d.classes[row]) {

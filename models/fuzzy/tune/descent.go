@@ -21,7 +21,7 @@ type descent struct {
 	threads int
 	values  []float64
 	damping float64
-	// ridge penalizes the change of a linear parameter, beyond the mean change of its like in all the terms.
+	// ridge penalizes how far a coefficient's change differs from the mean change of its input's coefficients.
 	ridge    float64
 	alike    map[int][]int // the linear parameters of each input
 	jacobian [][]float64   // a row for each parameter
@@ -76,7 +76,7 @@ type quadratic struct {
 	curvature *mat.SymDense
 }
 
-// linearize holds all but the linear parameters still, unless it is asked for the whole.
+// linearize fixes all but the linear parameters, unless whole is set.
 func (d *descent) linearize(ctx context.Context, values []float64, rows []int32, whole bool) quadratic {
 	count, scale := len(d.list), 1/float64(len(rows))
 	q := quadratic{d.differentiate(ctx, values, rows, whole), make([]float64, count), mat.NewSymDense(count, nil)}

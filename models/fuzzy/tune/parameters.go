@@ -45,7 +45,7 @@ func newParameters(d *data, locked map[string]bool) *parameters {
 	}
 	stays := func(rule *rules.Rule) bool { return locked[rule.Name] || isHard(d.base, rule) }
 	out := &d.base.Outputs[d.output]
-	// In ANFIS the terms and the outputs' values do the work of weights.
+	// Where the output has values, as in ANFIS, a weight would be redundant with them.
 	weighs := d.classes != nil || slices.ContainsFunc(out.Terms, func(t rules.Term) bool { return !t.Shape.Crisp() })
 	for i, block := range d.base.Blocks {
 		for j := range block.Rules {

@@ -63,8 +63,8 @@ func (p *parameters) addShapes(ref rules.Ref, free map[termRef]bool) {
 	positions := slices.Sorted(maps.Keys(places))
 	for i, x := range positions {
 		// Two that all but coincide make a jump, which has no slope to follow.
-		const hair = 1e-9
-		isJump := (i > 0 && x-positions[i-1] < hair*unit) || (i+1 < len(positions) && positions[i+1]-x < hair*unit)
+		const tolerance = 1e-9
+		isJump := (i > 0 && x-positions[i-1] < tolerance*unit) || (i+1 < len(positions) && positions[i+1]-x < tolerance*unit)
 		k := -1
 		if !fixed[x] && !isJump && unit > 0 {
 			k = p.add(parameter{start: x, unit: unit, low: min(x, bounds.Low), high: max(x, bounds.High)})
@@ -82,7 +82,7 @@ func (p *parameters) addShapes(ref rules.Ref, free map[termRef]bool) {
 // addValues frees an output's singletons, and the constants in its formulas. unit is the target's spread.
 func (p *parameters) addValues(ref rules.Ref, free map[termRef]bool, unit float64) {
 	out := &p.base.Outputs[ref.Index]
-	isLinear := out.Weighs() && !out.Clamped
+	isLinear := out.IsWeighted() && !out.Clamped
 	var order []ordered
 	for i, term := range out.Terms {
 		switch moves := free[termRef{ref, i}]; {
@@ -128,15 +128,15 @@ func withConstants(f rules.Formula, replace func(float64) float64) rules.Formula
 }
 
 // addLinear frees a term's slopes, and its value at the inputs' means, which hardly depends on them.
-func (p *parameters) addLinear(ref rules.Ref, term int, like parameter) {
+func (p *parameters) addLinear(ref rules.Ref, term int, template parameter) {
 	written := p.base.Variable(ref).Terms[term].Coefficients
 	constant := len(written) - 1
-	places, level := make([]int, constant), like
+	places, level := make([]int, constant), template
 	level.input, level.start = -1, written[constant].Value
 	for j, c := range written[:constant] {
 		if places[j] = -1; p.spreads[c.Input] > 0 {
-			slope := like
-			slope.input, slope.start, slope.unit = c.Input, c.Value, like.unit/p.spreads[c.Input]
+			slope := template
+			slope.input, slope.start, slope.unit = c.Input, c.Value, template.unit/p.spreads[c.Input]
 			places[j], level.start = p.add(slope), level.start+c.Value*p.means[c.Input]
 		}
 	}

@@ -20,6 +20,7 @@ import (
 	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/models/fuzzy/fcl"
 	"github.com/fmsql/fmsql/models/fuzzy/rules"
+	"github.com/fmsql/fmsql/models/internal/numeric"
 	"github.com/fmsql/fmsql/models/internal/options"
 	"github.com/fmsql/fmsql/models/internal/source"
 	"github.com/fmsql/fmsql/models/internal/validation"
@@ -73,10 +74,7 @@ func readSettings(text string, base *rules.Base) (s settings, err error) {
 		"lock": options.Cells(&locked), "group": options.Text(&s.group), "iterations": whole("iterations", 1, 1e6, &s.steps),
 		"seed": whole("seed", 0, 1<<53, &s.seed), "threads": whole("threads", 1, 1024, &s.threads),
 	}.Read(text)
-	var labels []string
-	for _, rule := range base.Rules() {
-		labels = append(labels, rule.Name)
-	}
+	labels := base.Labels()
 	for _, label := range locked {
 		if s.locked[label.String()] = true; err == nil && !slices.Contains(labels, label.String()) {
 			err = fmt.Errorf(`option "lock": there is no rule %s%s`, label.Quoted(), suggest.Hint(label.String(), labels))
@@ -195,14 +193,14 @@ func (d *descent) tune(ctx context.Context, split validation.Split, steps int, p
 	}
 	result.Figures = []models.Choice{
 		{Name: "parameters", Value: value.Int(int64(len(d.list)))}, {Name: "iterations", Value: value.Int(int64(bestStep))},
-		{Name: metric + "_before", Value: value.Float(toDigits(figure(before), 4))},
-		{Name: metric + "_after", Value: value.Float(toDigits(figure(best), 4))},
+		{Name: metric + "_before", Value: value.Float(numeric.RoundTo(figure(before), figure(before)/1000))},
+		{Name: metric + "_after", Value: value.Float(numeric.RoundTo(figure(best), figure(best)/1000))},
 	}
 	if bestStep == 0 {
 		result.Notes = append(result.Notes, "no tuning was clearly better on the held-out rows, so the rules are unchanged")
 		return nil
 	}
-	// The held-out rows have had their say, and now count too, for half as many steps.
+	// The held-out rows now join the fit, for half as many steps.
 	*d, fit = bestState, slices.Concat(fit, held[:min(len(held), len(fit)/4+1)])
 	if len(d.alike) > 0 {
 		d.values = d.solve(d.linearize(ctx, d.values, fit, false), d.values)
@@ -218,10 +216,10 @@ func (d *descent) rounded(rows []int32) *rules.Base {
 	const tolerance = 1.002
 	exact := d.evaluate(d.build(d.values), rows, nil, nil)
 	for digits := 2; digits < 15; digits++ {
-		values := slices.Clone(d.values)
+		values, resolution := slices.Clone(d.values), math.Pow10(-digits)
 		for k, one := range d.list {
 			if values[k] != one.start {
-				values[k] = toPlace(values[k], digits-int(math.Floor(math.Log10(one.unit))))
+				values[k] = numeric.RoundTo(values[k], one.unit*resolution)
 			}
 		}
 		base := d.build(values)
@@ -229,7 +227,7 @@ func (d *descent) rounded(rows []int32) *rules.Base {
 			if term := &base.Outputs[d.output].Terms[i]; term.Coefficients != nil && !slices.Equal(
 				term.Coefficients, d.data.base.Outputs[d.output].Terms[i].Coefficients) {
 				constant := &term.Coefficients[len(term.Coefficients)-1].Value
-				*constant = toPlace(*constant, digits-int(math.Floor(math.Log10(d.spread))))
+				*constant = numeric.RoundTo(*constant, d.spread*resolution)
 			}
 		}
 		e := d.evaluate(base, rows, nil, nil)
@@ -238,15 +236,4 @@ func (d *descent) rounded(rows []int32) *rules.Base {
 		}
 	}
 	return d.build(d.values)
-}
-
-func toDigits(x float64, digits int) float64 {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', digits-1, 64), 64)
-	return rounded
-}
-
-// toPlace rounds to so many decimal places, which may be fewer than none.
-func toPlace(x float64, places int) float64 {
-	scale := math.Pow10(places)
-	return toDigits(math.Round(x*scale)/scale, 15) + 0
 }
