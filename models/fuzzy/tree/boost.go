@@ -4,8 +4,6 @@ import (
 	"context"
 	"math"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/fmsql/fmsql/internal/parallel"
 	"github.com/fmsql/fmsql/models/internal/numeric"
 	"github.com/fmsql/fmsql/models/internal/validation"
@@ -26,78 +24,95 @@ type Boosting struct {
 
 // Boost grows an ensemble. The caller gives it its Output.
 func Boost(ctx context.Context, sample *Sample, settings Boosting) (*Ensemble, Validation, error) {
-	var seen Validation
 	data, err := newDataset(ctx, sample, maxBins/8, settings.Threads)
 	if err != nil {
-		return nil, seen, err
+		return nil, Validation{}, err
 	}
-	o, all, trees := newObjective(sample), numeric.Upto(sample.Data.Rows), settings.Trees
-	// Where few rows were held out, they join the first fold's trees, which are not grown again.
-	var b *booster
-	switch {
-	case trees == 0:
-		const manyRows = 100_000
-		if b, trees = boostFolds(ctx, data, o, settings, &seen); len(all) < manyRows {
-			b = nil
-		}
-		trees += trees / 8 // all the rows bear a few more
-	case !o.classifies: // its intervals need errors on rows that were held out
-		const manyRows = 10_000
-		fewer := settings
-		fewer.Trees -= trees / 5 * oneIf(len(all) >= manyRows)
-		if b, _ = boostFolds(ctx, data, o, fewer, &seen); len(all) < manyRows {
-			b = nil
-		}
+	o, all := newObjective(sample), numeric.Upto(sample.Data.Rows)
+	splits, continues := settings.holdOut(sample)
+	// There is a booster for each fold, and last the final one, unless that continues the first.
+	var boosters []*booster
+	for _, split := range splits {
+		boosters = append(boosters, newBooster(data, o, settings, split.Fit))
 	}
-	if b == nil {
-		b = newBooster(data, o, settings, all)
+	final, trees := 0, settings.Trees
+	if !continues {
+		final, boosters = len(boosters), append(boosters, newBooster(data, o, settings, all))
 	}
-	for b.rows = all; b.ensemble.Trees() < trees && ctx.Err() == nil; b.addTree() {
-		settings.Progress(b.ensemble.Trees(), trees)
+	var seen Validation
+	if trees == 0 {
+		trees = bestTrees(ctx, boosters, splits, &seen)
+		trees += trees / 8 // all the rows support a few more
+	} else if splits != nil {
+		addTrees(ctx, boosters, trees-trees/5*oneIf(continues), settings)
+		seen.keep(o, splits, func(fold int) [][]float32 { return boosters[fold].scores })
+	}
+	b := boosters[final]
+	b.rows = all
+	addTrees(ctx, []*booster{b}, trees, settings)
+	if !continues && ctx.Err() == nil {
+		b.ensemble.truncate(trees)
 	}
 	b.ensemble.Inputs, b.ensemble.schema = b.inputs.inputs, sample.Inputs
 	return b.ensemble, seen, ctx.Err()
 }
 
-// boostFolds boosts on each fold, all together: so many trees as were asked for, or else for as long as their held-out
-// loss falls. It returns the first of them, and the best number of trees.
-func boostFolds(ctx context.Context, data *dataset, o *objective, settings Boosting, seen *Validation) (*booster, int) {
-	const maxTrees, minGain = 450, 0.0004 // the gain is a share of the first loss
-	stride, last, enough, most := 5, maxTrees, 1500, 20_000
-	if settings.Trees > 0 {
-		stride, last, enough, most = settings.Trees, settings.Trees, 600, 1000
+// holdOut makes the folds that choose the number of trees, or that give a number its prediction intervals. Where so
+// small a share of the rows is held out that the final ensemble need not be grown anew, it continues the first fold's.
+func (s *Boosting) holdOut(sample *Sample) (splits []validation.Split, continues bool) {
+	enough, most, manyRows := 1500, 20_000, 100_000
+	if s.Trees > 0 && sample.Classes != nil {
+		return nil, false
+	} else if s.Trees > 0 {
+		enough, most, manyRows = 600, 1000, 10_000
 	}
-	rows := validation.Rows{Count: data.Data.Rows, Classes: data.Classes, Groups: data.Groups, Seed: settings.Seed}
-	splits, threads := rows.Splits(int(float64(enough)*data.rowsPerCase()), most), settings.Threads
+	rows := validation.Rows{Count: sample.Data.Rows, Classes: sample.Classes, Groups: sample.Groups, Seed: s.Seed}
+	splits = rows.Splits(int(float64(enough)*sample.rowsPerCase()), most)
+	return splits, splits != nil && rows.Count >= manyRows
+}
+
+// addTrees brings some boosters up to so many trees, side by side.
+func addTrees(ctx context.Context, boosters []*booster, trees int, settings Boosting) {
+	const stride = 20
+	for done := boosters[0].ensemble.Trees(); done < trees && ctx.Err() == nil; {
+		settings.Progress(done, settings.Trees)
+		done = min(done+stride, trees)
+		parallel.For(settings.Threads, len(boosters), 1, func(_, i, _ int) {
+			b := boosters[i]
+			for b.grower.threads = max(1, settings.Threads/len(boosters)); b.ensemble.Trees() < done && ctx.Err() == nil; {
+				b.addTree()
+			}
+		})
+	}
+}
+
+// bestTrees adds trees for as long as the folds' held-out loss falls, and returns the best number.
+func bestTrees(ctx context.Context, boosters []*booster, splits []validation.Split, seen *Validation) (best int) {
+	const stride, maxTrees, minGain = 5, 450, 0.0004 // the gain is a share of the first loss
 	if splits == nil {
-		return nil, stride
+		return stride
 	}
-	settings.Threads = max(1, threads/len(splits))
-	folds, losses, weight := make([]*booster, len(splits)), make([]float64, len(splits)), 0.0
-	for i, split := range splits {
-		folds[i] = newBooster(data, o, settings, split.Fit)
+	o, settings, weight := boosters[0].objective, boosters[0].Boosting, 0.0
+	for _, split := range splits {
 		for _, row := range split.Held {
 			weight += numeric.WeightOf(o.weights, row)
 		}
 	}
-	best, least, first, patience := 0, math.Inf(1), 0.0, stride+max(15, int(1.5/settings.LearningRate))
-	for trees := stride; trees <= min(last, best+best/8+patience) && ctx.Err() == nil; trees += stride {
-		settings.Progress(trees, 0)
-		parallel.For(threads, len(folds), 1, func(_, i, _ int) {
-			for folds[i].ensemble.Trees() < trees && ctx.Err() == nil {
-				folds[i].addTree()
-			}
-			losses[i] = o.loss(folds[i].scores, splits[i].Held)
-		})
-		loss := floats.Sum(losses) / weight
+	least, first, patience := math.Inf(1), 0.0, stride+max(15, int(1.5/settings.LearningRate))
+	for trees := stride; trees <= min(maxTrees, best+best/8+patience) && ctx.Err() == nil; trees += stride {
+		addTrees(ctx, boosters, trees, settings)
+		loss := 0.0
+		for fold, split := range splits {
+			loss += o.loss(boosters[fold].scores, split.Held) / weight
+		}
 		if loss < least-minGain*first {
 			best, least, first = trees, loss, max(first, loss)
-			seen.keep(o, splits, func(fold int) [][]float32 { return folds[fold].scores })
+			seen.keep(o, splits, func(fold int) [][]float32 { return boosters[fold].scores })
 		}
 		if !o.classifies {
 			loss = o.scale * math.Sqrt(loss)
 		}
 		seen.Losses = append(seen.Losses, loss)
 	}
-	return folds[0], best
+	return best
 }

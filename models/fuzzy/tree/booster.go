@@ -140,7 +140,7 @@ func (b *booster) divide(node *branch) {
 		smaller, larger = larger, smaller
 	}
 	smaller.histogram, larger.histogram = g.histogramOf(smaller.members), node.histogram
-	larger.histogram.add(-1, smaller.histogram)
+	larger.histogram.subtract(smaller.histogram)
 	b.search(smaller)
 	b.search(larger)
 }

@@ -62,6 +62,14 @@ func (e *Ensemble) add(root *branch, inputs *inputList, scale float64) {
 	add(root)
 }
 
+// truncate drops all but the first trees.
+func (e *Ensemble) truncate(trees int) {
+	if trees < len(e.Roots) {
+		nodes := int(e.Roots[trees])
+		e.Roots, e.Nodes, e.Values = e.Roots[:trees], e.Nodes[:nodes], e.Values[:nodes*len(e.Bias)]
+	}
+}
+
 // Attribute divides one output into a start and what each input adds to it: at each split, how far the row's branches
 // move the value from that of the node (Saabas 2014).
 func (e *Ensemble) Attribute(values []float64, output int) (start float64, parts []float64) {

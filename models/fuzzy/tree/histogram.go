@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/fmsql/fmsql/internal/parallel"
+	"github.com/fmsql/fmsql/models/internal/simd"
 )
 
 // pair is a sum of gradients, in its upper half, and of Hessians, in its lower, as whole numbers (Shi and others
@@ -44,12 +45,17 @@ func matrix[T any](rows, columns int) [][]T {
 	return m
 }
 
-// add adds so many times another histogram.
-func (h histogram) add(times pair, other histogram) {
+func (h histogram) add(other histogram) {
 	for output, sums := range h {
 		for i, sum := range other[output][:len(sums)] {
-			sums[i] += times * sum
+			sums[i] += sum
 		}
+	}
+}
+
+func (h histogram) subtract(other histogram) {
+	for output, sums := range h {
+		simd.SubtractSums(sums, other[output])
 	}
 }
 
@@ -94,7 +100,7 @@ func (g *grower) histogramOf(m members) histogram {
 		}
 	})
 	for _, part := range parts[1:] {
-		parts[0].add(1, part)
+		parts[0].add(part)
 		g.release(part)
 	}
 	for _, sums := range parts[0] {
@@ -133,6 +139,12 @@ func addRows(sums []pair, cells []uint16, starts []int, pairs []pair, rows []int
 
 //go:noinline // inlined, its variables would not stay in registers
 func addToCells(sums []pair, cells []uint16, own pair) {
+	for ; len(cells) >= 4; cells = cells[4:] {
+		sums[cells[0]] += own
+		sums[cells[1]] += own
+		sums[cells[2]] += own
+		sums[cells[3]] += own
+	}
 	for _, cell := range cells {
 		sums[cell] += own
 	}

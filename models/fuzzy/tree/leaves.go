@@ -11,7 +11,7 @@ const chunkRows, blockRows = 8192, 1024
 // eachLeaf runs all rows down the newest tree, and visits each leaf, by its place, with the memberships of a block of
 // rows that starts at low.
 func (b *booster) eachLeaf(visit func(chunk, leaf, low int, memberships []float32)) {
-	parallel.For(b.Threads, len(b.ones), chunkRows, func(worker, low, high int) {
+	parallel.For(b.grower.threads, len(b.ones), chunkRows, func(worker, low, high int) {
 		chunk, levels, leaf := low/chunkRows, b.memberships[worker], 0
 		var descend func(node *branch, level, count int)
 		descend = func(node *branch, level, count int) {

@@ -2,6 +2,8 @@ package tree
 
 import (
 	"math"
+
+	"github.com/fmsql/fmsql/models/internal/simd"
 )
 
 // candidate is a way to split a node.
@@ -55,14 +57,25 @@ func (g *grower) bestSplit(b *branch, h histogram, size float64) (best candidate
 	s, node := g.newSearch(b, h, size), uint64(h[0][g.width])
 	defer g.searches.Put(s)
 	for i := range g.features {
-		if g.featureShare < 1 && g.chance(node, i) > g.featureShare {
+		f := &g.features[i]
+		if (g.featureShare < 1 && g.chance(node, i) > g.featureShare) || !s.mayGain(f, best.gain) {
 			continue
 		}
-		if gain := s.try(&g.features[i]).gain; gain > max(best.gain, 1e-6) {
-			best = candidate{feature: &g.features[i], gain: gain}
+		if gain := s.try(f).gain; gain > max(best.gain, 1e-6) {
+			best = candidate{feature: f, gain: gain}
 		}
 	}
 	return best
+}
+
+// mayGain is false for most numeric features whose best cut gains less than so much, and far quicker than try.
+func (s *search) mayGain(f *feature, gain float64) bool {
+	if f.keys != nil || s.linear || len(s.histogram) > 1 || len(f.bins) <= 4 {
+		return true
+	}
+	own := s.histogram[0][f.offset:]
+	total := s.histogram[0][s.width] - own[f.missingBin()]
+	return simd.MayCutAbove(own[:len(f.bins)], total, s.lambda, s.minHessian, s.scoreOf(total)+gain/s.gainScale)
 }
 
 // ascending lists every bin.
