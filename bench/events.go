@@ -25,7 +25,7 @@ func eventCounts(b *bench) []int {
 }
 
 func manyEvents(b *bench, count int) string {
-	return b.input(fmt.Sprintf("events-%d.db", count), func(path string) { writeEvents(path, count) })
+	return b.input(fmt.Sprintf("events-%d.db", count), func(path string) { writeEvents(path, count, count/1000) })
 }
 
 func measureEvents(b *bench) {

@@ -7,12 +7,12 @@ import (
 	"github.com/fmsql/fmsql/value"
 )
 
-// writeEvents makes the table events, in the order of time, with a user for each 100 events and an item for each 1,000.
+// writeEvents makes the table events, in the order of time, with a user for each 100 events.
 // Users differ in how often they visit, and each likes two genres. An event follows on from the one before, goes back
 // to an earlier item, picks from a liked genre, or picks what is in fashion.
-func writeEvents(path string, count int) {
+func writeEvents(path string, count, items int) {
 	const batch, genreSize, start, year = 1 << 14, 250, 1_700_000_000, 365 * 24 * 60 * 60
-	users, items := count/100, max(count/1000, genreSize)
+	users, items := count/100, max(items, genreSize)
 	conn := must(direct.Open(path, direct.ReadWrite))
 	defer conn.Close()
 	check(conn.Exec("PRAGMA journal_mode = OFF; CREATE TABLE events(user_id INT, item_id INT, at INT); BEGIN"))

@@ -15,7 +15,7 @@ import (
 func init() {
 	register(suite{
 		name: "speed", title: "Speed of factorization machines", order: 40, credit: movieLensCredit,
-		prepare: func(b *bench) { movieLens1M(b); largeCatalogue(b) },
+		prepare: func(b *bench) { movieLens1M(b); largeCatalogue(b); timedCatalogue(b) },
 		measure: measureSpeed,
 	})
 }
@@ -44,6 +44,7 @@ func measureSpeed(b *bench) {
 		"accuracy is measured too, and the peers' are 32-bit. `ml_predict` and the start use the default model of " +
 		"MovieLens 1M. The start is the median of 31 runs of the command.")
 	b.measureTopOfMany()
+	b.measureTimedTop()
 	db.exec(trainFM(trainRatings, "rating", "{}"))
 	b.measurePredict(db)
 	b.measureStart(database)
@@ -167,6 +168,29 @@ func (b *bench) measureTopOfMany() {
 	b.report(figure{
 		work: work + "for each user of a batch", unit: seconds, ours: batch / users,
 		peers: []peer{theirs("implicit", "`implicit`", "implicit-batch")},
+	})
+}
+
+func timedCatalogue(b *bench) string {
+	return b.input("timed-catalogue.db", func(path string) { writeEvents(path, 20*catalogueItems(b), catalogueItems(b)) })
+}
+
+// measureTimedTop shows what the parts that follow time add to a list's cost.
+func (b *bench) measureTimedTop() {
+	const users = 1000
+	db := connect(b.tempCopy(timedCatalogue(b)))
+	defer db.Close()
+	db.exec(fmt.Sprintf("CREATE TABLE asking AS SELECT DISTINCT user_id FROM events LIMIT %d", users))
+	db.exec(`SELECT fm_train('blend', 'events', NULL), fm_train('als', 'SELECT user_id, item_id FROM events', NULL, '{"iterations":2}')`)
+	lists := func(model string) func() float64 {
+		return func() float64 {
+			return db.time(1, "SELECT sum(item) FROM asking, ml_recommend("+quote(model)+", user_id, 10)") / users
+		}
+	}
+	blend, als := inTurns(sized(b, 3.0, 0), lists("blend"), lists("als"))
+	b.report(figure{
+		work: "The same from the default model of a log with times", unit: seconds, ours: blend,
+		peers: []peer{{name: "implicit ALS alone, with the default factors", value: als}}, target: withinTimes(2),
 	})
 }
 
