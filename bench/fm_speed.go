@@ -180,7 +180,7 @@ func (b *bench) measureTimedTop() {
 	const users = 1000
 	db := connect(b.tempCopy(timedCatalogue(b)))
 	defer db.Close()
-	db.exec(fmt.Sprintf("CREATE TABLE asking AS SELECT DISTINCT user_id FROM events LIMIT %d", users))
+	db.exec(fmt.Sprintf("CREATE TABLE asking AS SELECT DISTINCT user_id FROM events ORDER BY ml_random(1, user_id) LIMIT %d", users))
 	db.exec(`SELECT fm_train('blend', 'events', NULL), fm_train('als', 'SELECT user_id, item_id FROM events', NULL, '{"iterations":2}')`)
 	lists := func(model string) func() float64 {
 		return func() float64 {

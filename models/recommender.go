@@ -29,6 +29,8 @@ type UserQuery struct {
 	Profile []features.Cell
 	// Context has a cell for each input after the user and the item; missing ones if none were given.
 	Context []features.Cell
+	// UnseenOnly says that the scores of the items that the user has seen will not be read.
+	UnseenOnly bool
 }
 
 // UserScorer scores items for one query, on one goroutine. Where nothing is known of them, it follows popularity.

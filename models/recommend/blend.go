@@ -49,9 +49,10 @@ type blend struct {
 }
 
 // uses reports whether any of a part's signals has a weight.
-func (b *blend) uses(p *namedPart) bool {
-	isSet := func(w part.Weights) bool { return w != part.Weights{} }
-	return slices.ContainsFunc(b.unseen[p.first:p.end], isSet) || (b.repeat != nil && slices.ContainsFunc(b.repeat[p.first:p.end], isSet))
+func (b *blend) uses(p *namedPart) bool { return p.hasWeight(b.unseen) || p.hasWeight(b.repeat) }
+
+func (p *namedPart) hasWeight(weights []part.Weights) bool {
+	return weights != nil && slices.ContainsFunc(weights[p.first:p.end], func(w part.Weights) bool { return w != part.Weights{} })
 }
 
 func (b *blend) biases(values []part.Values, items int) []float32 {

@@ -18,7 +18,7 @@ type Ranking struct {
 func (r *Ranking) Start(model models.Recommender, user int32, query *Query) (err error) {
 	catalog := model.Describe().Catalog
 	r.query = query.UserQuery
-	r.query.User = user
+	r.query.User, r.query.UnseenOnly = user, !query.IncludeSeen
 	if r.Scorer, err = model.NewUserScorer(&r.query); err != nil {
 		return err
 	}

@@ -21,12 +21,13 @@ type userSignals struct {
 
 func (m *Model) newUserSignals(q *part.Query, b *blend) *userSignals {
 	s := &userSignals{user: q.User, blend: b, values: make([]part.Values, m.contextSignal())}
+	weighsRepeats := b.repeat != nil && !q.UnseenOnly
 	for i := range m.parts {
-		if p := &m.parts[i]; b.uses(p) {
+		if p := &m.parts[i]; p.hasWeight(b.unseen) || weighsRepeats && p.hasWeight(b.repeat) {
 			p.Score(q, s.values[p.first:p.end])
 		}
 	}
-	if s.bias = b.biases(s.values, m.Catalog.Items.Len()); b.repeat != nil {
+	if s.bias = b.biases(s.values, m.Catalog.Items.Len()); weighsRepeats {
 		s.seen = q.Seen()
 	}
 	return s
