@@ -44,10 +44,10 @@ func (r *reporter) addClassFigures(predictions []prediction) {
 	if isBinary {
 		event = fmt.Sprintf("%s is %s", target.Name, target.Labels.Key(target.Positive).Quoted())
 	}
-	for _, g := range predictions {
-		happened := isBinary && g.actual == target.Positive || !isBinary && g.actual == g.predicted
-		if isFinite(g.score) { // A row on which no rule fires has no score.
-			outcomes = append(outcomes, point{g.score, outcomeOf(happened)})
+	for _, p := range predictions {
+		happened := isBinary && p.actual == target.Positive || !isBinary && p.actual == p.predicted
+		if isFinite(p.score) { // A row on which no rule fires has no score.
+			outcomes = append(outcomes, point{p.score, outcomeOf(happened)})
 		}
 	}
 	if curve := rocCurve(outcomes); isBinary && curve != nil {
@@ -108,8 +108,8 @@ func (r *reporter) confusionMatrix(predictions []prediction) *confusion {
 		shown = append(shown, label)
 	}
 	frequency := map[int32]int{}
-	for _, g := range predictions {
-		frequency[g.actual]++
+	for _, p := range predictions {
+		frequency[p.actual]++
 	}
 	slices.SortStableFunc(shown, func(a, b int32) int { return cmp.Compare(frequency[b], frequency[a]) })
 	shown = slices.Sorted(slices.Values(shown[:min(len(shown), mostLabels)]))
@@ -128,9 +128,9 @@ func (r *reporter) confusionMatrix(predictions []prediction) *confusion {
 	}
 	var counts [mostLabels + 1][mostLabels + 1]int
 	var totals [mostLabels + 1]int
-	for _, g := range predictions {
-		counts[placeOf(g.actual)][placeOf(g.predicted)]++
-		totals[placeOf(g.actual)]++
+	for _, p := range predictions {
+		counts[placeOf(p.actual)][placeOf(p.predicted)]++
+		totals[placeOf(p.actual)]++
 	}
 	table.IsNumbered = len(shown) > 3 ||
 		slices.ContainsFunc(table.Labels[:len(shown)], func(label string) bool { return len(label)*len(table.Labels) > 30 })

@@ -51,7 +51,6 @@ func (r *reporter) addFuzzy() error {
 	if err != nil {
 		return err
 	}
-	_, r.IsWritten = model.(*fuzzy.Written)
 	r.addVariables(model, all)
 	if r.IsWritten {
 		return r.addWrittenRules(all)

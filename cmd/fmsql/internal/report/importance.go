@@ -18,7 +18,7 @@ type importance struct {
 }
 
 func (r *reporter) addImportance() error {
-	if r.Test == "" || r.description.Catalog != nil {
+	if r.Metrics == nil || r.description.Catalog != nil {
 		return nil
 	}
 	loss := "the RMSE"
@@ -33,7 +33,7 @@ func (r *reporter) addImportance() error {
 		if inputs++; inputs <= mostInputs && isFinite(rise) {
 			greatest = max(greatest, rise)
 			r.Importance = append(r.Importance, importance{
-				row[0].Clone().Text(), formatNumber(rise), formatNumber(noise),
+				row[0].Clone().Text(), formatLike(rise, greatest), formatLike(noise, greatest),
 				math.Round(100 * max(rise, 0) / greatest), rise <= 2*noise,
 			})
 		}
@@ -42,4 +42,13 @@ func (r *reporter) addImportance() error {
 		r.ImportanceNote += fmt.Sprintf(" These are the top %d of %d; ml_importance lists them all.", mostInputs, inputs)
 	}
 	return err
+}
+
+// formatLike spells a number to the place of the greatest one's third digit, so that a column of them lines up.
+func formatLike(number, greatest float64) string {
+	if greatest < 1e-6 || greatest >= 100 || !isFinite(number) {
+		return formatNumber(number)
+	}
+	places := 2 - int(math.Floor(math.Log10(greatest)))
+	return fmt.Sprintf("%.*f", places, math.Round(number*math.Pow10(places))/math.Pow10(places)+0)
 }

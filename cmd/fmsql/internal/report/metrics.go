@@ -69,7 +69,7 @@ func (r *reporter) addMetrics() error {
 		r.Definition = fmt.Sprintf("The positive label is %s.", target.Labels.Key(target.Positive).Quoted())
 	}
 	const query = "SELECT metric, value, baseline, std_error, baseline_name FROM ml_evaluate(?, ?)"
-	return r.each(query, func(row []value.Value) {
+	err := r.each(query, func(row []value.Value) {
 		name, ours, theirs := row[0].Clone().Text(), number(row[1]), number(row[2])
 		meaning, isLoss := meaningOf(name, &r.description.Target)
 		if name == "note" {
@@ -97,6 +97,12 @@ func (r *reporter) addMetrics() error {
 		}
 		r.Metrics = append(r.Metrics, m)
 	}, value.String(r.Name), value.String(r.Test))
+	// A policy's rows seldom have the right answer, and still show which rules fire.
+	if err != nil && r.IsWritten && strings.Contains(err.Error(), "the target: the source has no column") {
+		r.MissingTarget = r.description.Target.Name
+		return nil
+	}
+	return err
 }
 
 func (r *reporter) addCount(name string, count int64) {

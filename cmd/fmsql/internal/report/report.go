@@ -11,6 +11,7 @@ import (
 
 	"github.com/fmsql/fmsql/cmd/fmsql/internal/render"
 	"github.com/fmsql/fmsql/models"
+	"github.com/fmsql/fmsql/models/fuzzy"
 	"github.com/fmsql/fmsql/sqlext/direct"
 	"github.com/fmsql/fmsql/value"
 )
@@ -28,14 +29,15 @@ type page struct {
 	Facts          []render.Fact
 	Style          template.CSS
 
-	Test       string
-	TestRows   int64
-	Definition string // of a hit, or of the positive label
-	Metrics    []metric
-	Caveats    []string
-	Charts     []*chart
-	Confusion  *confusion
-	Thresholds *thresholds
+	Test          string
+	TestRows      int64
+	MissingTarget string // the column that the test rows lack
+	Definition    string // of a hit, or of the positive label
+	Metrics       []metric
+	Caveats       []string
+	Charts        []*chart
+	Confusion     *confusion
+	Thresholds    *thresholds
 
 	Importance     []importance
 	ImportanceNote string
@@ -86,6 +88,7 @@ func (r *reporter) load() (err error) {
 		return err
 	}
 	r.description = r.model.Describe()
+	_, r.IsWritten = r.model.(*fuzzy.Written)
 	r.title = direct.Titles(r.conn, r.description)
 	r.Headline = headline(r.description)
 	const summary = "SELECT json_set(summary, '$.trained_at', datetime(trained_at, 'unixepoch') || ' UTC') " +
@@ -101,10 +104,10 @@ func headline(d *models.Description) string {
 	}[d.Family], "A model")
 	switch {
 	case d.Catalog != nil:
-		return fmt.Sprintf("%s that recommends %d items to %d users, learned from %d rows.",
-			kind, d.Catalog.Items.Len(), d.Catalog.Users.Len(), d.Rows)
+		return fmt.Sprintf("A recommender of %d items for %d users, learned from %d rows.",
+			d.Catalog.Items.Len(), d.Catalog.Users.Len(), d.Rows)
 	case d.Rows == 0:
-		return fmt.Sprintf("Written rules that give %s.", d.Target.Name)
+		return fmt.Sprintf("Written rules with the output %s.", d.Target.Name)
 	default:
 		return fmt.Sprintf("%s that predicts %s, learned from %d rows.", kind, d.Target.Name, d.Rows)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/models/fuzzy"
 	"github.com/fmsql/fmsql/models/fuzzy/rules"
@@ -61,7 +62,8 @@ func (r *reporter) addVariables(model fuzzy.Model, all []fuzzy.Rule) {
 			c.Title += " (output)"
 			r.Memberships = append(r.Memberships, c)
 		}
-		if c := constantsOf(output); r.IsWritten && c.Terms != nil {
+		isLabel := r.description.Task == models.Classification && output.Name == r.description.Target.Name
+		if c := constantsOf(output); r.IsWritten && !isLabel && c.Terms != nil {
 			r.Constants = append(r.Constants, c)
 		}
 	}
