@@ -127,6 +127,11 @@ func TestFilesKeepTheirOwnTypes(t *testing.T) {
 	db.want(`SELECT vector, "place.city" FROM t`, `"[]" NULL / "[0.1,2.0]" "NA"`)
 
 	db = open(t)
+	one.Vector, two.Vector = make([]float32, 256), make([]float32, 700)
+	db.mustLoadTable(asParquet(t, one, two, one), table.Options{})
+	db.want("SELECT json_array_length(vector) FROM t", "256 / 700 / 256")
+
+	db = open(t)
 	db.mustLoadTable(asParquet(t, one), table.Options{Types: map[string]string{"text": "integer", "cents": "text"}})
 	db.want("SELECT text, cents FROM t", `12 "-19.99"`)
 

@@ -4,8 +4,8 @@
 // A load is all or nothing, also inside a transaction of the caller's. It streams: other goroutines parse while the
 // caller's inserts.
 //
-// A new data set is a package beside movielens: it declares its tables as ingest.Table, finds its files with
-// files.Open, and copies each with sheet.OpenKnown and Load.CopyInto. cmd/fmsql/load.go gives it a subcommand.
+// A new data set is a package beside movielens: it declares an ingest.DataSet and its tables, and
+// cmd/fmsql/load.go gives it a subcommand.
 // A new file format goes in internal/formats.
 package loaders
 

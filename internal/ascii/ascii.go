@@ -1,13 +1,16 @@
 // Package ascii lets text that needs no Unicode handling take a short cut.
 package ascii
 
-import "unicode/utf8"
+import "encoding/binary"
 
 // Only reports whether text is all ASCII.
 func Only(text string) bool {
-	var all byte
-	for i := range len(text) {
-		all |= text[i]
+	var all uint64
+	for ; len(text) >= 8; text = text[8:] {
+		all |= binary.LittleEndian.Uint64([]byte(text[:8]))
 	}
-	return all < utf8.RuneSelf
+	for i := range len(text) {
+		all |= uint64(text[i])
+	}
+	return all&0x8080808080808080 == 0
 }

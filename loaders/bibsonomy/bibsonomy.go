@@ -20,49 +20,41 @@ import (
 	"github.com/fmsql/fmsql/value"
 )
 
+var dataSet = ingest.DataSet{
+	Name:    "BibSonomy",
+	Files:   [][]string{{"tas"}, {"tas_spam"}, {"bookmark"}, {"bookmark_spam"}, {"user"}, {"user_spam"}},
+	Dialect: func(files.File) records.Dialect { return records.Dialect{Separator: "\t", Syntax: records.MySQL} },
+}
+
 // Load reads the dump in a folder or an archive.
 func Load(ctx context.Context, conn loaders.Conn, path string, options loaders.Options) (loaders.Report, error) {
-	source, err := files.Open(ctx, path, nil, 1)
-	if err != nil {
-		return loaders.Report{}, err
-	}
-	defer source.Close()
-	found := map[string]*files.File{}
-	for _, name := range []string{"tas", "tas_spam", "bookmark", "bookmark_spam", "user", "user_spam"} {
-		if found[name], err = source.Find(name); err != nil {
-			return loaders.Report{}, err
+	return dataSet.Run(ctx, conn, path, options, func(load *ingest.DataSetLoad) error {
+		l, found := loader{load, map[string]int64{}}, load.Found
+		tas := tasTable.From(l.loadTas, found["tas"], found["tas_spam"])
+		if tas.HasNoFile {
+			return fmt.Errorf("open %s: found no file named tas or tas_spam", path)
 		}
-	}
-	if found["tas"] == nil && found["tas_spam"] == nil {
-		return loaders.Report{}, fmt.Errorf("open %s: found no file named tas or tas_spam", path)
-	}
-	return ingest.Run(ctx, conn, options, func(load *ingest.Load) error {
-		load.Report.Format = "BibSonomy from " + path
-		l := &loader{Load: load, files: found, rowsBefore: map[string]int64{}}
 		bookmark := bookmarkTable.From(l.loadBookmarks, found["bookmark"], found["bookmark_spam"])
 		if bookmark.HasNoFile {
 			l.Note("there is no file named bookmark, so the profiles have no words")
 		}
 		taggers := taggersTable.From(l.loadUsers, found["user"], found["user_spam"])
-		taggers.HasNoFile = taggers.HasNoFile && found["tas_spam"] == nil
-		if err := load.Create([]ingest.View{{Name: "tagger_profiles", Query: profiles}},
-			tasTable.From(l.loadTas, found["tas"], found["tas_spam"]), bookmark, taggers); err != nil {
+		labelsByFile := taggers.HasNoFile && found["tas_spam"] != nil
+		taggers.HasNoFile = taggers.HasNoFile && !labelsByFile
+		if err := l.Create([]ingest.View{{Name: "tagger_profiles", Query: profiles}}, tas, bookmark, taggers); err != nil {
 			return err
 		}
-		return l.addUnlisted()
+		if labelsByFile {
+			return l.labelByFile()
+		}
+		return l.AddKeys(taggersTable, tasTable)
 	})
 }
 
 type loader struct {
-	*ingest.Load
-	files map[string]*files.File
+	*ingest.DataSetLoad
 	// rowsBefore holds, for tas and tas_spam, the last rowid of the table before the file was read.
 	rowsBefore map[string]int64
-}
-
-func (l *loader) open(file files.File, fields []sheet.Field, width int) (*sheet.Sheet, []sheet.Field, error) {
-	format := sheet.Format{Options: l.Options, Native: records.Dialect{Separator: "\t", Syntax: records.MySQL}}
-	return sheet.OpenKnown(file, format, fields, width, width)
 }
 
 var (
@@ -73,15 +65,15 @@ var (
 	}
 )
 
-func (l *loader) loadTas(file files.File) error {
-	s, fields, err := l.open(file, []sheet.Field{
+func (l loader) loadTas(file files.File) error {
+	s, fields, err := l.Open(file, []sheet.Field{
 		userID,
 		{Name: "tag", Aliases: []string{"tag_name", "标签"}, Type: cells.Verbatim, Expected: true},
 		bookmarkID,
 		{Name: "content_type", Type: cells.Integer},
 		date,
-		{Name: "tas_id", Type: cells.Integer},
-	}, 5)
+		{Name: "tas_id", Type: cells.Integer, OnlyByName: true},
+	})
 	if err != nil {
 		return err
 	}
@@ -94,7 +86,7 @@ func (l *loader) loadTas(file files.File) error {
 	}
 	_, err = l.Copy(s, fields, func(*sheet.Plan) (ingest.Target, error) {
 		number := last
-		shape := func(cells, row []value.Value) ([]value.Value, error) {
+		transform := func(cells, row []value.Value) ([]value.Value, error) {
 			user, tag, bookmark, contentType, date, id := row[0], row[1], row[2], row[3], row[4], row[5]
 			if number++; id.Kind == value.Null {
 				id = value.Int(number)
@@ -104,38 +96,27 @@ func (l *loader) loadTas(file files.File) error {
 			}
 			return append(cells, id, user, tag, bookmark, contentType, date), nil
 		}
-		return tasTable.Target(shape), nil
+		return tasTable.Target(transform), nil
 	})
 	return err
 }
 
-func (l *loader) loadBookmarks(file files.File) error {
-	s, fields, err := l.open(file, []sheet.Field{
+func (l loader) loadBookmarks(file files.File) error {
+	return l.CopyFile(bookmarkTable, file, []sheet.Field{
 		bookmarkID,
 		{Name: "url_hash", Type: cells.Verbatim},
 		{Name: "url", Aliases: []string{"resource", "资源"}, Type: cells.Verbatim},
 		{Name: "description", Aliases: []string{"title", "资源描述"}, Type: cells.Verbatim, Expected: true},
 		{Name: "extended", Aliases: []string{"extended_description"}, Type: cells.Verbatim},
 		date,
-	}, 6)
-	if err != nil {
-		return err
-	}
-	return l.CopyInto(bookmarkTable, s, fields, nil)
+	}, nil)
 }
 
-func (l *loader) loadUsers(file files.File) error {
-	s, fields, err := l.open(file, []sheet.Field{
-		userID,
-		{
-			Name: "is_spammer", Aliases: []string{"spam", "spammer", "spam_flag", "flag"},
-			Type: cells.Text, Expected: true,
-		},
-	}, 2)
-	if err != nil {
-		return err
+func (l loader) loadUsers(file files.File) error {
+	isSpammer := sheet.Field{
+		Name: "is_spammer", Aliases: []string{"spam", "spammer", "spam_flag", "flag"}, Type: cells.Text, Expected: true,
 	}
-	return l.CopyInto(taggersTable, s, fields, func(rows, row []value.Value) ([]value.Value, error) {
+	return l.CopyFile(taggersTable, file, []sheet.Field{userID, isSpammer}, func(rows, row []value.Value) ([]value.Value, error) {
 		switch flag := strings.ToLower(row[1].Text()); {
 		case slices.Contains([]string{"1", "1.0", "true", "yes"}, flag):
 			return append(rows, row[0], value.Int(1)), nil
@@ -149,13 +130,8 @@ func (l *loader) loadUsers(file files.File) error {
 	})
 }
 
-// addUnlisted gives a row to the users whom no user file names. They have no label, unless the dump has no user
-// files at all and is split into tas and tas_spam.
-func (l *loader) addUnlisted() error {
-	if l.files["user"] != nil || l.files["user_spam"] != nil || l.files["tas_spam"] == nil {
-		return l.Insert(taggersTable, `INSERT INTO main.taggers (user_id)
-			SELECT * FROM (SELECT DISTINCT user_id FROM main.tas) EXCEPT SELECT user_id FROM main.taggers`)
-	}
+// labelByFile labels the users of a dump that has no user files, but is split into tas and tas_spam.
+func (l loader) labelByFile() error {
 	l.Note("there is no file named user, so the spammers are taken to be the users in tas_spam")
 	return l.Insert(taggersTable, `INSERT INTO main.taggers (user_id, is_spammer)
 		SELECT user_id, max(rowid > ?) FROM main.tas WHERE rowid > ? GROUP BY user_id

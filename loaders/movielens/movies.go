@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
-	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/fmsql/fmsql/internal/ascii"
 	"github.com/fmsql/fmsql/loaders/internal/cells"
 	"github.com/fmsql/fmsql/loaders/internal/files"
 	"github.com/fmsql/fmsql/loaders/internal/ingest"
@@ -28,7 +28,7 @@ func (l loader) loadMovies(file files.File) error {
 	fields := []sheet.Field{
 		movieID, {Name: "title", Aliases: []string{"movie_title"}, Type: cells.Bytes, Required: true},
 	}
-	var genres ingest.Shape
+	var genres ingest.Transform
 	if file.Stem() == "u.item" {
 		for _, name := range []string{"release_date", "video_release_date", "imdb_url"} {
 			fields = append(fields, sheet.Field{Name: name, Type: cells.Bytes})
@@ -41,13 +41,13 @@ func (l loader) loadMovies(file files.File) error {
 		fields = append(fields, sheet.Field{Name: "genres", Aliases: []string{"genre"}, Type: cells.Text})
 		genres = genresFromList
 	}
-	s, fields, err := l.open(file, fields, len(fields))
+	s, fields, err := l.Open(file, fields)
 	if err != nil {
 		return err
 	}
 	const longestEnding = len("(2006–2007)) (video)")
 	yearInTitle := regexp.MustCompile(`\((\d{4})(?:[-–]\d{0,4})?\)\W*(?:\(\w+\))?$`)
-	err = l.CopyInto(moviesTable, s, fields[:2], func(cells, row []value.Value) ([]value.Value, error) {
+	err = l.CopySheet(moviesTable, s, fields[:2], func(cells, row []value.Value) ([]value.Value, error) {
 		title, err := decodeTitle(row[1].Text())
 		var year value.Value
 		if match := yearInTitle.FindStringSubmatch(title[max(0, len(title)-longestEnding):]); match != nil {
@@ -59,18 +59,15 @@ func (l loader) loadMovies(file files.File) error {
 	if err != nil {
 		return err
 	}
-	return l.CopyInto(genresTable, s, fields, genres)
+	return l.CopySheet(genresTable, s, fields, genres)
 }
 
 // decodeTitle reads a title of any edition: movies.dat is Latin-1 in 1M, and UTF-8 in 10M.
 func decodeTitle(stored string) (string, error) {
-	if ascii.Only(stored) {
-		return stored, nil
+	if utf8.ValidString(stored) {
+		return norm.NFC.String(stored), nil
 	}
-	// The space keeps a last letter from passing for one that was cut off.
-	encoding, _, _ := charset.DetermineEncoding([]byte(stored+" "), "")
-	title, err := encoding.NewDecoder().String(stored)
-	return norm.NFC.String(title), err
+	return charmap.Windows1252.NewDecoder().String(stored)
 }
 
 func genresFromFlags(cells, row []value.Value) ([]value.Value, error) {

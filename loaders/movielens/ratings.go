@@ -14,7 +14,7 @@ import (
 func (l loader) loadRatings(file files.File) error {
 	fields := []sheet.Field{userID, movieID, {Name: "rating", Type: cells.Real, Required: true}, timestamp}
 	isEmpty := true
-	err := l.copy(file, fields, 3, ratingsTable, func(cells, row []value.Value) ([]value.Value, error) {
+	err := l.CopyFile(ratingsTable, file, fields, func(cells, row []value.Value) ([]value.Value, error) {
 		if math.IsInf(row[2].Float(), 0) {
 			return nil, errors.New("column rating: the number is infinite")
 		}

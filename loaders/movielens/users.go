@@ -26,14 +26,14 @@ func (l loader) loadUsers(file files.File) error {
 		{Name: "occupation", Type: cells.Text},
 		{Name: "zip_code", Aliases: []string{"zip"}, Type: cells.Text},
 	}
-	s, fields, err := l.open(file, fields, len(fields))
+	s, fields, err := l.Open(file, fields)
 	if err != nil {
 		return err
 	}
 	if s.Names == nil && file.Stem() != "u.user" {
 		fields[1].Column, fields[2].Column = fields[2].Column, fields[1].Column // 1M has the gender first.
 	}
-	return l.CopyInto(usersTable, s, fields, func(cells, row []value.Value) ([]value.Value, error) {
+	return l.CopySheet(usersTable, s, fields, func(cells, row []value.Value) ([]value.Value, error) {
 		if row[2].Kind != value.Null {
 			row[2] = value.String(strings.ToUpper(row[2].Text()))
 		}

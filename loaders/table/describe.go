@@ -20,13 +20,13 @@ func (l *loader) describe(plan *sheet.Plan) {
 			column.Type = existing.declared
 		}
 		table.Columns = append(table.Columns, column)
-		if stray, ok := inference.Stray(); ok {
+		if cell, ok := inference.Counterexample(); ok {
 			l.Note("%s is read as text, although most of it is numbers or dates: %s holds %s",
-				field.Name, l.sheet.Where(stray.Line), value.String(stray.Cell).Quoted())
+				field.Name, l.sheet.Where(cell.Line), value.String(cell.Cell).Quoted())
 		}
-		if stray, ok := inference.Rounded(); ok {
+		if cell, ok := inference.Rounded(); ok {
 			l.Note("%s holds %s on %s, a code whose last digits a spreadsheet has lost; export the data again",
-				field.Name, value.String(stray.Cell).Quoted(), l.sheet.Where(stray.Line))
+				field.Name, value.String(cell.Cell).Quoted(), l.sheet.Where(cell.Line))
 		}
 	}
 }

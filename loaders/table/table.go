@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -132,10 +131,7 @@ func open(ctx context.Context, paths []string, stdin io.Reader) (source *files.S
 
 // nameFor makes a name that needs no quotes from that of a file: "Orders 2024.csv.gz" gives Orders_2024.
 func nameFor(path string) string {
-	name := filepath.Base(path)
-	if ending := strings.ToLower(filepath.Ext(name)); slices.Contains([]string{".gz", ".bz2", ".zst", ".zip"}, ending) {
-		name = name[:len(name)-len(ending)]
-	}
+	name := filepath.Base(files.Uncompressed(path))
 	name = strings.Join(strings.FieldsFunc(strings.TrimSuffix(name, filepath.Ext(name)), func(r rune) bool {
 		return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && r != '_'
 	}), "_")

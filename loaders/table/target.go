@@ -157,7 +157,7 @@ func (l *loader) prepare(plan *sheet.Plan) (ingest.Target, error) {
 		definitions = append(definitions, strings.TrimSpace(sqltext.Identifier(field.Name)+" "+parser.SQLType()))
 	}
 	if len(l.kept) < len(plan.Fields) || checks != nil {
-		target.Shape = func(cells, row []value.Value) ([]value.Value, error) {
+		target.Transform = func(cells, row []value.Value) ([]value.Value, error) {
 			for _, check := range checks {
 				if err := check(row); err != nil {
 					return nil, err

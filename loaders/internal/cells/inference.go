@@ -29,9 +29,9 @@ type Inference struct {
 	takesPlain bool
 	// marked holds, for each kind, the first cell that needs a decimal mark or a date order.
 	marked [text + 1]Example
-	// stray is the last cell that ruled out numbers or dates.
-	stray         Example
-	filled, typed int64
+	// counterexample is the last cell that ruled out numbers or dates.
+	counterexample Example
+	filled, typed  int64
 }
 
 // NewInference starts with every parser that gives the type.
@@ -75,90 +75,91 @@ func NewInference(as Type) *Inference {
 }
 
 // Add rejects the parsers that a cell contradicts. It is an error if none is left.
-func (s *Inference) Add(cell string, line int) error {
+func (in *Inference) Add(cell string, line int) error {
 	if cell == "" {
 		return nil
 	}
 	n, isPlain := plainInteger(cell)
-	if isPlain && s.takesPlain && n <= largestExact {
-		s.countTyped(cell)
+	if isPlain && in.takesPlain && n <= largestExact {
+		in.countTyped(cell)
 		return nil
 	}
-	if !isPlain && s.currency == "" && s.parsers[0].kind <= fractional {
-		s.currency = currencyOf(records.Text(cell))
+	if !isPlain && in.currency == "" && in.parsers[0].kind <= fractional {
+		in.currency = currencyOf(records.Text(cell))
 	}
 	kept := 0
-	for i := range s.parsers {
-		parser := &s.parsers[i]
-		parser.currency = s.currency
+	for i := range in.parsers {
+		parser := &in.parsers[i]
+		parser.currency = in.currency
 		if _, fits := parser.Read(cell); !fits {
-			s.reject(parser, Example{line, strings.Clone(records.Text(cell))})
+			in.reject(parser, Example{line, strings.Clone(records.Text(cell))})
 			continue
 		}
 		if kept != i {
-			s.parsers[kept] = *parser
+			in.parsers[kept] = *parser
 		}
 		kept++
 	}
-	if s.parsers = s.parsers[:kept]; kept == 0 {
-		return s.mismatch(records.Text(cell))
+	if in.parsers = in.parsers[:kept]; kept == 0 {
+		return in.mismatch(records.Text(cell))
 	}
-	s.takesPlain = s.takesPlain || (isPlain && s.as != Date)
-	s.countTyped(cell)
+	in.takesPlain = in.takesPlain || (isPlain && in.as != Date)
+	in.countTyped(cell)
 	return nil
 }
 
-// countTyped counts what the first cells look like, which is enough to tell stray text among numbers from a column of text.
-func (s *Inference) countTyped(cell string) {
+// countTyped counts what the first cells look like, which is enough to tell a few texts among numbers from a column of text.
+func (in *Inference) countTyped(cell string) {
 	const enough = 200
-	if s.filled == enough || s.as > Key || IsMissing(cell) {
+	if in.filled == enough || in.as > Key || IsMissing(cell) {
 		return
 	}
-	s.filled++
+	in.filled++
 	if IsTyped(cell) {
-		s.typed++
+		in.typed++
 	}
 }
 
-func (s *Inference) reject(parser *Parser, example Example) {
+func (in *Inference) reject(parser *Parser, example Example) {
 	if parser.kind <= blank || parser.kind == boolean || parser.kind == blob {
 		return
 	}
-	s.stray = example
+	in.counterexample = example
 	if parser.decimal == 0 && parser.order == "" {
-		s.marked[parser.kind] = example
+		in.marked[parser.kind] = example
 	}
 }
 
-func (s *Inference) mismatch(cell string) error {
+func (in *Inference) mismatch(cell string) error {
 	quoted := value.String(cell).Quoted()
 	switch {
 	case !utf8.ValidString(cell):
 		return fmt.Errorf("%s %w", quoted, ErrEncoding)
-	case NewInference(s.as).fits(cell):
+	case NewInference(in.as).fits(cell):
 		return fmt.Errorf("%s is not written like the values above it", quoted)
-	case s.as == Integer:
+	case in.as == Integer:
 		return fmt.Errorf("%s is not a whole number", quoted)
-	case s.as == Real:
+	case in.as == Real:
 		return fmt.Errorf("%s is not a number", quoted)
 	default:
 		return fmt.Errorf("%s is not a date or time", quoted)
 	}
 }
 
-func (s *Inference) fits(cell string) bool {
-	return slices.ContainsFunc(s.parsers, func(parser Parser) bool {
+func (in *Inference) fits(cell string) bool {
+	return slices.ContainsFunc(in.parsers, func(parser Parser) bool {
 		_, ok := parser.Read(cell)
 		return ok
 	})
 }
 
-// Stray returns the cell that keeps a column of mostly numbers or dates from being one.
-func (s *Inference) Stray() (Example, bool) {
-	return s.stray, s.parsers[0].kind == text && 2*s.typed > s.filled && (s.as == Any || !IsTyped(s.stray.Cell))
+// Counterexample returns the cell that keeps a column of mostly numbers or dates from being one. Among codes, one such
+// as 85123A is no surprise.
+func (in *Inference) Counterexample() (Example, bool) {
+	return in.counterexample, in.parsers[0].kind == text && 2*in.typed > in.filled && (in.as == Any || !hasDigit(in.counterexample.Cell))
 }
 
 // Rounded returns a cell such as 1.23457E+12 that has kept a column of codes from being numbers.
-func (s *Inference) Rounded() (Example, bool) {
-	return s.stray, s.as == Key && strings.Contains(s.stray.Cell, "E+") && IsTyped(s.stray.Cell)
+func (in *Inference) Rounded() (Example, bool) {
+	return in.counterexample, in.as == Key && strings.Contains(in.counterexample.Cell, "E+") && IsTyped(in.counterexample.Cell)
 }

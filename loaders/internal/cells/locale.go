@@ -46,10 +46,10 @@ func NewLocale(decimal, order, separator string, inferences []*Inference) (Local
 }
 
 // candidates returns the best parser, and the others that fit as well but give other values.
-func (s *Inference) candidates() []Parser {
-	best := s.parsers[0]
+func (in *Inference) candidates() []Parser {
+	best := in.parsers[0]
 	candidates := []Parser{best}
-	for _, other := range s.parsers[1:] {
+	for _, other := range in.parsers[1:] {
 		switch {
 		case best.decimal != 0 && other.decimal != 0 && other.decimal != best.decimal:
 			return append(candidates, other)
@@ -58,27 +58,27 @@ func (s *Inference) candidates() []Parser {
 		}
 	}
 	// 31/01/24 could be in 2031, but those who put the year first with slashes write it in full.
-	if len(candidates) > 1 && strings.Contains(s.example().Cell, "/") {
+	if len(candidates) > 1 && strings.Contains(in.example().Cell, "/") {
 		candidates = slices.DeleteFunc(candidates, func(r Parser) bool { return r.order == yearFirst })
 	}
 	return candidates
 }
 
-func (s *Inference) example() Example { return s.marked[s.parsers[0].kind] }
+func (in *Inference) example() Example { return in.marked[in.parsers[0].kind] }
 
 // IsSettled reports whether the column's own cells leave one parser.
-func (s *Inference) IsSettled() bool { return len(s.candidates()) == 1 }
+func (in *Inference) IsSettled() bool { return len(in.candidates()) == 1 }
 
 // Decide picks the parser. Where the file leaves it open, the error names a cell and the flag that settles it.
-func (s *Inference) Decide(locale Locale) (Parser, Example, error) {
-	candidates := s.candidates()
+func (in *Inference) Decide(locale Locale) (Parser, Example, error) {
+	candidates := in.candidates()
 	chosen := candidates[0]
 	switch {
 	case chosen.order != "":
-		i := slices.IndexFunc(s.parsers,
+		i := slices.IndexFunc(in.parsers,
 			func(r Parser) bool { return r.order != "" && r.order == locale.given.order })
 		if i >= 0 {
-			chosen = s.parsers[i]
+			chosen = in.parsers[i]
 			break
 		}
 		if len(candidates) == 1 {
@@ -86,19 +86,19 @@ func (s *Inference) Decide(locale Locale) (Parser, Example, error) {
 		}
 		i = slices.IndexFunc(candidates, func(r Parser) bool { return slices.Equal(locale.orders, []string{r.order}) })
 		if i < 0 {
-			return chosen, s.example(), s.ambiguity(candidates, func(r Parser) string { return "--date-order " + r.order })
+			return chosen, in.example(), in.ambiguity(candidates, func(r Parser) string { return "--date-order " + r.order })
 		}
 		chosen = candidates[i]
 	case len(candidates) > 1:
-		decimal := locale.decimal(s.example().Cell)
+		decimal := locale.decimal(in.example().Cell)
 		i := slices.IndexFunc(candidates, func(r Parser) bool { return r.decimal == decimal })
 		if i < 0 {
-			return chosen, s.example(), s.ambiguity(candidates, func(r Parser) string {
+			return chosen, in.example(), in.ambiguity(candidates, func(r Parser) string {
 				return "--decimal " + map[byte]string{'.': "point", ',': "comma"}[r.decimal]
 			})
 		}
 		chosen = candidates[i]
-	case chosen.decimal == ',' && s.as == Any && locale.writesLists():
+	case chosen.decimal == ',' && in.as == Any && locale.writesLists():
 		chosen = Parser{kind: text}
 	}
 	chosen.stats = stats{}
@@ -106,13 +106,13 @@ func (s *Inference) Decide(locale Locale) (Parser, Example, error) {
 }
 
 // decimal returns the mark by which to read a cell such as 1.234, or 0 if it is in doubt.
-func (h Locale) decimal(cell string) byte {
+func (l Locale) decimal(cell string) byte {
 	switch {
-	case h.given.decimal != 0:
-		return h.given.decimal
-	case len(h.decimals) == 1:
-		return h.decimals[0]
-	case h.separator == ",", len(h.decimals) == 0 && h.separator != ";" && strings.Contains(cell, "."):
+	case l.given.decimal != 0:
+		return l.given.decimal
+	case len(l.decimals) == 1:
+		return l.decimals[0]
+	case l.separator == ",", len(l.decimals) == 0 && l.separator != ";" && strings.Contains(cell, "."):
 		return '.'
 	default:
 		return 0
@@ -120,19 +120,19 @@ func (h Locale) decimal(cell string) byte {
 }
 
 // writesLists reports whether "1,2" is a list, as it is between commas and beside decimal points.
-func (h Locale) writesLists() bool {
-	return h.separator == "," && h.given.decimal != ',' && (h.given.decimal == '.' || slices.Contains(h.decimals, '.'))
+func (l Locale) writesLists() bool {
+	return l.separator == "," && l.given.decimal != ',' && (l.given.decimal == '.' || slices.Contains(l.decimals, '.'))
 }
 
-func (s *Inference) ambiguity(candidates []Parser, flag func(Parser) string) error {
+func (in *Inference) ambiguity(candidates []Parser, flag func(Parser) string) error {
 	var choices []string
 	for _, candidate := range candidates {
 		if candidate.as == UnixTime {
 			candidate.as = Date
 		}
-		meaning, _ := candidate.Read(s.example().Cell)
+		meaning, _ := candidate.Read(in.example().Cell)
 		choices = append(choices, fmt.Sprintf("%s to read it as %s", flag(candidate), meaning))
 	}
-	return fmt.Errorf("%s is ambiguous; pass %s", value.String(s.example().Cell).Quoted(),
+	return fmt.Errorf("%s is ambiguous; pass %s", value.String(in.example().Cell).Quoted(),
 		strings.Join(choices, ", or "))
 }

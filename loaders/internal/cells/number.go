@@ -31,42 +31,42 @@ func IsCode(cell string) bool {
 	return converts && !isNumber
 }
 
-func (r *Parser) noteFraction(cell string) {
-	_, fraction, found := strings.Cut(cell, string(rune(r.decimal)))
+func (p *Parser) noteFraction(cell string) {
+	_, fraction, found := strings.Cut(cell, string(rune(p.decimal)))
 	places := countDigits(fraction)
-	r.isQuantity = r.declared || cell[0] == '-' || places < len(fraction) || places > 1 && fraction[0] == '0'
+	p.isQuantity = p.declared || cell[0] == '-' || places < len(fraction) || places > 1 && fraction[0] == '0'
 	if found && places > 0 {
-		r.places, r.padded = r.places|1<<min(places, 63), r.padded || places > 1 && fraction[places-1] == '0'
+		p.places, p.padded = p.places|1<<min(places, 63), p.padded || places > 1 && fraction[places-1] == '0'
 	}
 }
 
 // MayMergeCodes reports whether the cells so far could be codes such as 1.1 and 1.10, or 1E3 and 1000,
 // which are one number.
-func (r *Parser) MayMergeCodes() bool {
-	return !r.isQuantity && r.currency == "" && (r.hasBareExponent || r.padded && bits.OnesCount64(r.places) > 1)
+func (p *Parser) MayMergeCodes() bool {
+	return !p.isQuantity && p.currency == "" && (p.hasBareExponent || p.padded && bits.OnesCount64(p.places) > 1)
 }
 
 // number reads a cell as an Integer if it is written as a whole number, and otherwise as a Real.
-func (r *Parser) number(cell string) (value.Value, bool) {
-	if r.as == Key {
-		return r.bareNumber(cell)
+func (p *Parser) number(cell string) (value.Value, bool) {
+	if p.as == Key {
+		return p.bareNumber(cell)
 	}
-	if n, ok := plainNumber(r.withoutCurrency(cell), r.decimal, 0); ok {
+	if n, ok := plainNumber(p.withoutCurrency(cell), p.decimal, 0); ok {
 		return n, true
 	}
-	return r.anyNumber(cell)
+	return p.anyNumber(cell)
 }
 
-func (r *Parser) withoutCurrency(cell string) string {
-	if r.currency == "" {
+func (p *Parser) withoutCurrency(cell string) string {
+	if p.currency == "" {
 		return cell
 	}
-	return strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(cell, r.currency), r.currency))
+	return strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(cell, p.currency), p.currency))
 }
 
 // anyNumber is number for every spelling, and slower.
-func (r *Parser) anyNumber(cell string) (value.Value, bool) {
-	if n, ok := r.bareNumber(cell); ok {
+func (p *Parser) anyNumber(cell string) (value.Value, bool) {
+	if n, ok := p.bareNumber(cell); ok {
 		return n, true
 	}
 	// Spreadsheets and accountants dress numbers up.
@@ -79,15 +79,15 @@ func (r *Parser) anyNumber(cell string) (value.Value, bool) {
 	} else if inner, ok := strings.CutSuffix(cell, "-"); ok {
 		sign, cell = "-", inner
 	}
-	if cell = r.withoutCurrency(cell); strings.EqualFold(cell, "inf") || strings.EqualFold(cell, "infinity") {
+	if cell = p.withoutCurrency(cell); strings.EqualFold(cell, "inf") || strings.EqualFold(cell, "infinity") {
 		infinity, _ := strconv.ParseFloat(sign+"inf", 64)
 		return value.Float(infinity), true
 	}
-	return r.bareNumber(sign + r.ungroup(cell))
+	return p.bareNumber(sign + p.ungroup(cell))
 }
 
 // bareNumber reads digits with at most a sign, a decimal mark and an exponent.
-func (r *Parser) bareNumber(cell string) (value.Value, bool) {
+func (p *Parser) bareNumber(cell string) (value.Value, bool) {
 	digits := cell
 	if cell != "" && (cell[0] == '-' || cell[0] == '+') {
 		digits = cell[1:]
@@ -97,16 +97,16 @@ func (r *Parser) bareNumber(cell string) (value.Value, bool) {
 	const shortestPhoneNumber = 7
 	// No program writes a number as 7137e1.
 	hasBareExponent := len(rest) > 1 && rest[0]|0x20 == 'e' && countDigits(rest[1:]) > 0
-	isCode := (whole > 1 && digits[0] == '0') || (hasBareExponent && (whole > 1 || r.as == Key)) ||
-		(rest == "" && whole > 0 && (whole >= shortestPhoneNumber || r.as == Key) && cell[0] == '+')
-	if isCode && !r.declared {
+	isCode := (whole > 1 && digits[0] == '0') || (hasBareExponent && (whole > 1 || p.as == Key)) ||
+		(rest == "" && whole > 0 && (whole >= shortestPhoneNumber || p.as == Key) && cell[0] == '+')
+	if isCode && !p.declared {
 		return value.Value{}, false
 	}
-	r.hasBareExponent = r.hasBareExponent || hasBareExponent && !r.declared
-	if rest != "" && rest[0] == r.decimal && r.decimal != 0 {
+	p.hasBareExponent = p.hasBareExponent || hasBareExponent && !p.declared
+	if rest != "" && rest[0] == p.decimal && p.decimal != 0 {
 		if whole > 0 && strings.TrimLeft(rest[1:], "0") == "" {
 			cell, rest = cell[:len(cell)-len(rest)], ""
-		} else if r.decimal == ',' {
+		} else if p.decimal == ',' {
 			cell = strings.Replace(cell, ",", ".", 1)
 		}
 	} else if rest != "" && rest[0]|0x20 != 'e' {
@@ -114,13 +114,13 @@ func (r *Parser) bareNumber(cell string) (value.Value, bool) {
 	}
 	n, ok := value.String(cell).Number()
 	tooLong := rest == "" && n.Kind != value.Integer
-	return n, ok && (r.declared || !tooLong)
+	return n, ok && (p.declared || !tooLong)
 }
 
 // ungroup removes the marks between thousands, if they all stand where such marks do.
-func (r *Parser) ungroup(cell string) string {
+func (p *Parser) ungroup(cell string) string {
 	marks := []string{" ", "\u00a0", "\u202f", "'", "’"}
-	switch r.decimal {
+	switch p.decimal {
 	case '.':
 		marks = append(marks, ",")
 	case ',':
@@ -143,35 +143,35 @@ func (r *Parser) ungroup(cell string) string {
 	return cell
 }
 
-func (r *Parser) integer(cell string) (value.Value, bool) {
-	n, ok := r.number(cell)
+func (p *Parser) integer(cell string) (value.Value, bool) {
+	n, ok := p.number(cell)
 	if !ok || n.Kind == value.Integer {
 		return n, ok
 	}
 	// From twelve digits on, a spreadsheet saves 1.23457E+12, which is not the number that it was given.
 	f, limit := n.Float(), 1e11
-	if r.declared {
+	if p.declared {
 		limit = largestExact
 	}
 	return value.Int(int64(f)), f == math.Trunc(f) && math.Abs(f) < limit
 }
 
-func (r *Parser) real(cell string) (value.Value, bool) {
-	n, ok := r.number(cell)
+func (p *Parser) real(cell string) (value.Value, bool) {
+	n, ok := p.number(cell)
 	losesDigits := n.Kind == value.Integer && (n.Int() > largestExact || n.Int() < -largestExact)
-	return value.Float(n.Float()), ok && (r.declared || !losesDigits)
+	return value.Float(n.Float()), ok && (p.declared || !losesDigits)
 }
 
-func (r *Parser) percentage(cell string) (value.Value, bool) {
+func (p *Parser) percentage(cell string) (value.Value, bool) {
 	cell, isPercentage := strings.CutSuffix(cell, "%")
 	if !isPercentage {
 		return value.Value{}, false
 	}
 	cell = strings.TrimSpace(cell)
-	if share, ok := plainNumber(cell, r.decimal, 2); ok {
+	if share, ok := plainNumber(cell, p.decimal, 2); ok {
 		return value.Float(share.Float()), true
 	}
-	n, ok := r.number(cell)
+	n, ok := p.number(cell)
 	if !ok {
 		return n, false
 	}

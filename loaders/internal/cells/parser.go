@@ -77,67 +77,67 @@ type stats struct {
 }
 
 // Read returns the value of a cell, or false if the cell contradicts the parser.
-func (r *Parser) Read(cell string) (value.Value, bool) {
-	if r.kind == integer || r.kind == fractional {
-		if n, ok := plainInteger(cell); ok && r.kind == integer {
-			return r.whole(n), true
+func (p *Parser) Read(cell string) (value.Value, bool) {
+	if p.kind == integer || p.kind == fractional {
+		if n, ok := plainInteger(cell); ok && p.kind == integer {
+			return p.whole(n), true
 		} else if ok && n <= largestExact {
 			return value.Float(float64(n)), true
 		}
 	}
-	if (cell == "" && r.as != Verbatim) || cell == records.Null {
+	if (cell == "" && p.as != Verbatim) || cell == records.Null {
 		return value.Value{}, true
 	}
 	if typed, isTyped := records.Decode(cell); isTyped {
-		if v, ok := r.readTyped(typed); ok || typed.Kind == value.Blob {
+		if v, ok := p.readTyped(typed); ok || typed.Kind == value.Blob {
 			return v, ok
 		}
 		cell = typed.String()
-	} else if v, ok := r.readFilled(cell); ok {
+	} else if v, ok := p.readFilled(cell); ok {
 		return v, true
 	}
-	if r.kind == empty || r.kind == text || !IsMissing(cell) {
+	if p.kind == empty || p.kind == text || !IsMissing(cell) {
 		return value.Value{}, false
 	}
-	if r.missing++; r.missing == 1 {
-		r.missingSign = strings.Clone(cell)
+	if p.missing++; p.missing == 1 {
+		p.missingSign = strings.Clone(cell)
 	}
 	return value.Value{}, true
 }
 
 // readTyped keeps the type that a file states, unless the user has named another. Text may still be a date.
-func (r *Parser) readTyped(v value.Value) (value.Value, bool) {
+func (p *Parser) readTyped(v value.Value) (value.Value, bool) {
 	switch {
 	case v.Kind == value.Blob:
-		return v, r.kind == blob
-	case v.Kind == value.Integer && r.kind == integer, v.Kind == value.Real && r.kind == fractional:
-		return v, r.decimal != ','
-	case v.Kind == value.Text && r.kind >= integer && r.kind <= percentage && !r.declared,
-		v.Kind == value.Real && r.kind == integer && r.as == Any:
+		return v, p.kind == blob
+	case v.Kind == value.Integer && p.kind == integer, v.Kind == value.Real && p.kind == fractional:
+		return v, p.decimal != ','
+	case v.Kind == value.Text && p.kind >= integer && p.kind <= percentage && !p.declared,
+		v.Kind == value.Real && p.kind == integer && p.as == Any:
 		return v, false
 	case v.Kind == value.Real && v.Float() == math.Trunc(v.Float()) && math.Abs(v.Float()) < largestExact:
 		v = value.Int(int64(v.Float()))
 	}
-	return r.readFilled(v.String())
+	return p.readFilled(v.String())
 }
 
-func (r *Parser) readFilled(cell string) (value.Value, bool) {
-	switch r.kind {
+func (p *Parser) readFilled(cell string) (value.Value, bool) {
+	switch p.kind {
 	case empty, blob:
 		return value.Value{}, false
 	case blank:
 		// With no number beside it, NA may be Namibia.
 		return value.String(cell), IsMissing(cell)
 	case integer:
-		n, ok := r.integer(cell)
-		return r.whole(n.Int()), ok
+		n, ok := p.integer(cell)
+		return p.whole(n.Int()), ok
 	case fractional:
-		if !r.isQuantity {
-			r.noteFraction(cell)
+		if !p.isQuantity {
+			p.noteFraction(cell)
 		}
-		return r.real(cell)
+		return p.real(cell)
 	case percentage:
-		return r.percentage(cell)
+		return p.percentage(cell)
 	case code:
 		digits := strings.TrimPrefix(cell, "+")
 		return value.String(cell), digits != "" && countDigits(digits) == len(digits)
@@ -147,17 +147,17 @@ func (r *Parser) readFilled(cell string) (value.Value, bool) {
 		}
 		return value.String("false"), strings.EqualFold(cell, "false")
 	case date:
-		if r.as == Date && len(cell) == len("20240131") && countDigits(cell) == len(cell) {
+		if p.as == Date && len(cell) == len("20240131") && countDigits(cell) == len(cell) {
 			cell = cell[:4] + "-" + cell[4:6] + "-" + cell[6:]
 		}
-		m, ok := parseDate(cell, r.order)
-		return r.dateTime(m, cell), ok
+		m, ok := parseDate(cell, p.order)
+		return p.dateTime(m, cell), ok
 	case serial:
-		days, isNumber := r.bareNumber(cell)
+		days, isNumber := p.bareNumber(cell)
 		m, ok := serialDate(days.Float())
-		return r.dateTime(m, cell), isNumber && ok
+		return p.dateTime(m, cell), isNumber && ok
 	default:
-		if r.as == Bytes || ascii.Only(cell) {
+		if p.as == Bytes || ascii.Only(cell) {
 			return value.String(cell), true
 		}
 		return value.String(Normalize(cell)), utf8.ValidString(cell)
@@ -180,20 +180,20 @@ func Normalize(text string) string {
 }
 
 // whole takes a time after the year 5000 to be in milliseconds, or in a finer unit.
-func (r *Parser) whole(n int64) value.Value {
-	for r.as == UnixTime && n >= 1e11 {
+func (p *Parser) whole(n int64) value.Value {
+	for p.as == UnixTime && n >= 1e11 {
 		n /= 1000
 	}
 	return value.Int(n)
 }
 
-func (r *Parser) dateTime(m dateTime, cell string) value.Value {
-	r.hasZone = r.hasZone || m.hasZone
-	r.shortYear = r.shortYear || m.shortYear
+func (p *Parser) dateTime(m dateTime, cell string) value.Value {
+	p.hasZone = p.hasZone || m.hasZone
+	p.shortYear = p.shortYear || m.shortYear
 	isISO := len(cell) >= 10 && cell[4] == '-' && cell[7] == '-' && cell[5] <= '9' && cell[9] <= '9' &&
 		((len(cell) == 10) || (len(cell) == 19 && cell[10] == ' ' && cell[13] == ':' && cell[16] == ':'))
 	switch {
-	case r.as == UnixTime:
+	case p.as == UnixTime:
 		return value.Int(m.Unix())
 	case isISO:
 		return value.String(cell)
@@ -221,7 +221,7 @@ func IsTyped(cell string) bool {
 	if _, ok := plainInteger(cell); ok {
 		return true
 	}
-	if !strings.ContainsAny(cell, "0123456789") {
+	if !hasDigit(cell) {
 		return false
 	}
 	for _, decimal := range []byte{'.', ','} {
@@ -234,9 +234,11 @@ func IsTyped(cell string) bool {
 	return isDayFirst || isMonthFirst
 }
 
+func hasDigit(cell string) bool { return strings.ContainsAny(cell, "0123456789") }
+
 // SQLType is the type to declare the column with.
-func (r *Parser) SQLType() string {
-	switch r.kind {
+func (p *Parser) SQLType() string {
+	switch p.kind {
 	case empty:
 		return "" // Rows that are added later may be of any type.
 	case integer:
@@ -251,36 +253,36 @@ func (r *Parser) SQLType() string {
 }
 
 // IsEmpty reports whether the column holds nothing.
-func (r *Parser) IsEmpty() bool { return r.kind == empty }
+func (p *Parser) IsEmpty() bool { return p.kind == empty }
 
 // JoinNumbers tells the parser that its column is added to one of numbers, where NA is missing even if it is alone.
-func (r *Parser) JoinNumbers() {
-	if r.kind == blank {
-		r.kind = integer
+func (p *Parser) JoinNumbers() {
+	if p.kind == blank {
+		p.kind = integer
 	}
 }
 
 // Remark says what was made of the cells read so far, where that is not plain.
-func (r *Parser) Remark() string {
+func (p *Parser) Remark() string {
 	var remarks []string
 	add := func(applies bool, remark string) {
 		if applies {
 			remarks = append(remarks, remark)
 		}
 	}
-	add(r.kind <= blank, "no values")
-	add(r.kind == code, "codes, with every digit kept")
-	add(r.kind == boolean, "true or false")
-	add(r.kind == percentage, "percentages, as fractions")
-	add(r.kind <= fractional && r.currency != "", "amounts in "+r.currency)
-	add(r.decimal == ',', "decimal comma")
-	add(r.kind == serial, "dates, from spreadsheet day numbers")
-	add(r.kind == date, "dates")
-	add(r.order == dayFirst, "day first")
-	add(r.order == monthFirst, "month first")
-	add(r.order == yearFirst, "year first")
-	add(r.shortYear, fmt.Sprintf("two-digit years as %d to %d", firstShortYear, firstShortYear+99))
-	add(r.hasZone, "in UTC")
-	add(r.missing > 0, fmt.Sprintf("%d missing, written like %q", r.missing, r.missingSign))
+	add(p.kind <= blank, "no values")
+	add(p.kind == code, "codes, with every digit kept")
+	add(p.kind == boolean, "true or false")
+	add(p.kind == percentage, "percentages, as fractions")
+	add(p.kind <= fractional && p.currency != "", "amounts in "+p.currency)
+	add(p.decimal == ',', "decimal comma")
+	add(p.kind == serial, "dates, from spreadsheet day numbers")
+	add(p.kind == date, "dates")
+	add(p.order == dayFirst, "day first")
+	add(p.order == monthFirst, "month first")
+	add(p.order == yearFirst, "year first")
+	add(p.shortYear, fmt.Sprintf("two-digit years as %d to %d", firstShortYear, firstShortYear+99))
+	add(p.hasZone, "in UTC")
+	add(p.missing > 0, fmt.Sprintf("%d missing, written like %q", p.missing, p.missingSign))
 	return strings.Join(remarks, "; ")
 }

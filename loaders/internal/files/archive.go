@@ -9,6 +9,8 @@ import (
 	"io"
 	"path/filepath"
 	"strings"
+
+	"github.com/klauspost/compress/flate"
 )
 
 // ZipMagic starts a zip, and so a workbook.
@@ -20,6 +22,7 @@ func OpenZip(content *io.SectionReader) (*zip.Reader, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the zip is truncated or damaged: %w", err)
 	}
+	archive.RegisterDecompressor(zip.Deflate, flate.NewReader)
 	var unpacked int64
 	for _, member := range archive.File {
 		unpacked += int64(min(member.UncompressedSize64, 1<<40))

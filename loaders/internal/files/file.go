@@ -18,6 +18,8 @@ import (
 	"golang.org/x/text/transform"
 )
 
+const bufferSize = 64 << 10
+
 // File is one file of a source.
 type File struct {
 	// Name is the path that messages show.
@@ -72,22 +74,26 @@ func CheckUnpacked(unpacked, stored int64) error {
 	return nil
 }
 
-// Stem is the file's own name in lower case, without the endings that tell its format and compression.
+// Uncompressed is a file's name without an ending that tells its compression.
+func Uncompressed(name string) string {
+	if ending := filepath.Ext(name); slices.Contains([]string{".gz", ".bz2", ".xz", ".zst", ".zip"}, strings.ToLower(ending)) {
+		return strings.TrimSuffix(name, ending)
+	}
+	return name
+}
+
+// Stem is the file's own name in lower case, without the endings of text and of compression.
 func (f File) Stem() string {
-	name := strings.ToLower(filepath.Base(f.Name))
-	for _, ending := range []string{".gz", ".bz2", ".xz", ".zst", ".txt", ".csv", ".tsv", ".tab", ".dat"} {
+	name := strings.ToLower(filepath.Base(Uncompressed(f.Name)))
+	for _, ending := range []string{".txt", ".csv", ".tsv", ".tab", ".dat"} {
 		name = strings.TrimSuffix(name, ending)
 	}
 	return name
 }
 
-// Ending is the ending of the file's name that tells its format, before any of compression.
+// Ending is the ending of the file's name that tells its format. A log's number is no part of it.
 func (f File) Ending() string {
-	name := strings.ToLower(f.Name)
-	if ending := filepath.Ext(name); slices.Contains([]string{".gz", ".bz2", ".zst", ".zip"}, ending) {
-		name = strings.TrimSuffix(name, ending)
-	}
-	return strings.TrimRight(filepath.Ext(name), "0123456789-_.") // A log may be numbered.
+	return strings.TrimRight(strings.ToLower(filepath.Ext(Uncompressed(f.Name))), "0123456789-_.")
 }
 
 // Stream is an open file.
@@ -114,12 +120,14 @@ func (f File) Open(encodingName string) (*Stream, error) {
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", f.Name, err)
 	}
-	stream.text = transform.NewReader(stream.buffered, unicode.BOMOverride(charset.NewDecoder()))
+	// No byte-order mark starts with a lower byte, and the decoder would copy the text twice for nothing.
+	if first, _ := stream.buffered.Peek(1); encodingName != "" || string(first) >= "\xef" {
+		stream.text = transform.NewReader(stream.buffered, unicode.BOMOverride(charset.NewDecoder()))
+	}
 	return stream, nil
 }
 
 func (f File) open() (*Stream, error) {
-	const bufferSize = 64 << 10
 	raw, err := f.raw()
 	if err != nil {
 		return nil, err

@@ -3,6 +3,7 @@ package files
 
 import (
 	"archive/zip"
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -148,7 +149,7 @@ func isHidden(path string) bool {
 }
 
 func (s *Source) addStream(ctx context.Context, stream io.Reader) error {
-	content, err := s.spool(ctx, func(to io.Writer) error {
+	content, err := s.spool(ctx, func(to *bufio.Writer) error {
 		_, err := io.Copy(to, stream)
 		return err
 	})
@@ -162,7 +163,7 @@ func (s *Source) addContent(ctx context.Context, content *io.SectionReader) erro
 	const tarMagicAt = 257
 	file := sectionFile(s.Path, content)
 	switch magic := file.Start(); {
-	case (strings.HasPrefix(magic, ZipMagic) || strings.HasPrefix(magic, "PK\x05\x06")):
+	case strings.HasPrefix(magic, ZipMagic), strings.HasPrefix(magic, "PK\x05\x06"):
 		return s.addZip(file, content)
 	case len(magic) > tarMagicAt+6 && slices.Contains([]string{"ustar\x00", "ustar "}, magic[tarMagicAt:][:6]):
 		return s.addTar(ctx, file)

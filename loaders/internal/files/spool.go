@@ -1,6 +1,8 @@
 package files
 
 import (
+	"bufio"
+	"cmp"
 	"context"
 	"io"
 	"os"
@@ -16,14 +18,14 @@ func (s *Source) Unpack(ctx context.Context, file File) (File, error) {
 	if _, ok := stream.stored.ReadCloser.(io.ReaderAt); ok && !stream.isPacked {
 		return file, nil
 	}
-	return s.Temporary(ctx, file.Name, func(to io.Writer) error {
+	return s.Temporary(ctx, file.Name, func(to *bufio.Writer) error {
 		_, err := io.Copy(to, stream)
 		return err
 	})
 }
 
 // Temporary returns a file of what write writes, which lasts until Close.
-func (s *Source) Temporary(ctx context.Context, name string, write func(io.Writer) error) (File, error) {
+func (s *Source) Temporary(ctx context.Context, name string, write func(*bufio.Writer) error) (File, error) {
 	content, err := s.spool(ctx, write)
 	if err != nil {
 		return File{Name: name}, err
@@ -32,7 +34,7 @@ func (s *Source) Temporary(ctx context.Context, name string, write func(io.Write
 }
 
 // spool keeps a stream in a temporary file, so that it can be read again when a late row changes a column's type.
-func (s *Source) spool(ctx context.Context, write func(io.Writer) error) (*io.SectionReader, error) {
+func (s *Source) spool(ctx context.Context, write func(*bufio.Writer) error) (*io.SectionReader, error) {
 	file, err := os.CreateTemp("", "fmsql-load-")
 	if err != nil {
 		return nil, err
@@ -45,7 +47,8 @@ func (s *Source) spool(ctx context.Context, write func(io.Writer) error) (*io.Se
 
 	// A read from a pipe cannot be cancelled, so it is left to end by itself once the file is closed.
 	done := make(chan error, 1)
-	go func() { done <- write(struct{ io.Writer }{file}) }()
+	to := bufio.NewWriterSize(struct{ io.Writer }{file}, bufferSize)
+	go func() { done <- cmp.Or(write(to), to.Flush()) }()
 	select {
 	case err := <-done:
 		size, _ := file.Seek(0, io.SeekCurrent)

@@ -1,7 +1,6 @@
 package formats
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -30,28 +29,29 @@ func Parquet(file files.File) (Table, error) {
 	return Table{"Parquet", names, func() (records.Rows, error) { return openParquet(file) }}, nil
 }
 
+// leaf is one column, which is read by itself: the library's rows cost as much again.
 type leaf struct {
 	name    string
-	convert func(parquet.Value) value.Value
+	convert func(*parquet.Value) value.Value
 	// itemLevel is, for a list, the definition level from which a value is an item, and else 0.
 	itemLevel int
+
+	chunk  parquet.ColumnChunkValueReader
+	buffer [256]parquet.Value
+	ready  []parquet.Value
+	list   []byte
 }
 
 type parquetRows struct {
 	file    files.File
 	content files.Content
-	leaves  []leaf
-	total   int64
-
-	groups []parquet.RowGroup // not yet begun
-	group  parquet.Rows
-	buffer [128]parquet.Row
-	ready  []parquet.Row
+	leaves  []*leaf
+	groups  []parquet.RowGroup // not yet begun
+	// count is the rows that were read, and groupEnd what it will be at the end of this group.
+	count, groupEnd, total int64
 
 	encoder records.Encoder
 	row     []string
-	list    []byte
-	count   int
 }
 
 func openParquet(file files.File) (_ *parquetRows, err error) {
@@ -102,7 +102,8 @@ func (r *parquetRows) addLeaves(parent *parquet.Column, path []string, itemLevel
 		if column.MaxRepetitionLevel() > 1 {
 			return fmt.Errorf("column %s holds lists within lists; flatten it, or save it as JSON text", strings.Join(path, "."))
 		} else if column.Leaf() {
-			r.leaves, r.row = append(r.leaves, leaf{strings.Join(path, "."), converter(column.Type()), itemLevel}), append(r.row, "")
+			r.leaves = append(r.leaves, &leaf{name: strings.Join(path, "."), convert: converter(column.Type()), itemLevel: itemLevel})
+			r.row = append(r.row, "")
 		} else if err := r.addLeaves(column, path, itemLevel); err != nil {
 			return err
 		}
@@ -110,66 +111,85 @@ func (r *parquetRows) addLeaves(parent *parquet.Column, path []string, itemLevel
 	return nil
 }
 
-func (r *parquetRows) Line() int       { return r.count }
-func (r *parquetRows) Position() int64 { return r.file.Size * int64(r.count) / max(r.total, 1) }
+func (r *parquetRows) Line() int       { return int(r.count) }
+func (r *parquetRows) Position() int64 { return r.file.Size * r.count / max(r.total, 1) }
 
 func (r *parquetRows) Close() {
-	if r.group != nil {
-		r.group.Close()
-	}
+	r.closeGroup()
 	r.content.Close()
+}
+
+func (r *parquetRows) closeGroup() {
+	for _, leaf := range r.leaves {
+		if leaf.chunk != nil {
+			leaf.chunk.Close()
+		}
+	}
 }
 
 func (r *parquetRows) Next() (_ []string, err error) {
 	defer func() { r.explain(recover(), &err) }()
-	for len(r.ready) == 0 {
-		if r.group == nil && len(r.groups) == 0 {
-			if int64(r.count) != r.total {
-				return nil, fmt.Errorf("the Parquet file is damaged: it holds %d of its %d rows", r.count, r.total)
-			}
+	for r.count >= r.groupEnd {
+		if len(r.groups) == 0 && r.count != r.total {
+			return nil, fmt.Errorf("the Parquet file is damaged: it holds %d of its %d rows", r.count, r.total)
+		} else if len(r.groups) == 0 {
 			return nil, nil
-		} else if r.group == nil {
-			r.group, r.groups = r.groups[0].Rows(), r.groups[1:]
 		}
-		n, err := r.group.ReadRows(r.buffer[:])
-		if r.ready = r.buffer[:n]; n == 0 && errors.Is(err, io.EOF) {
-			r.group.Close()
-			r.group = nil
-		} else if err != nil && !errors.Is(err, io.EOF) || n == 0 {
-			return nil, fmt.Errorf("the Parquet file is damaged after row %d: %w", r.count, cmp.Or(err, io.ErrNoProgress))
+		r.closeGroup()
+		for i, chunk := range r.groups[0].ColumnChunks() {
+			r.leaves[i].chunk, r.leaves[i].ready = parquet.NewColumnChunkValueReader(chunk), nil
 		}
+		r.groupEnd, r.groups = r.count+r.groups[0].NumRows(), r.groups[1:]
 	}
-	values := r.ready[0]
-	r.ready, r.count = r.ready[1:], r.count+1
-	for i := range r.leaves {
-		leaf, cell, size := &r.leaves[i], value.Value{}, 1
-		if leaf.itemLevel > 0 {
-			for size < len(values) && values[size].Column() == i {
-				size++
-			}
-			cell = r.array(leaf, values[:size])
-		} else if !values[0].IsNull() {
-			cell = leaf.convert(values[0])
+	for i, leaf := range r.leaves {
+		var cell value.Value
+		if len(leaf.ready) == 0 {
+			err = leaf.fill()
 		}
-		r.row[i], values = r.encoder.Encode(cell), values[size:]
+		if err == nil && leaf.itemLevel > 0 {
+			cell, err = leaf.takeList()
+		} else if err == nil {
+			cell = leaf.take()
+		}
+		if err != nil {
+			return nil, fmt.Errorf("the Parquet file is damaged after row %d: %w", r.count, err)
+		}
+		r.row[i] = r.encoder.Encode(cell)
 	}
+	r.count++
 	return r.row, nil
 }
 
-func (r *parquetRows) array(leaf *leaf, items []parquet.Value) value.Value {
-	if level := items[0].DefinitionLevel(); level == leaf.itemLevel-1 {
-		return value.String("[]")
-	} else if level < leaf.itemLevel {
+func (l *leaf) fill() error {
+	n, err := l.chunk.ReadValues(l.buffer[:])
+	l.ready = l.buffer[:n]
+	return err
+}
+
+func (l *leaf) take() value.Value {
+	next := &l.ready[0]
+	if l.ready = l.ready[1:]; next.IsNull() {
 		return value.Value{}
 	}
-	r.list = r.list[:0]
-	for _, item := range items {
-		var cell value.Value
-		if !item.IsNull() {
-			cell = leaf.convert(item)
+	return l.convert(next)
+}
+
+// takeList returns the next list as a JSON array, which lasts until the next call.
+func (l *leaf) takeList() (value.Value, error) {
+	if level := l.ready[0].DefinitionLevel(); level < l.itemLevel {
+		if l.take(); level == l.itemLevel-1 {
+			return value.String("[]"), nil
 		}
-		r.list = jsonvalue.Append(append(r.list, ','), cell)
+		return value.Value{}, nil
 	}
-	r.list[0] = '['
-	return value.String(string(append(r.list, ']')))
+	for l.list = l.list[:0]; len(l.list) == 0 || len(l.ready) > 0 && l.ready[0].RepetitionLevel() > 0; {
+		if l.list = jsonvalue.Append(append(l.list, ','), l.take()); len(l.ready) == 0 {
+			if err := l.fill(); err != nil && !errors.Is(err, io.EOF) {
+				return value.Value{}, err
+			}
+		}
+	}
+	l.list = append(l.list, ']')
+	l.list[0] = '['
+	return value.String(value.Share(l.list)), nil
 }

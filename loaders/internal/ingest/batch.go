@@ -22,8 +22,8 @@ type batch struct {
 	position int64    // in the file, after the last row
 	isLast   bool
 
-	cells, shaped []value.Value
-	err           error
+	cells, transformed []value.Value
+	err                error
 }
 
 // read takes the next rows. From the line rowByRowFrom, if that is not 0, it takes one.
@@ -48,10 +48,10 @@ func (b *batch) read(rows records.Rows, rowByRowFrom int) error {
 }
 
 // convert makes the cells of the table's rows. With an error, it returns the row that has it.
-func (b *batch) convert(plan *sheet.Plan, shape Shape) (row int, err error) {
+func (b *batch) convert(plan *sheet.Plan, transform Transform) (row int, err error) {
 	fields, width := plan.Fields, len(b.texts)/max(len(b.lines), 1)
 	count := len(b.lines) * len(fields)
-	b.cells, b.shaped = slices.Grow(b.cells[:0], count)[:count], b.shaped[:0]
+	b.cells, b.transformed = slices.Grow(b.cells[:0], count)[:count], b.transformed[:0]
 	for row := range b.lines {
 		texts, values := b.texts[row*width:], b.cells[row*len(fields):][:len(fields)]
 		for i := range fields {
@@ -67,14 +67,14 @@ func (b *batch) convert(plan *sheet.Plan, shape Shape) (row int, err error) {
 			}
 			values[i] = cell
 		}
-		if shape != nil {
-			if b.shaped, err = shape(b.shaped, values); err != nil {
+		if transform != nil {
+			if b.transformed, err = transform(b.transformed, values); err != nil {
 				return row, err
 			}
 		}
 	}
-	if shape != nil {
-		b.cells, b.shaped = b.shaped, b.cells
+	if transform != nil {
+		b.cells, b.transformed = b.transformed, b.cells
 	}
 	return 0, nil
 }

@@ -10,16 +10,16 @@ import (
 	"github.com/fmsql/fmsql/value"
 )
 
-// Shape appends to cells the rows, if any, that one row of a file makes. It sees the rows in order, on another
+// Transform appends to cells the rows, if any, that one row of a file makes. It sees the rows in order, on another
 // goroutine than the caller's, and may see those of a file more than once.
-type Shape func(cells, row []value.Value) ([]value.Value, error)
+type Transform func(cells, row []value.Value) ([]value.Value, error)
 
 // Target is where the rows of a sheet go.
 type Target struct {
 	Table   string
 	Columns []string
-	// Shape is nil if the fields are the columns.
-	Shape Shape
+	// Transform is nil if the fields are the columns.
+	Transform Transform
 	// key, if set, is the primary key by which a row may be merged with one that the table holds.
 	key []string
 }
@@ -75,12 +75,6 @@ func (l *Load) Copy(
 	}
 }
 
-// CopyInto is Copy for one of a data set's tables. A row that a keyed table holds already is merged with it.
-func (l *Load) CopyInto(table Table, s *sheet.Sheet, fields []sheet.Field, shape Shape) error {
-	_, err := l.Copy(s, fields, func(*sheet.Plan) (Target, error) { return table.Target(shape), nil })
-	return err
-}
-
 // Insert runs a statement that adds rows to a table, and counts them in the report.
 func (l *Load) Insert(table Table, sql string, args ...value.Value) error {
 	if err := l.Conn.Exec(sql, args...); err != nil {
@@ -97,13 +91,13 @@ type refusedError struct {
 	line int
 }
 
-func (t *pipeline) insertError(err error, line int) error {
+func (p *pipeline) insertError(err error, line int) error {
 	message := err.Error()
 	if !strings.Contains(message, "constraint failed") && !strings.Contains(message, "datatype mismatch") {
-		return fmt.Errorf("insert into %s: %w", t.target.Table, err)
+		return fmt.Errorf("insert into %s: %w", p.target.Table, err)
 	}
 	if _, key, ok := strings.Cut(message, "UNIQUE constraint failed: "); ok {
 		err = fmt.Errorf("another row has the same %s", key)
 	}
-	return &refusedError{t.sheet.Errorf(line, "%w", err), line}
+	return &refusedError{p.sheet.Errorf(line, "%w", err), line}
 }

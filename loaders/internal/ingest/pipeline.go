@@ -22,10 +22,10 @@ type pipeline struct {
 	rows int64
 }
 
-func (t *pipeline) run() error {
-	ctx, stop := context.WithCancel(t.load.ctx)
+func (p *pipeline) run() error {
+	ctx, stop := context.WithCancel(p.load.ctx)
 	defer stop()
-	rows, err := t.sheet.Rows(ctx)
+	rows, err := p.sheet.Rows(ctx)
 	if err != nil {
 		return err
 	}
@@ -35,14 +35,14 @@ func (t *pipeline) run() error {
 	for range batches {
 		empty <- &batch{}
 	}
-	go t.stage(empty, split, func(b *batch) error { return b.read(rows, t.rowByRowFrom) })
-	go t.stage(split, converted, func(b *batch) error {
-		if row, err := b.convert(t.plan, t.target.Shape); err != nil {
-			return t.sheet.Errorf(b.lines[row], "%w", err)
+	go p.stage(empty, split, func(b *batch) error { return b.read(rows, p.rowByRowFrom) })
+	go p.stage(split, converted, func(b *batch) error {
+		if row, err := b.convert(p.plan, p.target.Transform); err != nil {
+			return p.sheet.Errorf(b.lines[row], "%w", err)
 		}
 		return nil
 	})
-	err = t.insert(converted, empty)
+	err = p.insert(converted, empty)
 	stop()
 	close(empty)
 	for range converted { //nolint:revive // The stages must end before the file is closed.
@@ -51,10 +51,10 @@ func (t *pipeline) run() error {
 }
 
 // stage works on each batch and passes it on. A later stage's error is about an earlier row, so it comes first.
-func (t *pipeline) stage(from <-chan *batch, to chan<- *batch, work func(*batch) error) {
+func (p *pipeline) stage(from <-chan *batch, to chan<- *batch, work func(*batch) error) {
 	defer close(to)
 	for b := range from {
-		b.err = cmp.Or(t.recovering(func() error { return work(b) }), b.err)
+		b.err = cmp.Or(p.recovering(func() error { return work(b) }), b.err)
 		isLast := b.isLast
 		if to <- b; isLast {
 			return
@@ -63,30 +63,30 @@ func (t *pipeline) stage(from <-chan *batch, to chan<- *batch, work func(*batch)
 }
 
 // recovering turns a panic into an error, as the caller cannot recover one of another goroutine.
-func (t *pipeline) recovering(work func() error) (err error) {
+func (p *pipeline) recovering(work func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("read %s: internal error: %v", t.sheet.File.Name, cause)
+			err = fmt.Errorf("read %s: internal error: %v", p.sheet.File.Name, cause)
 		}
 	}()
 	return work()
 }
 
-func (t *pipeline) insert(full <-chan *batch, empty chan<- *batch) error {
-	t.rows = 0
-	step := "loading " + filepath.Base(t.sheet.File.Name)
+func (p *pipeline) insert(full <-chan *batch, empty chan<- *batch) error {
+	p.rows = 0
+	step := "loading " + filepath.Base(p.sheet.File.Name)
 	for b := range full {
 		if b.err != nil {
 			return b.err
 		}
 		if len(b.cells) > 0 {
-			if err := t.load.Conn.InsertRowsIn(t.load.Schema, t.target.Table, t.target.Columns, b.cells); err != nil {
-				return t.insertError(err, b.lines[0])
+			if err := p.load.Conn.InsertRowsIn(p.load.Schema, p.target.Table, p.target.Columns, b.cells); err != nil {
+				return p.insertError(err, b.lines[0])
 			}
 		}
-		t.rows += int64(len(b.cells) / len(t.target.Columns))
-		t.load.Notify(step, b.position, t.sheet.File.Size)
-		if err := context.Cause(t.load.ctx); err != nil {
+		p.rows += int64(len(b.cells) / len(p.target.Columns))
+		p.load.Notify(step, b.position, p.sheet.File.Size)
+		if err := context.Cause(p.load.ctx); err != nil {
 			return err
 		}
 		empty <- b

@@ -2,8 +2,6 @@ package records
 
 import (
 	"encoding/binary"
-	"math"
-	"strings"
 
 	"github.com/fmsql/fmsql/value"
 )
@@ -24,32 +22,28 @@ type Rows interface {
 const typedMark = Null + "\x00"
 
 // Encoder makes typed fields, many to an allocation.
-type Encoder struct{ block strings.Builder }
+type Encoder struct{ block []byte }
 
 // Encode returns the field for a value.
 func (e *Encoder) Encode(v value.Value) string {
-	if v.Kind == value.Null {
+	text := v.Text()
+	if v.Kind == value.Text {
+		text = trim(text)
+	}
+	if v.Kind == value.Null || v.Kind == value.Text && text == "" {
 		return ""
 	}
-	head := append(make([]byte, 0, 16), typedMark[0], typedMark[1], byte(v.Kind))
-	switch v.Kind {
-	case value.Integer:
-		head = binary.LittleEndian.AppendUint64(head, uint64(v.Int()))
-	case value.Real:
-		head = binary.LittleEndian.AppendUint64(head, math.Float64bits(v.Float()))
-	case value.Text:
-		if v = value.String(trim(v.Text())); v.Text() == "" {
-			return ""
-		}
+	if size := len(typedMark) + 1 + 8 + len(text); cap(e.block) < size {
+		e.block = make([]byte, 0, max(size, blockSize))
 	}
-	if size := len(head) + len(v.Text()); e.block.Cap()-e.block.Len() < size {
-		e.block.Reset()
-		e.block.Grow(max(size, blockSize))
+	field := append(e.block, typedMark[0], typedMark[1], byte(v.Kind))
+	if v.IsNumber() {
+		field = binary.LittleEndian.AppendUint64(field, v.Bits())
+	} else {
+		field = append(field, text...)
 	}
-	start := e.block.Len()
-	e.block.Write(head)
-	e.block.WriteString(v.Text())
-	return e.block.String()[start:]
+	e.block = field[len(field):]
+	return value.Share(field)
 }
 
 // Decode returns the value of a typed field, or false for any other.
@@ -57,16 +51,11 @@ func Decode(field string) (value.Value, bool) {
 	if len(field) <= len(typedMark) || field[:len(typedMark)] != typedMark {
 		return value.Value{}, false
 	}
-	switch kind, content := value.Kind(field[len(typedMark)]), field[len(typedMark)+1:]; {
-	case kind == value.Integer && len(content) == 8:
-		return value.Int(int64(binary.LittleEndian.Uint64([]byte(content)))), true
-	case kind == value.Real && len(content) == 8:
-		return value.Float(math.Float64frombits(binary.LittleEndian.Uint64([]byte(content)))), true
-	case kind == value.Blob:
-		return value.Bytes(content), true
-	default:
-		return value.String(content), kind == value.Text
+	kind, content := value.Kind(field[len(typedMark)]), field[len(typedMark)+1:]
+	if (kind == value.Integer || kind == value.Real) && len(content) == 8 {
+		return value.FromParts(kind, binary.LittleEndian.Uint64([]byte(content)), ""), true
 	}
+	return value.FromParts(kind, 0, content), kind == value.Text || kind == value.Blob
 }
 
 // Text spells any field as a text file would have it.

@@ -17,6 +17,8 @@ type Field struct {
 	Type    cells.Type
 	// Expected means that the file must have the column, and Required that every row must fill it too.
 	Expected, Required bool
+	// Optional means that a file without a header may end before the field, and OnlyByName that such a file lacks it.
+	Optional, OnlyByName bool
 	// Column is its place in the file, or -1.
 	Column int
 }
@@ -30,29 +32,35 @@ func Names(fields []Field) []string {
 	return names
 }
 
-// OpenKnown opens a file of a data set, and finds the fields by their names in the header. Without a header, the
-// first few stand in order, of which the file must hold between least and most.
-func OpenKnown(file files.File, format Format, fields []Field, least, most int) (*Sheet, []Field, error) {
+// OpenKnown opens a file of a data set, and finds the fields by their names in the header. Without a header, they
+// stand in order.
+func OpenKnown(file files.File, format Format, fields []Field) (*Sheet, []Field, error) {
 	format.Names = Names(fields)
 	s, err := openText(file, format, 0)
 	if err == nil {
-		fields, err = s.locate(fields, least, most)
+		fields, err = s.locate(fields)
 	}
 	return s, fields, err
 }
 
-func (s *Sheet) locate(fields []Field, least, most int) ([]Field, error) {
-	if s.Names == nil && s.Width > 0 && (s.Width < least || s.least > most) {
-		var names []string
-		for _, field := range fields[:min(most, len(fields))] {
-			names = append(names, field.Name)
+func (s *Sheet) locate(fields []Field) ([]Field, error) {
+	var inOrder []string
+	least := 0
+	for _, field := range fields {
+		if !field.OnlyByName {
+			inOrder = append(inOrder, field.Name)
 		}
-		return nil, s.Errorf(s.Line, "expected %d fields (%s), found %d", most, strings.Join(names, ", "), s.least)
+		if !field.OnlyByName && !field.Optional {
+			least++
+		}
+	}
+	if s.Names == nil && s.Width > 0 && (s.Width < least || s.minFields > len(inOrder)) {
+		return nil, s.Errorf(s.Line, "expected %d fields (%s), found %d", len(inOrder), strings.Join(inOrder, ", "), s.minFields)
 	}
 	located := slices.Clone(fields)
 	for i, field := range fields {
 		column := -1
-		if s.Names == nil && i < min(s.Width, most) {
+		if s.Names == nil && i < min(s.Width, len(inOrder)) {
 			column = i
 		}
 		for _, name := range Names(fields[i : i+1]) {

@@ -15,79 +15,87 @@ func (s *Sheet) findTable(head split) error {
 		return nil
 	}
 	if s.Dialect.Syntax.IsSparse() {
-		s.Line, s.dataLine, s.Width, s.least = head.rows[0].line, head.rows[0].line, head.width, head.width
+		s.Line, s.dataLine, s.Width, s.minFields = head.rows[0].line, head.rows[0].line, head.width, head.width
 		return nil
 	}
-	o := s.preview(head)
-	start := o.start()
-	if s.Format.HasFlags && s.Format.Header != No && o.followsShortHeader(start) {
-		header := &o.rows[start-1]
-		if s.Format.RowNames || header.isQuoted && o.rows[start].isQuoted && len(header.fields) > 1 {
+	p := s.preview(head)
+	start := p.start()
+	if s.Format.HasFlags && s.Format.Header != No && p.followsShortHeader(start) {
+		header := &p.rows[start-1]
+		if s.Format.RowNames || header.isQuoted && p.rows[start].isQuoted && len(header.fields) > 1 {
 			header.fields, s.Format.Header = append([]string{""}, header.fields...), Yes
 			start--
-		} else if slices.ContainsFunc(o.rows[start].fields, cells.IsTyped) && !o.mayNameByNumber(start) {
+		} else if slices.ContainsFunc(p.rows[start].fields, cells.IsTyped) && !p.mayNameByNumber(start) {
 			return s.Errorf(header.line, "expected %d fields, found %d; pass --row-names if the first column has no "+
-				"name, --skip if this is a title, or --separator if that is wrong", o.width, len(header.fields))
+				"name, --skip if this is a title, or --separator if that is wrong", p.width, len(header.fields))
 		}
 	}
-	if o.hasNumbersAbove(start) && s.Format.HasFlags {
+	if p.hasNumbersAbove(start) && s.Format.HasFlags {
 		if s.Format.Header == Infer {
-			return s.Errorf(o.rows[start].line, "the table could start here or on line %d; pass --skip %d to start "+
-				"here, or --header", o.rows[0].line, o.rows[start].line-1)
+			return s.Errorf(p.rows[start].line, "the table could start here or on line %d; pass --skip %d to start "+
+				"here, or --header", p.rows[0].line, p.rows[start].line-1)
 		}
 		start = 0
 	}
-	isHeader, err := s.isHeader(o, start)
+	isHeader, err := s.isHeader(p, start)
 	if err != nil {
 		return err
 	}
 	if !isHeader {
 		// Without a header to mark the start, a short first row is a fault, and no title.
-		for start > 0 && !o.isTitle(start-1) {
+		for start > 0 && !p.isTitle(start-1) {
 			start--
 		}
 	}
-	for _, title := range o.rows[:start] {
+	for _, title := range p.rows[:start] {
 		s.note(title, "is above the table")
 	}
-	s.Line, s.dataLine, s.Width, s.least = o.rows[start].line, o.rows[start].line, o.width, o.used
+	s.Line, s.dataLine, s.Width, s.minFields = p.rows[start].line, p.rows[start].line, p.width, p.used
 	if isHeader {
-		s.takeHeader(o, start)
+		s.takeHeader(p, start)
 	}
 	return nil
 }
 
-func (s *Sheet) isHeader(o preview, start int) (bool, error) {
-	first := o.rows[start]
+func (s *Sheet) isHeader(p preview, start int) (bool, error) {
+	first := p.rows[start]
 	switch {
 	case s.Format.Header != Infer:
 		return s.Format.Header == Yes, nil
-	case o.holdsExpectedNames(first) || o.namesTypedColumns(start):
+	case p.holdsExpectedNames(first) || p.namesTypedColumns(start):
 		return true, nil
-	case s.Format.HasFlags && len(o.expected) == 0 && o.mayNameByNumber(start):
-		return false, s.Errorf(first.line, "this line could be a header or data; pass --header or --no-header")
-	case slices.ContainsFunc(first.fields, cells.IsTyped) || len(o.expected) > 0:
+	case s.Format.HasFlags && len(p.expected) == 0 && p.mayNameByNumber(start):
+		return false, s.doubtHeader(first.line, "")
+	case slices.ContainsFunc(first.fields, cells.IsTyped) || len(p.expected) > 0:
 		return false, nil
-	case len(o.rows) == start+1:
+	case len(p.rows) == start+1:
 		return true, nil
 	}
-	isHeader, guess := !o.resemblesRowsBelow(start), "data; if it is the header, pass --header"
-	if isHeader {
-		guess = "the header; if it is data, pass --no-header"
+	guess := "the header; if it is data, pass --no-header"
+	evidence := p.looksLikeHeader(start)
+	if evidence == No {
+		guess = "data; if it is the header, pass --header"
 	}
 	s.notes = append(s.notes, fmt.Sprintf("line %d is taken for %s", first.line, guess))
-	return isHeader, nil
+	if s.isHeaderGuessed = evidence == Infer; s.isHeaderGuessed && start > 0 && p.fits(p.rows[start-1]) && !p.isTitle(start-1) {
+		return false, s.doubtHeader(first.line, ", as the line above could be a title or a row")
+	}
+	return evidence != No, nil
 }
 
-func (s *Sheet) takeHeader(o preview, start int) {
-	fields := o.rows[start].fields
-	s.least = max(s.least, filledWidth(fields))
-	s.Width = max(s.Width, s.least)
+func (s *Sheet) doubtHeader(line int, reason string) error {
+	return s.Errorf(line, "this line could be a header or data%s; pass --header or --no-header", reason)
+}
+
+func (s *Sheet) takeHeader(p preview, start int) {
+	fields := p.rows[start].fields
+	s.minFields = max(s.minFields, filledWidth(fields))
+	s.Width = max(s.Width, s.minFields)
 	s.Names = make([]string, s.Width)
 	copy(s.Names, fields)
 	s.dataLine += 1 + strings.Count(strings.Join(fields, ""), "\n")
-	if start+1 < len(o.rows) {
-		s.dataLine = o.rows[start+1].line
+	if start+1 < len(p.rows) {
+		s.dataLine = p.rows[start+1].line
 	}
 }
 

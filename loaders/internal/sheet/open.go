@@ -3,7 +3,6 @@ package sheet
 import (
 	"context"
 	"fmt"
-	"io"
 	"regexp"
 	"strings"
 
@@ -44,26 +43,18 @@ func openFile(ctx context.Context, source *files.Source, file files.File, format
 	}
 	format.Decimal = "point"
 	width := len(table.Names)
-	return &Sheet{File: file, Format: format, Names: table.Names, Width: width, Line: 1, table: &table, least: width}, err
+	return &Sheet{File: file, Format: format, Names: table.Names, Width: width, Line: 1, table: &table, minFields: width}, err
 }
 
 func openWorkbook(ctx context.Context, source *files.Source, file files.File, format Format) (*Sheet, error) {
-	var name string
-	var width int
-	unpacked, err := source.Unpack(ctx, file)
-	if err == nil {
-		unpacked, err = source.Temporary(ctx, file.Name, func(to io.Writer) (err error) {
-			name, width, err = formats.Worksheet(ctx, unpacked, format.Worksheet, to)
-			return err
-		})
-	}
+	worksheet, err := formats.OpenWorksheet(ctx, source, file, format.Worksheet)
 	if err != nil {
 		return nil, fmt.Errorf("read %s: %w", file.Name, err)
 	}
 	format.Separator, format.Quotes, format.Decimal, format.Encoding = ",", Yes, "point", ""
-	s, err := openText(unpacked, format, width)
+	s, err := openText(worksheet.CSV, format, worksheet.Width)
 	if err == nil {
-		s.worksheet = name
+		s.worksheet = worksheet.Name
 	}
 	return s, err
 }

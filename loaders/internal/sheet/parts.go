@@ -70,7 +70,7 @@ func (s *Sheet) add(one *Sheet) error {
 	if s.parts == nil {
 		s.Format, s.Dialect, s.Line = one.Format, one.Dialect, one.Line
 	} else if first := s.parts[0]; (first.Names == nil) != (one.Names == nil) ||
-		one.Names == nil && one.least != first.least && !one.Dialect.Syntax.IsSparse() {
+		one.Names == nil && one.minFields != first.minFields && !one.Dialect.Syntax.IsSparse() {
 		return fmt.Errorf("read %s: it is not laid out like %s, in its header or its number of columns",
 			one.File.Name, first.File.Name)
 	}
@@ -97,8 +97,8 @@ func (s *Sheet) add(one *Sheet) error {
 			}
 		}
 		p.columns, s.Width = append(p.columns, column), max(s.Width, column+1)
-		if i < one.least || i >= one.Width {
-			s.least = max(s.least, column+1)
+		if i < one.minFields || i >= one.Width {
+			s.minFields = max(s.minFields, column+1)
 		}
 	}
 	// To lack one column and bring another is to be another table.

@@ -20,16 +20,20 @@ func (s *Sheet) checkQuotes(raw string) error {
 		s.Dialect.Syntax == records.MySQL || s.Width < 2 {
 		return nil
 	}
+	newline := string(rune(s.Dialect.Newline))
+	for line := range strings.SplitSeq(raw, newline) {
+		if strings.Count(line, s.Dialect.Separator)+1 != s.Width && strings.TrimSpace(line) != "" {
+			return nil
+		}
+	}
 	var patterns [][]bool
-	for line := range strings.SplitSeq(raw, string(rune(s.Dialect.Newline))) {
+	for line := range strings.SplitSeq(raw, newline) {
 		var typed []bool
 		for field := range strings.SplitSeq(line, s.Dialect.Separator) {
 			typed = append(typed, cells.IsTyped(strings.TrimSpace(field)))
 		}
 		if len(typed) == s.Width {
 			patterns = append(patterns, typed)
-		} else if strings.TrimSpace(line) != "" {
-			return nil
 		}
 	}
 	hasTabs := s.Dialect.Separator == "\t"

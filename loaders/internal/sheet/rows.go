@@ -27,6 +27,8 @@ type textRows struct {
 	ahead   *row
 	count   int
 	omitted int
+	// unmet is the header, without the names that have come again in their columns.
+	unmet []string
 	// end, if not 0, is a line at which the pass stops.
 	end int
 }
@@ -41,7 +43,7 @@ func (s *Sheet) textRows(ctx context.Context) (*textRows, error) {
 		stream.Close()
 		return nil, s.wrap(s.dataLine, err)
 	}
-	return &textRows{sheet: s, ctx: ctx, stream: stream, reader: reader}, nil
+	return &textRows{sheet: s, ctx: ctx, stream: stream, reader: reader, unmet: slices.Clone(s.Names)}, nil
 }
 
 func (r *textRows) Line() int       { return r.line }
@@ -59,9 +61,12 @@ func (r *textRows) Next() ([]string, error) {
 		if fields == nil || r.line == r.end {
 			return nil, err
 		}
+		if s.isHeaderGuessed && r.hasMetEveryName(fields) {
+			return nil, s.doubtHeader(s.Line, fmt.Sprintf(", as each of its cells has come again by line %d", r.line))
+		}
 		// Nearly every row starts with a digit, and can be neither a header nor a total.
 		if first := fields[0]; first == "" || first[0] > '9' {
-			if s.Names != nil && s.least > 1 && slices.Equal(fields[:min(len(fields), s.least)], s.Names[:s.least]) {
+			if s.Names != nil && s.minFields > 1 && slices.Equal(fields[:min(len(fields), s.minFields)], s.Names[:s.minFields]) {
 				r.leaveOut(fields, "repeats the header")
 				continue
 			}
@@ -80,6 +85,15 @@ func (r *textRows) Next() ([]string, error) {
 		r.leaveOut(fields, "is a comment")
 	}
 	return nil, nil
+}
+
+func (r *textRows) hasMetEveryName(fields []string) bool {
+	for i, field := range fields[:min(len(fields), len(r.unmet))] {
+		if field == r.unmet[i] {
+			r.unmet[i] = ""
+		}
+	}
+	return filledWidth(r.unmet) == 0
 }
 
 func (r *textRows) nextFilled() ([]string, error) {
@@ -145,12 +159,12 @@ func (r *textRows) fitted(fields []string) ([]string, error) {
 			s.hint("put quotes around a value that holds the separator, or pass --separator"))
 	case len(fields) > s.Width:
 		return fields[:s.Width], nil
-	case len(fields) < s.least && !s.Format.Ragged:
+	case len(fields) < s.minFields && !s.Format.Ragged:
 		hint := "to fill short rows with NULL, pass --ragged"
 		if r.line == s.Line {
 			hint = "pass --skip to leave out lines above the table, --separator if that is wrong, or --ragged"
 		}
-		return nil, s.Errorf(r.line, "expected %d fields, found %d%s", s.least, len(fields), s.hint(hint))
+		return nil, s.Errorf(r.line, "expected %d fields, found %d%s", s.minFields, len(fields), s.hint(hint))
 	default:
 		return append(fields, make([]string, s.Width-len(fields))...), nil
 	}

@@ -64,9 +64,11 @@ type Sheet struct {
 	worksheet string
 	parts     []part
 
-	dataLine int
-	// least is how many fields a row must have: empty columns at the end may be cut off.
-	least int
+	// isHeaderGuessed means that only custom speaks for the header, so that no row may be left out for its sake.
+	isHeaderGuessed bool
+	dataLine        int
+	// minFields is how many fields a row must have: empty columns at the end may be cut off.
+	minFields int
 }
 
 // openText reads the start of a file, and finds its separator, header and first row.
@@ -124,7 +126,7 @@ func hasRows(text string, rows int) bool {
 }
 
 // Used counts the columns up to the last that has a name or, in the first rows, a value.
-func (s *Sheet) Used() int { return s.least }
+func (s *Sheet) Used() int { return s.minFields }
 
 // Describe names the form of the file.
 func (s *Sheet) Describe() string {

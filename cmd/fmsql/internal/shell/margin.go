@@ -15,8 +15,8 @@ type scrollMargin struct {
 	cursorRow int // as last drawn, from the prompt's
 }
 
-func (r *scrollMargin) keepBelow(input []rune, cursor int) {
-	width := r.out.screen().Width
+func (m *scrollMargin) keepBelow(input []rune, cursor int) {
+	width := m.out.screen().Width
 	lastRow := func(text []rune) (row int) {
 		for line := range strings.SplitSeq(strings.ReplaceAll(string(text), "\t", "     "), "\n") {
 			row += 1 + (len(prompt)+runewidth.StringWidth(line))/width
@@ -24,10 +24,10 @@ func (r *scrollMargin) keepBelow(input []rune, cursor int) {
 		return row - 1
 	}
 	// The second row is for a completion, which is drawn before it is part of the input.
-	if needed := lastRow(input) + 2; needed > r.rows {
-		down := needed - r.cursorRow
-		fmt.Fprintf(r.out.terminal, "%s\x1b[%dA", strings.Repeat("\x1bD", down), down)
-		r.rows = needed
+	if needed := lastRow(input) + 2; needed > m.rows {
+		down := needed - m.cursorRow
+		fmt.Fprintf(m.out.terminal, "%s\x1b[%dA", strings.Repeat("\x1bD", down), down)
+		m.rows = needed
 	}
-	r.cursorRow = lastRow(input[:min(cursor, len(input))])
+	m.cursorRow = lastRow(input[:min(cursor, len(input))])
 }

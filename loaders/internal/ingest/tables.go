@@ -48,9 +48,9 @@ func (t Table) names() []string {
 	return names
 }
 
-// Target is the table as the place for rows of a shape.
-func (t Table) Target(shape Shape) Target {
-	return Target{Table: t.Name, Columns: t.names(), Shape: shape, key: t.Key}
+// Target is the table as the place for the rows that a transform makes.
+func (t Table) Target(transform Transform) Target {
+	return Target{Table: t.Name, Columns: t.names(), Transform: transform, key: t.Key}
 }
 
 // Create makes the tables of a data set, or checks those that exist, and fills and indexes them.
