@@ -72,6 +72,32 @@ func TestTableFunctionsAnswerAsRealTablesInEveryPlan(t *testing.T) {
 	}
 }
 
+func TestTwoTypesOfKeyInOneStatementAreRightOrAnError(t *testing.T) {
+	db, random, answered := shop(t), rand.New(rand.NewPCG(3, 4)), 0
+	models := []string{"whole", "code", "word"}
+	for _, model := range models {
+		db.exec(fmt.Sprintf("CREATE TABLE all_%s AS SELECT item FROM ml_recommend('%[1]s', NULL)", model))
+	}
+	for range 150 {
+		var ours, real []string
+		for _, model := range random.Perm(len(models))[:2] {
+			query := "SELECT * FROM (" + randomQuery(random) + ")"
+			ours = append(ours, fmt.Sprintf(query, "ml_recommend('"+models[model]+"', NULL)", "item"))
+			real = append(real, fmt.Sprintf(query, "all_"+models[model], "item"))
+		}
+		query := strings.Join(ours, " UNION ALL ") + " ORDER BY 1, 2"
+		if db.Exec(query) != nil {
+			db.fails(query, "CAST(item AS")
+			continue
+		}
+		db.want(query, db.rows(strings.Join(real, " UNION ALL ")+" ORDER BY 1, 2")...)
+		answered++
+	}
+	if answered < 75 {
+		t.Errorf("only %d were answered", answered)
+	}
+}
+
 func TestNumericColumnsCompareWithText(t *testing.T) {
 	db := cinema(t)
 	db.want("SELECT count(*) FROM ml_recommend('taste', 7) WHERE rank <= '3'", "3")
@@ -84,6 +110,11 @@ func TestNumericColumnsCompareWithText(t *testing.T) {
 func TestTermsOfAnOrKeepTheirOwnRows(t *testing.T) {
 	cinema(t).want(`SELECT _user, count(*) FROM ml_recommend
 		WHERE (_name = 'taste' AND _user = 7 AND _k = 3) OR (_name = 'taste' AND _user = 8 AND _k = 3) GROUP BY 1`, "7|3", "8|3")
+}
+
+func TestAnOrKeepsTheRowsOfANullArgument(t *testing.T) {
+	shop(t).want(`SELECT 0 UNION ALL SELECT * FROM (SELECT item FROM untyped LEFT JOIN ml_recommend('whole', NULL) ON k = item
+		WHERE item IN (NULL, 2) OR item IN (5, 1) ORDER BY 1) ORDER BY 1`, "0", "1", "2")
 }
 
 func TestAJoinOnTextKeysUsesTheirIndex(t *testing.T) {
@@ -99,7 +130,14 @@ func TestAJoinOnTextKeysUsesTheirIndex(t *testing.T) {
 func TestAStatementThatCannotStartAgainIsRightOrNamesTheCast(t *testing.T) {
 	db := shop(t)
 	const both = "SELECT count(*) FROM ml_recommend('whole', NULL) AS a, ml_recommend('code', NULL) AS b, texts WHERE "
-	db.fails(both+"a.item = k AND b.item = k", "compare CAST(item AS")
+	db.fails(both+"a.item = k AND b.item = k", "CAST(item AS TEXT)")
+	db.fails(both+"a.item > 0 AND b.item NOT IN (SELECT k FROM texts)", "CAST(item AS TEXT)")
+	db.exec("CREATE VIEW codes AS SELECT item FROM ml_recommend('code', NULL)")
+	db.fails("SELECT 1 FROM ml_recommend('whole', 7) AS a, codes WHERE a.item > 0 AND codes.item NOT IN ('3')", "any view")
+	db.exec("SELECT item FROM ml_recommend('whole', 7); BEGIN")
+	db.fails("CREATE TABLE converted AS SELECT item FROM ml_recommend('code', 7)", "CAST(item AS TEXT)")
+	db.exec("CREATE TABLE copied(item); INSERT INTO copied SELECT item FROM ml_recommend('code', NULL); COMMIT")
+	db.same("SELECT item FROM copied", "SELECT item FROM codes")
 	db.want(both+"CAST(a.item AS NUMERIC) = k AND CAST(b.item AS TEXT) = k", "4")
 
 	db.exec("SELECT item FROM ml_recommend('word', 7)")

@@ -31,6 +31,8 @@ func TestLoadableLibraryInTheSQLiteShell(t *testing.T) {
 		"SELECT count(*), count(title) FROM (SELECT * FROM movies WHERE year > 2000) RIGHT JOIN ml_recommend('taste', 7) ON item = movie_id",
 		"SELECT count(*) FROM ml_recommend('taste', 7) WHERE item NOT IN (SELECT CAST(movie_id AS TEXT) FROM movies)",
 		"SELECT count(*) FROM ml_predict_rows('taste', 'ratings', 'movie_id') WHERE id = '5'",
+		"SELECT quote(id) FROM ml_predict_rows('taste', 'SELECT *, 7 AS k FROM ratings LIMIT 2', 'k') UNION ALL " +
+			"SELECT quote(id) FROM ml_predict_rows('taste', 'SELECT *, ''007'' AS k FROM ratings LIMIT 2', 'k'), users",
 		"SELECT kind, reason FROM ml_explain('taste', '[7,3]')",
 		"SELECT count(*), name FROM ml_predict_rows('taste', 'ratings'), ml_models",
 	} {

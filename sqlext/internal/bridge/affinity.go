@@ -5,43 +5,52 @@ import "C"
 
 import (
 	"fmt"
-	"math/bits"
+	"slices"
 	"strings"
 
+	"github.com/fmsql/fmsql/internal/sqltext"
 	"github.com/fmsql/fmsql/value"
 )
 
 // A column of keys must compare as the column that they came from: 101 joins '101' only under numeric affinity, while
 // '007' stays apart from '7', and an index on text is used, only without it. But SQLite fixes a function's columns
 // before it knows the arguments. So when a scan finds keys of the other kind, the function is declared anew and the
-// statement is compiled again, as after any change of schema.
+// statement is compiled again, as after any change of schema. Where that cannot be done, the scan goes on only if the
+// affinity makes no difference.
 
-const (
-	keyType = " KEY"
-	// maxRestarts in a row ends the turns that a statement with both kinds of key would take.
-	maxRestarts = 2
-)
+const keyType = " KEY"
+
+// affinities are the key columns that have each affinity, a bit for each column.
+type affinities = C.fmsql_affinities
 
 // keyColumns is the state of one function's key columns on one connection.
 type keyColumns struct {
-	affinities C.fmsql_affinities
+	affinities affinities
 	guessed    bool
-	restarts   int
-	restarting bool
+	// restarting lasts until the function is declared anew, and restarted until the statement has ended.
+	restarting, restarted bool
+	// copies are the names under which the function is defined with fixed affinities.
+	copies []string
 }
 
-// note records the affinity that a column's value calls for.
-func note(a *C.fmsql_affinities, column int, kind value.Kind) {
+// affinityFor is what a column's value calls for.
+func affinityFor(column int, kind value.Kind) (a affinities) {
 	switch kind {
 	case value.Integer, value.Real:
-		a.numeric |= 1 << column
+		a.numeric = 1 << column
 	case value.Text:
-		a.text |= 1 << column
+		a.text = 1 << column
 	}
+	return a
+}
+
+// overlay is a, with the columns that b has as in b.
+func overlay(a, b affinities) affinities {
+	return affinities{numeric: a.numeric&^b.text | b.numeric, text: a.text&^b.numeric | b.text}
 }
 
 // nextAffinities are those to declare. The first are guessed, since not every statement can start again.
-func (t *boundTable) nextAffinities() C.fmsql_affinities {
+func (t *boundTable) nextAffinities() affinities {
 	t.restarting = false
 	if t.TypicalKey != nil && !t.guessed {
 		t.guessed = true
@@ -49,7 +58,7 @@ func (t *boundTable) nextAffinities() C.fmsql_affinities {
 			var ignored error // the scan will meet and report it
 			defer t.conn.leave(&ignored)
 			if t.conn.enter() == nil {
-				note(&t.affinities, t.lookupColumn(), t.TypicalKey(t.conn).Kind)
+				t.affinities = affinityFor(t.lookupColumn(), t.TypicalKey(t.conn).Kind)
 			}
 		}()
 	}
@@ -57,7 +66,7 @@ func (t *boundTable) nextAffinities() C.fmsql_affinities {
 }
 
 // foundAffinities looks at the first value of each key column that the statement reads.
-func (s *scan) foundAffinities() (found C.fmsql_affinities) {
+func (s *scan) foundAffinities() (found affinities) {
 	width := len(s.table.Columns)
 	for column, declared := range s.table.Columns {
 		if !s.request.Reads(column) || !strings.HasSuffix(declared, keyType) {
@@ -67,35 +76,86 @@ func (s *scan) foundAffinities() (found C.fmsql_affinities) {
 		for at := column; kind == value.Null && at < len(s.batch.cells); at += width {
 			kind = value.Kind(s.batch.cells[at].kind)
 		}
-		note(&found, column, kind)
+		found = overlay(found, affinityFor(column, kind))
 	}
 	return found
 }
 
-// checkAffinities fails with the code schemaChanged, on which SQLite compiles the statement again, if it was compiled
-// for other keys than the first batch has. Where it cannot start again, a comparison that could be wrong is an error.
-func (s *scan) checkAffinities(plan *C.fmsql_plan, declared *C.fmsql_affinities, mayRestart bool) error {
+// matchAffinities fails with the code schemaChanged, on which SQLite compiles the statement again, if it was compiled
+// for other keys than the first batch has. A statement with both kinds of key ends up with numeric affinity.
+func (s *scan) matchAffinities(declared affinities, mayRestart bool) error {
 	t, found := s.table, s.foundAffinities()
-	if found.numeric&^declared.numeric|found.text&^declared.text == 0 {
+	s.declared, s.mismatched = declared, affinities{numeric: found.numeric & declared.text, text: found.text & declared.numeric}
+	if !mayRestart || overlay(declared, found) == declared || t.restarted && s.mismatched.text != 0 {
 		return nil
 	}
-	if mayRestart && t.restarts < maxRestarts {
-		t.affinities.numeric = t.affinities.numeric&^found.text | found.numeric
-		t.affinities.text = t.affinities.text&^found.numeric | found.text
-		t.restarts, t.restarting = t.restarts+1, true
-		if err := t.conn.check(t.register()); err != nil {
-			return err
+	t.affinities, t.restarting, t.restarted = overlay(t.affinities, found), true, true
+	if err := t.conn.check(t.register()); err != nil {
+		return err
+	}
+	return &Error{Code: schemaChanged, Message: "the type of its keys has changed; prepare the statement again"}
+}
+
+// checkMismatch fails if a key of the batch could compare wrongly, or be converted, for having the other affinity.
+func (s *scan) checkMismatch() error {
+	columns := s.mismatched.numeric | s.mismatched.text
+	for at := 0; columns != 0 && !s.harmless && at < len(s.batch.cells); at++ {
+		column, cell := at%len(s.table.Columns), &s.batch.cells[at]
+		// Text that sorts after every spelling of a number compares the same under either affinity.
+		isWord := cell.kind == C.FMSQL_TEXT && cell.size > 0 && s.batch.text[cell.text] > '9'
+		if columns>>column&1 == 0 || isWord || cell.kind == C.FMSQL_NULL {
+			continue
 		}
-		return &Error{Code: schemaChanged, Message: "the type of its keys has changed; prepare the statement again"}
+		if s.harmless = s.table.compilesAlike(s.declared, overlay(s.declared, s.mismatched)); !s.harmless {
+			return fmt.Errorf("the statement was compiled for keys of another type, as where it meets models with numeric "+
+				"keys and with text keys; call the function outside any view or trigger, and read each model's keys as "+
+				"CAST(%s AS NUMERIC) or CAST(%[1]s AS TEXT)", ColumnName(s.table.Columns[column]))
+		}
 	}
-	wrong := uint64(plan.compared & (found.numeric&declared.text | found.text&declared.numeric))
-	if wrong == 0 {
-		return nil
+	return nil
+}
+
+// compilesAlike reports whether every running statement has the same program under two sets of affinities. SQLite shows
+// a function only some comparisons, and NOT IN is not among them.
+func (t *boundTable) compilesAlike(a, b affinities) bool {
+	_, own, err := t.conn.explain("SELECT 1 FROM " + t.Name)
+	for stmt := C.fmsql_next_running(t.conn.db, nil); stmt != nil && err == nil; stmt = C.fmsql_next_running(t.conn.db, stmt) {
+		sql := C.GoString(C.fmsql_sql(stmt))
+		first, opened, firstErr := t.conn.explain(t.withAffinities(sql, a))
+		second, _, secondErr := t.conn.explain(t.withAffinities(sql, b))
+		// A call in a view or a trigger still opens the function itself.
+		if firstErr != nil || secondErr != nil || !slices.Equal(first, second) || slices.Contains(opened, own[0]) {
+			return false
+		}
 	}
-	column, cast := bits.TrailingZeros64(wrong), "TEXT"
-	if found.numeric>>column&1 != 0 {
-		cast = "NUMERIC"
+	return err == nil
+}
+
+// withAffinities has a statement call a copy of the function. To declare the function itself anew would abort the running
+// statements of an older SQLite.
+func (t *boundTable) withAffinities(sql string, a affinities) string {
+	fixed := &boundTable{Table: t.Table, conn: t.conn, keyColumns: keyColumns{affinities: a, guessed: true}}
+	fixed.Name = fmt.Sprintf("fmsql_%s_%x_%x", t.Name, a.numeric, a.text)
+	if !slices.Contains(t.copies, fixed.Name) && fixed.register() == C.SQLITE_OK {
+		t.copies = append(t.copies, fixed.Name)
 	}
-	return fmt.Errorf("the statement was compiled for keys of another type, as where it meets models with numeric keys "+
-		"and with text keys; compare CAST(%s AS %s)", ColumnName(t.Columns[column]), cast)
+	var text strings.Builder
+	for token := range sqltext.Tokens(sql) {
+		if strings.EqualFold(token.Text, t.Name) {
+			token.Text = fixed.Name
+		}
+		text.WriteString(token.Text)
+	}
+	return text.String()
+}
+
+// explain lists a statement's program, and apart from it the addresses of the virtual tables that it opens.
+func (c *Conn) explain(sql string) (program, opened []string, err error) {
+	program, err = c.Texts("EXPLAIN " + sql)
+	for i, operand := range program {
+		if strings.HasPrefix(operand, "vtab:") {
+			program[i], opened = "", append(opened, operand)
+		}
+	}
+	return program, opened, err
 }

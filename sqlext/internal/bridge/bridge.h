@@ -74,8 +74,8 @@ typedef struct {
   char terminator;
   int given; // a bit for each argument
   int lookup, unreachable, literals;
-  uint64_t read, compared; // a bit for each column
-  uint64_t progress;       // fmsql_progress, when the statement was compiled
+  uint64_t read;     // a bit for each column
+  uint64_t progress; // fmsql_progress, when the statement was compiled
 } fmsql_plan;
 
 typedef struct {
@@ -134,6 +134,7 @@ int fmsql_register_memory(void);
 int fmsql_best_plan(sqlite3_vtab *, sqlite3_index_info *);
 void fmsql_forget_literals(fmsql_literals *);
 uint64_t fmsql_progress(sqlite3 *);
+sqlite3_stmt *fmsql_next_running(sqlite3 *, sqlite3_stmt *after);
 int fmsql_may_restart(sqlite3 *, uint64_t progress);
 
 // scalar.c, table.c
@@ -170,6 +171,7 @@ static inline void fmsql_set_last_rowid(sqlite3 *db, sqlite3_int64 rowid) { sqli
 static inline const char *fmsql_schema_name(sqlite3 *db, int number) { return sqlite3_db_name(db, number); }
 static inline int fmsql_version(void) { return sqlite3_libversion_number(); }
 static inline int fmsql_complete(const char *sql) { return sqlite3_complete(sql); }
+static inline const char *fmsql_sql(sqlite3_stmt *statement) { return sqlite3_sql(statement); }
 static inline int fmsql_finalize(sqlite3_stmt *statement) { return sqlite3_finalize(statement); }
 static inline int fmsql_column_count(sqlite3_stmt *statement) { return sqlite3_column_count(statement); }
 static inline const char *fmsql_column_name(sqlite3_stmt *statement, int i) { return sqlite3_column_name(statement, i); }

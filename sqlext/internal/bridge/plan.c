@@ -3,6 +3,9 @@
 
 enum { ABSENT = -1, NOT_YET = -2 };
 enum { FIRST_WITH_IN = 3038000, FIRST_WITH_RIGHT_JOIN = 3039000, RIGHT_JOIN_MENDED = 3042000 };
+// Two look-ups must seem worse than a scan. Else SQLite answers an OR term by term, and then tests each argument
+// with "=" again, which loses every row if one is NULL.
+enum { SCAN_COST = 200, LOOKUP_COST = 120 };
 
 // fmsql_progress changes whenever a statement on the connection returns a row or ends, or a row is written.
 uint64_t fmsql_progress(sqlite3 *db) {
@@ -13,12 +16,16 @@ uint64_t fmsql_progress(sqlite3 *db) {
   return progress;
 }
 
+sqlite3_stmt *fmsql_next_running(sqlite3 *db, sqlite3_stmt *s) {
+  while ((s = sqlite3_next_stmt(db, s)) && !sqlite3_stmt_busy(s)) {}
+  return s;
+}
+
 // fmsql_may_restart reports whether the running statement, compiled at the given progress, is sure to have returned
 // no row yet, and to leave no trace if it fails now.
 int fmsql_may_restart(sqlite3 *db, uint64_t progress) {
   int running = 0, writing = 0, stepped = 0;
-  for (sqlite3_stmt *s = NULL; (s = sqlite3_next_stmt(db, s));) {
-    if (!sqlite3_stmt_busy(s)) continue;
+  for (sqlite3_stmt *s = NULL; (s = fmsql_next_running(db, s));) {
     running++;
     writing |= !sqlite3_stmt_readonly(s);
     stepped |= sqlite3_stmt_status(s, SQLITE_STMTSTATUS_VM_STEP, 0);
@@ -100,20 +107,13 @@ int fmsql_best_plan(sqlite3_vtab *base, sqlite3_index_info *info) {
     }
   }
   if (version >= FIRST_WITH_RIGHT_JOIN && version < RIGHT_JOIN_MENDED) right_join(table, info, &plan);
-  for (int i = 0; i < info->nConstraint; i++) {
-    int column = info->aConstraint[i].iColumn, op = info->aConstraint[i].op;
-    if (column >= 0 && (op < SQLITE_INDEX_CONSTRAINT_MATCH || op == SQLITE_INDEX_CONSTRAINT_NE)) {
-      plan.compared |= (uint64_t)1 << column;
-    }
-  }
-  info->estimatedRows = 200;
-  info->estimatedCost = complete ? 200 : 1e50;
+  info->estimatedRows = SCAN_COST;
+  info->estimatedCost = complete ? SCAN_COST : 1e50;
   int lookup = complete ? lookup_constraint(table, info) : ABSENT;
   if (lookup >= 0) {
     info->aConstraintUsage[lookup].argvIndex = ++passed;
     plan.lookup = 1;
-    info->estimatedRows = 1;
-    info->estimatedCost = 100;
+    info->estimatedCost = info->estimatedRows = LOOKUP_COST;
   } else if (shape->ranked && info->nOrderBy == 1 && info->aOrderBy[0].iColumn == 0 && !info->aOrderBy[0].desc) {
     info->orderByConsumed = 1;
   }

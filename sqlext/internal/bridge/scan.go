@@ -25,6 +25,11 @@ type scan struct {
 	row     []value.Value
 	batch   packed
 	size    int
+	first   value.Value // the first argument of the last start, which names the model
+	// mismatched are the columns whose keys call for the opposite of what the statement has declared, and harmless says
+	// that it does not depend on that.
+	declared, mismatched affinities
+	harmless             bool
 }
 
 //export fmsqlOpen
@@ -43,7 +48,7 @@ func fmsqlClose(state C.uintptr_t) {
 	next := s.table.opened
 	s.table.opened = nil
 	if !s.table.restarting {
-		s.table.restarts = 0
+		s.table.restarted = false
 	}
 	switch {
 	case next != nil && next != s:
@@ -63,7 +68,10 @@ func fmsqlStart(cursor *C.fmsql_cursor, cells *C.fmsql_cell, plan *C.fmsql_plan,
 		IsLookup: plan.lookup != 0, Key: values[C.FMSQL_MAX_ARGUMENTS], read: uint64(plan.read),
 	}
 	// Asked first, since the cursor may run statements of its own.
-	mayRestart := s.size == 0 && C.fmsql_may_restart(s.table.conn.db, plan.progress) != 0
+	mayRestart := false
+	if s.size == 0 || values[0] != s.first {
+		mayRestart, s.first = C.fmsql_may_restart(s.table.conn.db, plan.progress) != 0, values[0].Clone()
+	}
 	s.size, s.table.opened = firstBatch, nil
 	last, err := s.read(func() error {
 		switch leading := bits.TrailingZeros(^given); {
@@ -80,7 +88,7 @@ func fmsqlStart(cursor *C.fmsql_cursor, cells *C.fmsql_cell, plan *C.fmsql_plan,
 		return s.cursor.Start(&s.call, &s.request)
 	})
 	if err == nil {
-		err = s.checkAffinities(plan, declared, mayRestart)
+		err = s.matchAffinities(*declared, mayRestart)
 	}
 	return s.deliver(cursor, last, err)
 }
@@ -95,6 +103,9 @@ func fmsqlFill(cursor *C.fmsql_cursor) C.int {
 
 // deliver hands C the batch, or the error.
 func (s *scan) deliver(cursor *C.fmsql_cursor, last bool, err error) C.int {
+	if err == nil {
+		err = s.checkMismatch()
+	}
 	if err != nil {
 		code, message := failure(s.table.Name, err)
 		C.fmsql_cursor_fail(cursor, cString(message))

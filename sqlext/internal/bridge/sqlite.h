@@ -28,7 +28,7 @@ enum {
   SQLITE_VTAB_INNOCUOUS = 2, SQLITE_VTAB_DIRECTONLY = 3, SQLITE_INDEX_CONSTRAINT_EQ = 2,
   SQLITE_OPEN_READONLY = 1, SQLITE_OPEN_READWRITE = 2, SQLITE_OPEN_CREATE = 4, SQLITE_OPEN_URI = 0x40,
   SQLITE_OPEN_NOMUTEX = 0x8000, SQLITE_LIMIT_LENGTH = 0, SQLITE_DBCONFIG_FP_DIGITS = 1023,
-  SQLITE_STMTSTATUS_VM_STEP = 4, SQLITE_INDEX_CONSTRAINT_MATCH = 64, SQLITE_INDEX_CONSTRAINT_NE = 68,
+  SQLITE_STMTSTATUS_VM_STEP = 4,
 };
 #define SQLITE_STATIC ((sqlite3_destructor_type)0)
 #define SQLITE_TRANSIENT ((sqlite3_destructor_type)-1)
@@ -112,6 +112,7 @@ int sqlite3_step(sqlite3_stmt *);
 int sqlite3_reset(sqlite3_stmt *);
 int sqlite3_finalize(sqlite3_stmt *);
 sqlite3_stmt *sqlite3_next_stmt(sqlite3 *, sqlite3_stmt *);
+const char *sqlite3_sql(sqlite3_stmt *);
 int sqlite3_stmt_busy(sqlite3_stmt *);
 int sqlite3_stmt_readonly(sqlite3_stmt *);
 int sqlite3_stmt_status(sqlite3_stmt *, int, int);

@@ -87,21 +87,21 @@ func (t *boundTable) register() C.int {
 }
 
 //export fmsqlDeclare
-func fmsqlDeclare(function C.uintptr_t, affinities *C.fmsql_affinities) *C.char {
+func fmsqlDeclare(function C.uintptr_t, declared *C.fmsql_affinities) *C.char {
 	t := (*slot(function)).(*boundTable)
 	if t.Name == anchorTable {
 		t.conn.kept = map[string]*Stmt{}
 	}
-	*affinities = t.nextAffinities()
+	*declared = t.nextAffinities()
 	var columns []string
 	for i, column := range t.Columns {
-		name, declared, _ := strings.Cut(strings.TrimSuffix(column, keyType), " ")
-		if affinities.numeric>>i&1 != 0 {
-			declared = "NUMERIC"
-		} else if affinities.text>>i&1 != 0 {
-			declared = "TEXT"
+		name, kind, _ := strings.Cut(strings.TrimSuffix(column, keyType), " ")
+		if declared.numeric>>i&1 != 0 {
+			kind = "NUMERIC"
+		} else if declared.text>>i&1 != 0 {
+			kind = "TEXT"
 		}
-		columns = append(columns, sqltext.Identifier(name)+" "+declared)
+		columns = append(columns, sqltext.Identifier(name)+" "+kind)
 	}
 	for _, argument := range t.Arguments {
 		columns = append(columns, "_"+argument+" HIDDEN")
