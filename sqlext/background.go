@@ -32,10 +32,11 @@ func reportProgress(progress *Progress) {
 
 // inBackground runs work on another goroutine, while this one watches for an interrupt and reports progress.
 // work must not use the connection.
-func inBackground(conn *bridge.Conn, model string, work func(context.Context, models.Progress) error) error {
+func inBackground[T any](conn *bridge.Conn, model string, work func(context.Context, models.Progress) (T, error)) (none T, err error) {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	var latest atomic.Pointer[Progress]
+	var result T // the work's alone, until it is done
 	done := make(chan error, 1)
 	go func() {
 		defer func() {
@@ -43,7 +44,9 @@ func inBackground(conn *bridge.Conn, model string, work func(context.Context, mo
 				done <- bridge.PanicError(cause)
 			}
 		}()
-		done <- work(ctx, func(stage string, done, total int) { latest.Store(&Progress{model, stage, done, total}) })
+		var err error
+		result, err = work(ctx, func(stage string, done, total int) { latest.Store(&Progress{model, stage, done, total}) })
+		done <- err
 	}()
 	ticker := time.NewTicker(pollInterval)
 	defer ticker.Stop()
@@ -52,11 +55,11 @@ func inBackground(conn *bridge.Conn, model string, work func(context.Context, mo
 	for {
 		select {
 		case err := <-done:
-			return err
+			return result, err
 		case <-ticker.C:
 			// The work is left to notice by itself, so that the caller never waits for a long step.
 			if err := poll.run(conn); bridge.HasCode(err, bridge.Interrupted) {
-				return err
+				return none, err
 			}
 			reportProgress(latest.Load())
 		}

@@ -42,17 +42,12 @@ func checkRows(call *bridge.Call, request *bridge.Request) (cells []value.Value,
 	if err != nil || rows.Rows == 0 {
 		return nil, err
 	}
-	findings := new([]drift.Finding)
-	err = inBackground(call.Conn, m.name, func(ctx context.Context, _ models.Progress) (err error) {
-		*findings, err = drift.Check(ctx, model.Describe(), rows)
-		return err
+	findings, err := inBackground(call.Conn, m.name, func(ctx context.Context, _ models.Progress) ([]drift.Finding, error) {
+		return drift.Check(ctx, model.Describe(), rows)
 	})
-	if err != nil {
-		return nil, m.wrap(err)
-	}
-	for _, f := range *findings {
+	for _, f := range findings {
 		cells = append(cells, value.String(f.Input), value.String(f.Kind), value.Int(int64(f.Rows)),
 			value.Float(float64(f.Rows)/float64(rows.Rows)), f.Example)
 	}
-	return cells, nil
+	return cells, m.wrap(err)
 }

@@ -13,7 +13,7 @@ import (
 var (
 	// ErrNoModel means that no model has the name.
 	ErrNoModel = store.ErrNoModel
-	// ErrUnsupported means that the verb does not apply to that kind of model.
+	// ErrUnsupported means that the function does not apply to that kind of model.
 	ErrUnsupported = models.ErrUnsupported
 	// ErrDamaged means that a stored or imported model is truncated, altered or inconsistent.
 	ErrDamaged = codec.ErrDamaged

@@ -51,7 +51,7 @@ func evaluateModel(call *bridge.Call, request *bridge.Request) (cells []value.Va
 	if err != nil {
 		return nil, err
 	}
-	options, metrics := optionsArgument(request.Args, 2), new([]evaluate.Metric)
+	options := optionsArgument(request.Args, 2)
 	var rival *openModel
 	if name := evaluate.Against(options); name != "" {
 		if rival, err = lookUp(call, value.String(name)); err != nil {
@@ -75,22 +75,17 @@ func evaluateModel(call *bridge.Call, request *bridge.Request) (cells []value.Va
 			}
 		}
 	}
-	err = inBackground(call.Conn, m.name, func(ctx context.Context, progress models.Progress) (err error) {
+	metrics, err := inBackground(call.Conn, m.name, func(ctx context.Context, progress models.Progress) ([]evaluate.Metric, error) {
 		switch {
 		case again[0] != nil:
 			again[0].Progress = progress
-			*metrics, err = train.CrossValidate(ctx, rows, again[0], again[1], options)
+			return train.CrossValidate(ctx, rows, again[0], again[1], options)
 		case rival != nil:
-			*metrics, err = evaluate.Compare(ctx, judged[0], judged[1], rows, options)
-		default:
-			*metrics, err = evaluate.Measure(ctx, judged[0], rows, options)
+			return evaluate.Compare(ctx, judged[0], judged[1], rows, options)
 		}
-		return err
+		return evaluate.Measure(ctx, judged[0], rows, options)
 	})
-	if err != nil {
-		return nil, m.wrap(err)
-	}
-	for _, metric := range *metrics {
+	for _, metric := range metrics {
 		figure, baseline := value.Float(metric.Value), value.Value{}
 		switch {
 		case metric.Note != "":
@@ -104,5 +99,5 @@ func evaluateModel(call *bridge.Call, request *bridge.Request) (cells []value.Va
 		cells = append(cells, value.String(metric.Name), figure, value.Float(metric.Baseline),
 			value.Float(metric.StdError), baseline)
 	}
-	return cells, nil
+	return cells, m.wrap(err)
 }

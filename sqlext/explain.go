@@ -15,8 +15,8 @@ var _ = table(Function{
 		"machine gives its bias, inputs and pairs, which add up to `ml_score` (before any probability link), and for a " +
 		"recommender the user's own items that count most. Fuzzy models give the rules that fired, in words, with their " +
 		"strength; written rules give their `BECAUSE` where they have one, their label as `item`, and the deciding rule " +
-		"first. An LS-SVM gives the inputs and the training rows that count most. Items are named by the `title` or " +
-		"`name` in a table whose primary key has the name of the model's item column. A recommender from `fm_train` " +
+		"first. An LS-SVM gives the inputs and the training rows that count most. Items are named by the `title`, " +
+		"`name` or `description` in a table that has the model's item column. A recommender from `fm_train` " +
 		"takes the options of `ml_recommend`, and explains the score in that list before any `diversity`. Its kinds are " +
 		"`history`, `sequence`, `neighbour`, `repeat`, `profile`, `context`, `trend` and `bias`; " +
 		"see [Recommending](recommending.md#reasons).",

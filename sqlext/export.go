@@ -47,7 +47,14 @@ func exportAs(conn *bridge.Conn, m *openModel, format string) (value.Value, erro
 		data, err = models.MarshalJSON(model)
 		return value.String(value.Share(jsonWithHistory(data, m.snapshot.History))), err
 	case "sql":
-		return exportSQL(conn, m, model)
+		return inBackground(conn, m.name, func(ctx context.Context, _ models.Progress) (value.Value, error) {
+			plan, err := export.Plan(model, m.snapshot.Model, sqlgen.SQLite)
+			if err != nil {
+				return value.Value{}, err
+			}
+			script, err := plan.Script(ctx)
+			return value.String(script), err
+		})
 	}
 	formats := []string{"fmsql", "json", "sql"}
 	if exporter, can := model.(models.Exporter); can {
@@ -61,20 +68,4 @@ func exportAs(conn *bridge.Conn, m *openModel, format string) (value.Value, erro
 		hint = "; use the command fmsql export --to " + format
 	}
 	return value.Value{}, models.Unsupported(model, fmt.Sprintf("has no format %q%s", format, hint))
-}
-
-func exportSQL(conn *bridge.Conn, m *openModel, model models.Model) (value.Value, error) {
-	var script string
-	err := inBackground(conn, m.name, func(ctx context.Context, _ models.Progress) error {
-		plan, err := export.Plan(model, m.snapshot.Model, sqlgen.SQLite)
-		if err != nil {
-			return err
-		}
-		script, err = plan.Script(ctx)
-		return err
-	})
-	if err != nil {
-		return value.Value{}, err
-	}
-	return value.String(script), nil
 }

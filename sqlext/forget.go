@@ -70,32 +70,29 @@ func (f *forgetting) inVersion(w *store.Writer, s *store.Snapshot) error {
 	} else if err != nil {
 		return nil //nolint:nilerr // this version never read the column
 	}
-	var result struct {
-		encoded *store.Encoded
-		found   bool
-	}
-	err = inBackground(f.conn, s.String(), func(ctx context.Context, _ models.Progress) error {
+	var found bool
+	encoded, err := inBackground(f.conn, s.String(), func(ctx context.Context, _ models.Progress) (*store.Encoded, error) {
 		model, err := s.Whole(ctx)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		without, err := models.Forget(model, input, f.key)
-		if result.found = without != nil; result.found {
+		if found = without != nil; found {
 			model = without
 		}
 		// Pending rows are folded in either case, as they may hold a key that the model passes over.
-		if err == nil && model != s.Base {
-			result.encoded, err = store.Encode(model)
+		if err != nil || model == s.Base {
+			return nil, err
 		}
-		return err
+		return store.Encode(model)
 	})
-	if err != nil || result.encoded == nil {
+	if err != nil || encoded == nil {
 		return err
 	}
-	summary, err := store.Summarize(result.encoded.Base.Describe().Summary(s.String(), 0))
+	summary, err := store.Summarize(encoded.Base.Describe().Summary(s.String(), 0))
 	if err != nil {
 		return err
 	}
-	f.versions += value.Bool(result.found).Int()
-	return w.Rewrite(s, result.encoded, summary, false)
+	f.versions += value.Bool(found).Int()
+	return w.Rewrite(s, encoded, summary, false)
 }

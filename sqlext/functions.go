@@ -49,7 +49,7 @@ type definition struct {
 	bind func() bridge.Function
 }
 
-// definitions is filled as the package starts, by each verb's file.
+// definitions is filled as the package starts, by each function's file.
 var definitions []definition
 
 // builtIn gives the functions of SQLite's own that the linked driver lacks.

@@ -40,32 +40,27 @@ func fuzzyCheck(call *bridge.Call, request *bridge.Request) (cells []value.Value
 	if err != nil {
 		return nil, err
 	}
-	run := func(ctx context.Context) ([]check.Finding, error) { return check.Text(ctx, written.Engine()) }
+	var rows *features.Table
+	var inputs []*features.Column
 	if request.Args[1].Kind != value.Null {
-		rows, inputs, err := m.readInputs(call.Conn, request.Args[1])
-		if err != nil {
+		if rows, inputs, err = m.readInputs(call.Conn, request.Args[1]); err != nil {
 			return nil, err
 		}
-		run = func(ctx context.Context) ([]check.Finding, error) {
-			return check.Rows(ctx, written.Engine(), inputs, rows.Rows)
+	}
+	findings, err := inBackground(call.Conn, m.name, func(ctx context.Context, _ models.Progress) ([]check.Finding, error) {
+		if rows == nil {
+			return check.Text(ctx, written.Engine())
 		}
-	}
-	findings := new([]check.Finding)
-	err = inBackground(call.Conn, m.name, func(ctx context.Context, _ models.Progress) (err error) {
-		*findings, err = run(ctx)
-		return err
+		return check.Rows(ctx, written.Engine(), inputs, rows.Rows)
 	})
-	if err != nil {
-		return nil, err
-	}
-	for _, f := range *findings {
+	for _, f := range findings {
 		var rows value.Value
 		if f.Rows >= 0 {
 			rows = value.Int(int64(f.Rows))
 		}
 		cells = append(cells, value.String(f.Kind), textOrNull(f.Label), value.String(f.Detail), rows, textOrNull(f.Example))
 	}
-	return cells, nil
+	return cells, err
 }
 
 func lookUpWritten(call *bridge.Call, name value.Value) (*openModel, *fuzzy.Written, error) {

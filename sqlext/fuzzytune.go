@@ -39,14 +39,9 @@ var _ = scalar(Function{
 		if request.Target, err = request.Table.Column(target); err != nil {
 			return nil, fmt.Errorf("the target: %w", err)
 		}
-		tuned := new(models.Model)
-		if err := inBackground(call.Conn, name, func(ctx context.Context, progress models.Progress) (err error) {
+		return inBackground(call.Conn, name, func(ctx context.Context, progress models.Progress) (models.Model, error) {
 			request.Progress = progress
-			*tuned, err = written.Tune(ctx, request)
-			return err
-		}); err != nil {
-			return nil, err
-		}
-		return *tuned, nil
+			return written.Tune(ctx, request)
+		})
 	})
 })

@@ -27,16 +27,11 @@ func importance(call *bridge.Call, request *bridge.Request) (cells []value.Value
 	if err != nil {
 		return nil, err
 	}
-	figures := new([]evaluate.Metric)
-	err = inBackground(call.Conn, m.name, func(ctx context.Context, _ models.Progress) (err error) {
-		*figures, err = evaluate.Importance(ctx, m.Model, rows)
-		return err
+	figures, err := inBackground(call.Conn, m.name, func(ctx context.Context, _ models.Progress) ([]evaluate.Metric, error) {
+		return evaluate.Importance(ctx, m.Model, rows)
 	})
-	if err != nil {
-		return nil, m.wrap(err)
-	}
-	for _, figure := range *figures {
+	for _, figure := range figures {
 		cells = append(cells, value.String(figure.Name), value.Float(figure.Value), value.Float(figure.StdError))
 	}
-	return cells, nil
+	return cells, m.wrap(err)
 }

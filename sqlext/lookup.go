@@ -91,20 +91,14 @@ func (m *openModel) inputs(args []value.Value) ([]value.Value, error) {
 // NewScorer returns one that counts the pending updates.
 func (m *openModel) NewScorer() models.Scorer { return m.pending.Scorer(m.Model) }
 
-// whole returns the model with every update applied, for a verb that reads all of it.
+// whole returns the model with every update applied, for a function that reads all of it.
 func (m *openModel) whole(conn *bridge.Conn) (models.Model, error) {
 	if m.pending.Len() == 0 {
 		return m.Model, nil
 	}
-	model := new(models.Model)
-	err := inBackground(conn, m.name, func(ctx context.Context, _ models.Progress) (err error) {
-		*model, err = m.snapshot.Whole(ctx)
-		return err
+	return inBackground(conn, m.name, func(ctx context.Context, _ models.Progress) (models.Model, error) {
+		return m.snapshot.Whole(ctx)
 	})
-	if err != nil {
-		return nil, err
-	}
-	return *model, nil
 }
 
 // ownScorer is the statement's scorer, made when it is first needed.

@@ -136,3 +136,12 @@ func TestSimilarAndExplain(t *testing.T) {
 	)
 	db.fails("SELECT * FROM ml_explain('taste', '[7]')", "it takes 2: user_id, movie_id")
 }
+
+func TestItemsGoByTheBestTitleThatATableHas(t *testing.T) {
+	db := cinema(t)
+	const named = "SELECT DISTINCT reason LIKE '%%' || %s || '%%' FROM ml_explain('taste', '[7,3]') WHERE kind = 'history' AND item NOT NULL"
+	db.exec("CREATE TABLE lines AS SELECT user_id, movie_id, 'Ann' AS name, 'Film ' || movie_id AS description FROM ratings")
+	db.want(fmt.Sprintf(named, "(SELECT title FROM movies WHERE movie_id = item)"), "1")
+	db.exec("DROP TABLE movies")
+	db.want(fmt.Sprintf(named, "printf('Film %d (%d)', item, item)"), "1")
+}

@@ -21,29 +21,28 @@ var _ = scalar(Function{
 		"ml_terms('C++, new york, c++', ',') AS tags;",
 }, bridge.Pure, countTerms)
 
-// termRoom is memory that the calls of ml_terms hand on to each other.
-type termRoom struct {
+// termBuffers is memory that calls of ml_terms reuse.
+type termBuffers struct {
 	terms.Counter
 	object []byte
 }
 
-var termRooms = sync.Pool{New: func() any { return new(termRoom) }}
+var termPool = sync.Pool{New: func() any { return new(termBuffers) }}
 
 func countTerms(_ *bridge.Call, args []value.Value) (value.Value, error) {
-	room := termRooms.Get().(*termRoom)
-	defer termRooms.Put(room)
+	buffers := termPool.Get().(*termBuffers)
+	defer termPool.Put(buffers)
 	var counts []terms.Count
 	switch {
 	case len(args) > 1 && (args[1].Kind != value.Text || args[1].Text() == ""):
 		return value.Value{}, errors.New("the separator must be text that is not empty")
 	case args[0].Kind == value.Null:
 	case len(args) > 1:
-		counts = room.Pieces(args[0].String(), args[1].Text())
+		counts = buffers.Pieces(args[0].String(), args[1].Text())
 	default:
-		counts = room.Words(args[0].String())
+		counts = buffers.Words(args[0].String())
 	}
-	object := room.object[:0]
-	object = append(object, '{')
+	object := append(buffers.object[:0], '{')
 	for i, count := range counts {
 		if i > 0 {
 			object = append(object, ',')
@@ -51,6 +50,6 @@ func countTerms(_ *bridge.Call, args []value.Value) (value.Value, error) {
 		object = strconv.AppendInt(append(jsonvalue.AppendName(object, count.Term), ':'), int64(count.Times), 10)
 	}
 	object = append(object, '}')
-	room.object = object
+	buffers.object = object
 	return value.String(string(object)), nil
 }

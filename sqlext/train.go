@@ -25,18 +25,12 @@ func trainModel(conn *bridge.Conn, family *models.Family, name string, args []va
 	if err != nil {
 		return nil, err
 	}
-	trained := new(models.Model)
-	err = inBackground(conn, name, func(ctx context.Context, progress models.Progress) (err error) {
+	return inBackground(conn, name, func(ctx context.Context, progress models.Progress) (models.Model, error) {
 		handed := *request
 		*request = models.Request{} // so that the raw rows can be freed once they are encoded
 		handed.Progress = progress
-		*trained, err = models.Train(ctx, handed)
-		return err
+		return models.Train(ctx, handed)
 	})
-	if err != nil {
-		return nil, err
-	}
-	return *trained, nil
 }
 
 func readRequest(conn *bridge.Conn, family *models.Family, name string, args []value.Value) (*models.Request, error) {

@@ -155,27 +155,25 @@ func (u *update) foldNow() error {
 
 // applyAll returns nil if the model stays as it is stored.
 func (u *update) applyAll() (*store.Encoded, error) {
-	work, encoded := *u, new(*store.Encoded)
-	err := inBackground(u.conn, u.model.String(), func(ctx context.Context, _ models.Progress) error {
+	work := *u // which an interrupt leaves running
+	encoded, err := inBackground(u.conn, u.model.String(), func(ctx context.Context, _ models.Progress) (*store.Encoded, error) {
 		model, err := work.model.Whole(ctx)
-		var updated models.Updated
-		if err == nil {
-			model, updated, err = recommend.UpdateWith(ctx, model, work.rows, [2]*features.Table{work.users, work.items})
-		}
-		if err == nil && model != work.model.Base {
-			*encoded, err = store.Encode(model)
-		}
 		if err != nil {
-			return work.wrap(err)
+			return nil, err
+		}
+		model, updated, err := recommend.UpdateWith(ctx, model, work.rows, [2]*features.Table{work.users, work.items})
+		if err != nil {
+			return nil, err
 		}
 		summary := model.Describe().Summary(work.model.String(), time.Since(work.start))
 		summary.Update = &updated
-		work.summary, err = store.Summarize(summary)
-		return err
+		if work.summary, err = store.Summarize(summary); err != nil || model == work.model.Base {
+			return nil, err
+		}
+		return store.Encode(model)
 	})
-	if err != nil {
-		return nil, err
+	if err == nil {
+		u.summary = work.summary
 	}
-	u.summary = work.summary
-	return *encoded, nil
+	return encoded, u.wrap(err)
 }

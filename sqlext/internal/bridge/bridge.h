@@ -146,7 +146,6 @@ void fmsql_cursor_fail(fmsql_cursor *, const char *message);
 // statement.c
 int fmsql_prepare(sqlite3 *, const char *sql, int size, sqlite3_stmt **, int *used);
 int fmsql_bind(sqlite3_stmt *, const fmsql_cell *, int count, const char *text);
-void fmsql_put_away(sqlite3_stmt *);
 int fmsql_run_batch(sqlite3_stmt *, const fmsql_cell *, size_t count, int stride, const char *text);
 int fmsql_step_batch(sqlite3_stmt *, fmsql_rows *, int most, int *rows);
 
@@ -172,6 +171,7 @@ static inline const char *fmsql_schema_name(sqlite3 *db, int number) { return sq
 static inline int fmsql_version(void) { return sqlite3_libversion_number(); }
 static inline int fmsql_complete(const char *sql) { return sqlite3_complete(sql); }
 static inline const char *fmsql_sql(sqlite3_stmt *statement) { return sqlite3_sql(statement); }
+static inline void fmsql_unbind(sqlite3_stmt *statement) { sqlite3_reset(statement), sqlite3_clear_bindings(statement); }
 static inline int fmsql_finalize(sqlite3_stmt *statement) { return sqlite3_finalize(statement); }
 static inline int fmsql_column_count(sqlite3_stmt *statement) { return sqlite3_column_count(statement); }
 static inline const char *fmsql_column_name(sqlite3_stmt *statement, int i) { return sqlite3_column_name(statement, i); }

@@ -38,7 +38,7 @@ func (c *Conn) QueryKept(sql string, args []value.Value, each func(row []value.V
 			err = cmp.Or(err, stmt.Close())
 			return
 		}
-		C.fmsql_put_away(stmt.handle)
+		C.fmsql_unbind(stmt.handle)
 		c.kept[sql] = stmt
 	}()
 	if err := stmt.Bind(args...); err != nil {

@@ -78,15 +78,9 @@ int fmsql_step_batch(sqlite3_stmt *statement, fmsql_rows *batch, int most, int *
       break;
     }
   }
+  if (code == SQLITE_DONE) sqlite3_stmt_status(statement, SQLITE_STMTSTATUS_VM_STEP, 1); // adds nothing to fmsql_progress
   for (size_t i = 0; i < batch->count; i++) {
     if (batch->cells[i].kind >= FMSQL_TEXT) batch->cells[i].text += (uintptr_t)batch->text;
   }
   return code;
-}
-
-// fmsql_put_away leaves a statement holding no values, and adding nothing to fmsql_progress.
-void fmsql_put_away(sqlite3_stmt *statement) {
-  sqlite3_reset(statement);
-  sqlite3_clear_bindings(statement);
-  sqlite3_stmt_status(statement, SQLITE_STMTSTATUS_VM_STEP, 1);
 }

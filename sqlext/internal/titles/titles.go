@@ -11,18 +11,26 @@ import (
 	"github.com/fmsql/fmsql/value"
 )
 
-// titleTables finds a real table with a title or a name, whose key is the item column: movies(movie_id, title), or
-// for the column product_id, also products(id, name).
+// titleTables finds a real table with the item column and a title, a name or a description: movies(movie_id, title), or
+// for the column product_id, also products(id, name). A table that the item is not the key of, such as a shop's orders,
+// comes last, and its "name" is more likely a customer's.
 const titleTables = `
-SELECT t.name, k.name, c.name
+SELECT t.name, k.name, c.name, k.pk = 1 OR k.cid = 0
 FROM sqlite_master AS t, pragma_table_info(t.name) AS k, pragma_table_info(t.name) AS c
-WHERE t.type = 'table' AND t.rootpage > 0 AND (k.pk = 1 OR k.cid = 0)
+WHERE t.type = 'table' AND t.rootpage > 0 AND c.cid != k.cid
   AND (lower(k.name) = ?1 OR (lower(k.name) = 'id' AND lower(t.name) IN (?2, ?2 || 's')))
-  AND lower(c.name) IN ('title', 'name', ?2 || '_title', ?2 || '_name') AND c.cid != k.cid
-ORDER BY k.pk DESC, lower(c.name) DESC LIMIT 1`
+  AND (lower(c.name) IN ('description', ?2 || '_title', ?2 || '_name')
+    OR (lower(c.name) IN ('title', 'name') AND (k.pk = 1 OR k.cid = 0)))
+ORDER BY k.pk = 1 DESC, k.cid = 0 DESC, lower(c.name) = 'description', lower(c.name) DESC LIMIT 1`
 
-// Namer names items from the live tables. Titles are a courtesy: without one, the key is spelled out.
+// mostScanned bounds the rows that are searched in a table that the item is not the key of.
+const mostScanned = "1000000"
+
+// Namer names items from the live tables. Without a title, the key is spelled out.
 func Namer(conn *bridge.Conn, d *models.Description) models.Namer {
+	if d.Catalog == nil {
+		return func(item value.Value) string { return item.Clone().String() }
+	}
 	query := sync.OnceValue(func() string { return titleQuery(conn, d) })
 	titles := map[value.Value]string{}
 	return func(item value.Value) string {
@@ -37,9 +45,6 @@ func Namer(conn *bridge.Conn, d *models.Description) models.Namer {
 }
 
 func titleQuery(conn *bridge.Conn, d *models.Description) string {
-	if d.Catalog == nil {
-		return ""
-	}
 	column := strings.ToLower(d.Inputs[models.ItemInput].Name)
 	noun := strings.TrimRight(strings.TrimSuffix(column, "id"), "_ ")
 	found, _ := conn.Texts(titleTables, value.String(column), value.String(noun))
@@ -47,5 +52,10 @@ func titleQuery(conn *bridge.Conn, d *models.Description) string {
 		return ""
 	}
 	table, key, title := sqltext.Qualified("main", found[0]), sqltext.Identifier(found[1]), sqltext.Identifier(found[2])
-	return "SELECT " + title + " FROM " + table + " WHERE " + key + " = ? AND " + title + " != '' LIMIT 1"
+	shown := title
+	if found[3] == "0" { // the text may describe the row and not the item, and there may be no index
+		shown += " || ' (' || " + key + " || ')'"
+		table = "(SELECT " + key + ", " + title + " FROM " + table + " LIMIT " + mostScanned + ")"
+	}
+	return "SELECT " + shown + " FROM " + table + " WHERE " + key + " = ? AND " + title + " != '' LIMIT 1"
 }
