@@ -193,6 +193,7 @@ func TestSeveralFiles(t *testing.T) {
 		"day-5.csv, line 3: expected 2 fields": days.with("log/day-5.csv", "user,n\n1,2\n3\n4,5\n"),
 		"so it is another table":               days.with("log/items.csv", "item,n\n1,2\n"),
 		"are of different kinds":               days.with("log/README.md", "# Logs\n"),
+		"line 1: it is not one whole JSON":     {"a.jsonl": "# made today\n" + ordersAsJSON},
 		"not laid out like":                    days.with("log/day-5.csv", "1,2\n"),
 	} {
 		db := open(t)

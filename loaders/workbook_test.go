@@ -60,6 +60,13 @@ func TestCellsOfAWorkbook(t *testing.T) {
 	}
 }
 
+func TestDecimalCommaInAWorkbook(t *testing.T) {
+	db := open(t)
+	db.mustLoadTable(workbookOf(t, "", `<row><c t="str"><v>1.234</v></c><c><v>1.234</v></c></row>`, ""),
+		table.Options{Options: loaders.Options{Decimal: "comma"}})
+	db.want("SELECT * FROM t", "1234 1.234")
+}
+
 func TestDamagedWorkbooks(t *testing.T) {
 	const cell = "<c><v>1</v></c>"
 	for want, rows := range map[string]string{

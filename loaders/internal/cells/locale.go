@@ -16,17 +16,20 @@ type Locale struct {
 	orders    []string
 }
 
-// NewLocale gathers the user's word, which may be empty, and what the columns show.
-func NewLocale(decimal, order, separator string, inferences []*Inference) (Locale, error) {
-	locale := Locale{separator: separator, given: Parser{order: strings.ToLower(order)}}
-	switch strings.ToLower(decimal) {
-	case "":
-	case "point", ".":
-		locale.given.decimal = '.'
-	case "comma", ",":
-		locale.given.decimal = ','
-	default:
-		return locale, fmt.Errorf("--decimal is %q; choose from point, comma", decimal)
+// DecimalMark reads the value of --decimal. It is 0 if there is none.
+func DecimalMark(name string) (byte, error) {
+	mark, ok := map[string]byte{"": 0, "point": '.', ".": '.', "comma": ',', ",": ','}[strings.ToLower(name)]
+	if !ok {
+		return 0, fmt.Errorf("--decimal is %q; choose from point, comma", name)
+	}
+	return mark, nil
+}
+
+// NewLocale gathers the user's flags, which may be empty, and what the columns show.
+func NewLocale(decimal, order, separator string, inferences []*Inference) (locale Locale, err error) {
+	locale = Locale{separator: separator, given: Parser{order: strings.ToLower(order)}}
+	if locale.given.decimal, err = DecimalMark(decimal); err != nil {
+		return locale, err
 	}
 	if !slices.Contains([]string{"", dayFirst, monthFirst, yearFirst}, locale.given.order) {
 		return locale, fmt.Errorf("--date-order is %q; choose from dmy, mdy, ymd", order)

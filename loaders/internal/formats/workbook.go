@@ -37,6 +37,7 @@ type workbook struct {
 	parts   map[string]string
 	formats []numberFormat
 	texts   sharedTexts
+	decimal byte // the mark to write numbers with
 }
 
 type sheetEntry struct {
@@ -46,7 +47,9 @@ type sheetEntry struct {
 }
 
 // OpenWorksheet converts the named sheet, or else the only one that is visible and holds anything.
-func OpenWorksheet(ctx context.Context, source *files.Source, file files.File, name string) (sheet Worksheet, err error) {
+func OpenWorksheet(
+	ctx context.Context, source *files.Source, file files.File, name string, decimal byte,
+) (sheet Worksheet, err error) {
 	if file, err = source.Unpack(ctx, file); err != nil {
 		return sheet, err
 	}
@@ -55,7 +58,7 @@ func OpenWorksheet(ctx context.Context, source *files.Source, file files.File, n
 		return sheet, err
 	}
 	defer content.Close()
-	book := &workbook{parts: map[string]string{}}
+	book := &workbook{parts: map[string]string{}, decimal: decimal}
 	if book.archive, err = files.OpenZip(content.SectionReader); err != nil {
 		return sheet, err
 	}

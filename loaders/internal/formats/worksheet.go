@@ -110,7 +110,11 @@ func (r *rowReader) addCell() (err error) {
 		if r.style >= 0 && r.style < len(r.book.formats) {
 			format = r.book.formats[r.style]
 		}
+		start := len(r.line)
 		r.line = format.append(r.line, r.text, r.book.Properties.Is1904)
+		if number := r.line[start:]; r.book.decimal == ',' && !bytes.Contains(number, []byte(":")) {
+			r.line = appendField(r.line[:start], bytes.Replace(number, []byte("."), []byte(","), 1))
+		}
 	case "b":
 		r.line = strconv.AppendBool(r.line, r.text[0] == '1' || r.text[0] == 't')
 	case "s":

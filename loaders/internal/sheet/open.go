@@ -1,11 +1,13 @@
 package sheet
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"regexp"
 	"strings"
 
+	"github.com/fmsql/fmsql/loaders/internal/cells"
 	"github.com/fmsql/fmsql/loaders/internal/files"
 	"github.com/fmsql/fmsql/loaders/internal/formats"
 )
@@ -33,7 +35,7 @@ func openFile(ctx context.Context, source *files.Source, file files.File, format
 	case format.Separator == "" && jsonArray.MatchString(start):
 		return nil, fmt.Errorf("read %s: this is a JSON array, not JSON lines; SQL can read it, with "+
 			"json_each(readfile(…))", file.Name)
-	case format.Separator == "" && jsonObject.MatchString(start):
+	case format.Separator == "" && (jsonObject.MatchString(start) || file.Ending() == ".jsonl" || file.Ending() == ".ndjson"):
 		table, err = formats.JSONLines(ctx, file, format.Encoding, format.AllKeys)
 	default:
 		return openText(file, format, 0)
@@ -47,11 +49,14 @@ func openFile(ctx context.Context, source *files.Source, file files.File, format
 }
 
 func openWorkbook(ctx context.Context, source *files.Source, file files.File, format Format) (*Sheet, error) {
-	worksheet, err := formats.OpenWorksheet(ctx, source, file, format.Worksheet)
+	// The flag is for numbers typed as text, so the true numbers are spelled to match.
+	format.Decimal = cmp.Or(format.Decimal, "point")
+	decimal, _ := cells.DecimalMark(format.Decimal)
+	worksheet, err := formats.OpenWorksheet(ctx, source, file, format.Worksheet, decimal)
 	if err != nil {
 		return nil, fmt.Errorf("read %s: %w", file.Name, err)
 	}
-	format.Separator, format.Quotes, format.Decimal, format.Encoding = ",", Yes, "point", ""
+	format.Separator, format.Quotes, format.Encoding = ",", Yes, ""
 	s, err := openText(worksheet.CSV, format, worksheet.Width)
 	if err == nil {
 		s.worksheet = worksheet.Name
