@@ -81,16 +81,16 @@ func (f *feature) prior(membership func(float64) float64) (mean float64) {
 	return roundPrior(mean)
 }
 
-// numericBins puts values, and so many zeros more, in bins that are mostly equal in count, and partly in width, so
+// numericBins puts ascending values, and so many zeros more, in bins that are mostly equal in count, and partly in width, so
 // that a long tail gets several. Equal values share a bin.
 func numericBins(values []float64, zeros, most int) (bins []bin) {
 	const byWidth = 0.25
 	total := float64(len(values) + zeros)
 	if zeros > 0 {
-		values = append(values, 0)
+		at, _ := slices.BinarySearch(values, 0)
+		values = slices.Insert(values, at, 0)
 	}
-	slices.Sort(values)
-	var distinct []bin
+	distinct := make([]bin, 0, len(values))
 	for _, x := range values {
 		if len(distinct) == 0 || distinct[len(distinct)-1].low != x {
 			distinct = append(distinct, bin{low: x, mean: x, high: x})
@@ -101,7 +101,7 @@ func numericBins(values []float64, zeros, most int) (bins []bin) {
 		distinct[len(distinct)-1].share += 1 / total
 	}
 	if len(distinct) <= most {
-		return distinct
+		return slices.Clone(distinct)
 	}
 	span, left, filled := values[len(values)-1]/2-values[0]/2, 1.0, 0.0
 	for i, next := range distinct {

@@ -32,7 +32,9 @@ func newDataset(ctx context.Context, sample *Sample, bins, threads int) (*datase
 	d := &dataset{Sample: sample}
 	// A histogram has a number for each bin and class. It must stay small, and its places fit in a cell.
 	widest := min(math.MaxUint16, max(1<<20/max(1, sample.Labels), 4*len(sample.Inputs)))
-	for most := min(max(bins, sample.Data.Rows/16), maxBins); ; most /= 2 {
+	// Finer bins need rows to fill them, and on a wide table they would push the histograms out of the cache.
+	bins = max(bins, min(sample.Data.Rows/16, max(64, 8192/max(1, len(sample.Inputs)))))
+	for most := min(bins, maxBins); ; most /= 2 {
 		if d.findFeatures(ctx, max(2, most), threads); d.width <= widest || most <= 2 {
 			break
 		}
@@ -80,18 +82,9 @@ func (d *dataset) newColumn(binOf func(row int) uint8) func() []uint8 {
 	})
 }
 
-func sampleOf(numbers []float64) (values []float64) {
-	for row := range numeric.Spread(len(numbers), binningSample) {
-		if !math.IsNaN(numbers[row]) {
-			values = append(values, numbers[row])
-		}
-	}
-	return values
-}
-
 func (d *dataset) numeric(input, most int) feature {
 	numbers := d.Data.Columns[input].Numbers
-	f := feature{input: input, member: features.Unknown, bins: numericBins(sampleOf(numbers), 0, most)}
+	f := feature{input: input, member: features.Unknown, bins: numericBins(numeric.SortedSample(numbers, binningSample), 0, most)}
 	f.column = d.newColumn(func(row int) uint8 { return f.binOf(numbers[row]) })
 	return f
 }
@@ -123,6 +116,7 @@ func (d *dataset) members(input, mostBins, mostMembers int) (members []feature) 
 		for i := range numeric.Spread(len(rows), binningSample) {
 			values = append(values, float64(weights[i]))
 		}
+		slices.Sort(values)
 		zeros := ((d.Data.Rows-len(rows))*len(values) + len(rows) - 1) / len(rows)
 		f := feature{input: input, member: member, bins: numericBins(values, zeros, mostBins)}
 		f.column = sync.OnceValue(func() []uint8 {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/models/fuzzy/rules"
+	"github.com/fmsql/fmsql/models/internal/numeric"
 )
 
 // LearnByID3 grows a tree as Wang's paper does. A numeric target is split as three fuzzy classes.
@@ -22,7 +23,7 @@ func LearnByID3(ctx context.Context, sample *Sample, settings Settings) (Tree, e
 	}}
 	if sample.Classes == nil {
 		terms := []rules.Term{rules.NewTerm("all", rules.Points, 0, 1)}
-		if target := (feature{bins: numericBins(sampleOf(sample.Numbers), 0, maxBins)}); len(target.bins) > 1 {
+		if target := (feature{bins: numericBins(numeric.SortedSample(sample.Numbers, binningSample), 0, maxBins)}); len(target.bins) > 1 {
 			terms = quantileTerms(&target, 3, false)
 		}
 		g.Classes = fuzzified(terms, func(row int32) float64 { return sample.Numbers[row] })

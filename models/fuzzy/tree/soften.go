@@ -10,8 +10,6 @@ import (
 // soften gives a numeric split the widest border that fits nearly as well as the best. So it stays crisp at a real
 // step, becomes a slope along a trend, and otherwise averages over the places where the step might be.
 func (s *search) soften(c *candidate, crisp cut) {
-	// Nearly is a share of the gain and of what chance gives, as far as the split leaves anything unexplained.
-	const chance = 12
 	f, bins, passed, sum := c.feature, crisp.bins, s.lefts[:len(crisp.bins)], 0.0
 	known := s.hessian - s.hessianOf(f, f.missingBin())
 	for i, bin := range bins {
@@ -30,7 +28,7 @@ func (s *search) soften(c *candidate, crisp cut) {
 			continue
 		}
 		gain := s.softGain(f, between(span(ends)))
-		if tried = ends; gain > c.gain-s.slack*(c.gain+chance)*max(0, 1-c.gain/s.cases) {
+		if tried = ends; gain > c.gain-s.tolerance(c.gain) {
 			chosen, c.gain = ends, max(c.gain, gain)
 		}
 	}
@@ -45,6 +43,12 @@ func (s *search) soften(c *candidate, crisp cut) {
 		c.Threshold = roundest(f.bins[bins[chosen[0]]].high, f.bins[bins[chosen[1]]].low)
 	}
 	c.Missing = roundPrior(before / known)
+}
+
+// tolerance is the gain that a wider border may lose. A gain is a chi-squared statistic, whose standard error grows as
+// its root; but where a split explains nearly everything, there is no noise to allow for.
+func (s *search) tolerance(gain float64) float64 {
+	return s.slack * math.Sqrt(gain) * max(0, 1-gain/s.cases)
 }
 
 // linearSplit has a border that spans nearly all of a feature, so that a tree follows it in a straight line.

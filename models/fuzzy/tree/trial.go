@@ -13,14 +13,14 @@ import (
 
 // borders say how wide a split's border is.
 type borders struct {
-	// slack is the share of its gain that a split may lose to have a wider border.
+	// slack scales the gain that a split may lose to have a wider border.
 	slack float64
 	// linear makes every border span all of its feature instead.
 	linear bool
 }
 
 // kindsOfBorder suit real steps, noisy trends, and straight lines.
-var kindsOfBorder = []borders{{slack: 0}, {slack: 0.3}, {linear: true}}
+var kindsOfBorder = []borders{{slack: 0}, {slack: 2}, {linear: true}}
 
 // trial is the best size for one kind of border, and the held-out cost of each size that was tried.
 type trial struct {
@@ -44,11 +44,7 @@ func (t *trial) run(ctx context.Context, data *dataset, o *objective, settings S
 	folds, losses, held, threads := make([]*fit, len(splits)), make([]float64, len(splits)), 0.0, settings.Threads
 	settings.Threads = max(1, threads/len(splits))
 	for i, split := range splits {
-		var fewer []int32
-		for place := range numeric.Spread(len(split.Fit), most) {
-			fewer = append(fewer, split.Fit[place])
-		}
-		folds[i], held = newFit(data, o, settings, t.borders, fewer), held+float64(len(split.Held))
+		folds[i], held = newFit(data, o, settings, t.borders, numeric.Sample(split.Fit, most)), held+float64(len(split.Held))
 	}
 	setbacks := 0
 	for size := 1; ctx.Err() == nil; size = nextSize(size, settings.MaxRules) {
