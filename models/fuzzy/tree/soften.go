@@ -45,10 +45,10 @@ func (s *search) soften(c *candidate, crisp cut) {
 	c.Missing = roundPrior(before / known)
 }
 
-// tolerance is the gain that a wider border may lose. A gain is a chi-squared statistic, whose standard error grows as
-// its root; but where a split explains nearly everything, there is no noise to allow for.
+// tolerance is the gain that a wider border may lose. It shrinks to 0 as a split explains everything.
 func (s *search) tolerance(gain float64) float64 {
-	return s.slack * math.Sqrt(gain) * max(0, 1-gain/s.cases)
+	const byChance = 12 // about what the best of many cuts gains on noise
+	return (s.slack*(gain+byChance) + s.noise*math.Sqrt(gain)) * max(0, 1-gain/s.cases)
 }
 
 // linearSplit has a border that spans nearly all of a feature, so that a tree follows it in a straight line.

@@ -13,14 +13,15 @@ import (
 
 // borders say how wide a split's border is.
 type borders struct {
-	// slack scales the gain that a split may lose to have a wider border.
-	slack float64
+	// To have a wider border, a split may lose the share slack of its gain, and noise times the gain's root, which its
+	// standard error grows as. One tree gains by the first. Boosting would need many trees to sharpen a step again.
+	slack, noise float64
 	// linear makes every border span all of its feature instead.
 	linear bool
 }
 
 // kindsOfBorder suit real steps, noisy trends, and straight lines.
-var kindsOfBorder = []borders{{slack: 0}, {slack: 2}, {linear: true}}
+var kindsOfBorder = []borders{{slack: 0}, {slack: 0.3}, {linear: true}}
 
 // trial is the best size for one kind of border, and the held-out cost of each size that was tried.
 type trial struct {
