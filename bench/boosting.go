@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/stat"
 )
@@ -9,7 +11,11 @@ import (
 func init() {
 	register(suite{
 		name: "boosting", title: "Boosted fuzzy trees", order: 6,
-		credit: businessCredit, prepare: prepareBusinessTables, measure: measureBoosting,
+		credit: businessCredit, prepare: prepareBusinessTables,
+		measure: func(b *bench) {
+			measureBoosting(b)
+			measureBoostedScoring(b)
+		},
 	})
 }
 
@@ -55,4 +61,40 @@ func (t businessTable) timeToLoss(b *bench, goal float64) (trees int, seconds fl
 		}
 	}
 	return 0, 0
+}
+
+func measureBoostedScoring(b *bench) {
+	b.heading("Scoring")
+	b.paragraph("Test rows a second. fmsql's figure is a whole query over the table: `ml_predict` on one thread, and " +
+		"`ml_predict_rows` on all. LightGBM's is one call of `predict` on a matrix in memory, on as many threads. " +
+		"Its default is 100 trees of 31 leaves.")
+	for _, t := range businessTables {
+		if slices.Contains([]string{"telco", "house", "bike", "diamonds"}, t.name) {
+			t.measureScoring(b, "each side's default", `{"trees":"auto"}`, "lightgbm")
+		}
+		if slices.Contains([]string{"bike", "diamonds"}, t.name) {
+			t.measureScoring(b, "500 trees of 64 leaves", `{"trees":500,"max_rules":64}`, "lightgbm-large")
+		}
+	}
+}
+
+func (t businessTable) measureScoring(b *bench, size, options, library string) {
+	database := b.tempCopy(t.database(b))
+	p, theirs := peerIf(boostingPeers.installed(), "LightGBM"), struct{ Scoring [2]float64 }{}
+	if p.runs() {
+		args := append([]string{library, database, t.target}, strings.Fields(t.positive)...)
+		theirs = decode[struct{ Scoring [2]float64 }](b.run(b.script(boostingPeers, "boosting.py", args...)))
+	}
+	db := connect(database)
+	defer db.Close()
+	inputs := selectAll[string](db, fmt.Sprintf(`SELECT format('"%%w"', value)
+		FROM json_each(fuzzy_train('m', 'train', %s, %s), '$.inputs')`, quote(t.target), quote(options)))
+	rows := db.number("SELECT count(*) FROM test")
+	for i, way := range [][2]string{
+		{"ml_predict", "SELECT count(ml_predict('m', " + strings.Join(inputs, ", ") + ")) FROM test"},
+		{"ml_predict_rows", "SELECT count(prediction) FROM ml_predict_rows('m', 'test')"},
+	} {
+		b.report(figure{work: fmt.Sprintf("%s, %s: `%s`", t.name, size, way[0]), unit: perSecond,
+			ours: rows / db.time(4, way[1]), peers: []peer{p.with(rows / theirs.Scoring[i])}})
+	}
 }

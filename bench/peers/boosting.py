@@ -1,6 +1,7 @@
-"""Gradient boosting on a table: boosting.py catboost|lightgbm DATABASE TARGET [POSITIVE]
+"""Gradient boosting on a table: boosting.py catboost|lightgbm|lightgbm-large DATABASE TARGET [POSITIVE]
 
 The database has the tables train and test. With a positive label, the scores are its probabilities.
+Scoring is the seconds that they take on one thread, and on all.
 """
 
 import json
@@ -8,6 +9,7 @@ import os
 import sqlite3
 import sys
 import time
+import timeit
 
 import pandas as pd
 from sklearn.feature_extraction.text import CountVectorizer
@@ -43,11 +45,18 @@ if library == "catboost":
 else:
     from lightgbm import LGBMClassifier, LGBMRegressor
 
-    model = (LGBMClassifier if positive else LGBMRegressor)(n_jobs=threads, verbose=-1)
+    size = {"n_estimators": 500, "num_leaves": 64} if library == "lightgbm-large" else {}
+    model = (LGBMClassifier if positive else LGBMRegressor)(n_jobs=threads, verbose=-1, **size)
 
 inputs, targets = rows[fitted], y[fitted]
 start = time.perf_counter()
 model.fit(inputs, targets)
 seconds = time.perf_counter() - start
 scores = model.predict_proba(rows[~fitted])[:, 1] if positive else model.predict(rows[~fitted])
-print(json.dumps({"Scores": scores.tolist(), "Seconds": seconds}))
+scoring = []
+if library != "catboost":
+    tests = rows[~fitted]
+    matrix = tests.assign(**{name: tests[name].cat.codes for name in categories}).to_numpy(float)
+    for count in (1, threads):
+        scoring.append(min(timeit.repeat(lambda: model.booster_.predict(matrix, num_threads=count), number=1, repeat=3)))
+print(json.dumps({"Scores": scores.tolist(), "Seconds": seconds, "Scoring": scoring}))
