@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -18,12 +19,17 @@ import (
 	"github.com/fmsql/fmsql/models/fuzzy/rules"
 )
 
-var firstLine = regexp.MustCompile(
+// pattern compiles on first use, which keeps that out of a program's start.
+func pattern(text string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
+}
+
+var firstLine = pattern(
 	`^(?:[\s\x{FEFF}]|(?:#|%|//)[^\r\n]*[\r\n])*(?:(\[System\])|(?:Engine|InputVariable|OutputVariable)\s*:)`)
 
 // Reader returns the function that reads a text, or nil if it is neither FIS nor FLL.
 func Reader(text string) func(string) (*fcl.Document, error) {
-	switch match := firstLine.FindStringSubmatch(text); {
+	switch match := firstLine().FindStringSubmatch(text); {
 	case match == nil:
 		return nil
 	case match[1] != "":
@@ -140,7 +146,7 @@ func (f field) split(character, form string) (before, after field) {
 }
 
 // multipleOfPi is what people write for an angle, since MATLAB evaluates the numbers in its files.
-var multipleOfPi = regexp.MustCompile(`^([-+]?)(?:(\d+\.?\d*)\*)?pi(?:/(\d+\.?\d*))?$`)
+var multipleOfPi = pattern(`^([-+]?)(?:(\d+\.?\d*)\*)?pi(?:/(\d+\.?\d*))?$`)
 
 func (f field) numbers() (numbers []float64) {
 	for word := (field{}); f.text != ""; {
@@ -148,7 +154,7 @@ func (f field) numbers() (numbers []float64) {
 			continue
 		}
 		x, err := strconv.ParseFloat(strings.Replace(word.text, "-nan", "nan", 1), 64)
-		if parts := multipleOfPi.FindStringSubmatch(word.text); parts != nil {
+		if parts := multipleOfPi().FindStringSubmatch(word.text); parts != nil {
 			factor, _ := strconv.ParseFloat(parts[1]+cmp.Or(parts[2], "1"), 64)
 			divisor, _ := strconv.ParseFloat(cmp.Or(parts[3], "1"), 64)
 			x = factor * math.Pi / divisor

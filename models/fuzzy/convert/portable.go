@@ -132,7 +132,7 @@ func (w *writer) term(t *rules.Term, ofInput bool) (s shape, params []float64, f
 			params[(c.Input+len(params))%len(params)] = c.Value
 		}
 	case t.Formula != nil:
-		kind, formula = rules.Curve, naturalLog.ReplaceAllString(w.base.FormulaText(t.Formula, rules.Unquoted), "log(")
+		kind, formula = rules.Curve, naturalLog().ReplaceAllString(w.base.FormulaText(t.Formula, rules.Unquoted), "log(")
 	case kind == rules.HalfCosine:
 		kind, params[1] = rules.Cosine, 2*params[1]
 	case kind == rules.Singletons && (len(params) > 2 || (!ofInput && params[1] != 1)):
@@ -148,7 +148,7 @@ func (w *writer) term(t *rules.Term, ofInput bool) (s shape, params []float64, f
 	return shapes[slices.IndexFunc(shapes, func(s shape) bool { return s.Shape == kind })], params, formula
 }
 
-var naturalLog = regexp.MustCompile(`\bln\(`)
+var naturalLog = pattern(`\bln\(`)
 
 // withoutNot moves every NOT onto a term, by De Morgan's laws.
 func (w *writer) withoutNot(block *rules.Block, rule *rules.Rule, c rules.Condition, negated bool) rules.Condition {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,10 +12,10 @@ import (
 )
 
 var (
-	fisComment = regexp.MustCompile(`^((?:[^'#%/]|/[^/]|'[^']*')*)(?:#|//).*|^\s*%.*`)
+	fisComment = pattern(`^((?:[^'#%/]|/[^/]|'[^']*')*)(?:#|//).*|^\s*%.*`)
 	// MATLAB and Octave write the version 1 or 2, and have none of these keys and shapes.
-	ofFuzzylite = regexp.MustCompile(`(?mi)^\s*(Version\s*=\s*[4-9]|Enabled\s*=)|'(cosine|concave|spike|ramp)mf'\s*,`)
-	fisTerm     = regexp.MustCompile(`^'(.*)'\s*:\s*'(.*)'\s*,\s*\[(.*)\]$`)
+	ofFuzzylite = pattern(`(?mi)^\s*(Version\s*=\s*[4-9]|Enabled\s*=)|'(cosine|concave|spike|ramp)mf'\s*,`)
+	fisTerm     = pattern(`^'(.*)'\s*:\s*'(.*)'\s*,\s*\[(.*)\]$`)
 )
 
 // fisVariable is an input or an output.
@@ -43,8 +42,8 @@ type fisReader struct {
 // ReadFIS reads the format of MATLAB's Fuzzy Logic Toolbox, with the additions of Octave's toolkit and of fuzzylite.
 func ReadFIS(text string) (document *fcl.Document, err error) {
 	defer fcl.Catch(&err)
-	r := fisReader{system: map[string]field{}, byFuzzylite: ofFuzzylite.MatchString(text)}
-	ruleLines := r.sections(lines(text, fisComment))
+	r := fisReader{system: map[string]field{}, byFuzzylite: ofFuzzylite().MatchString(text)}
+	ruleLines := r.sections(lines(text, fisComment()))
 	ruleTexts := make([]string, len(ruleLines))
 	for i, line := range ruleLines { // before the terms are written, as a rule may need another
 		ruleTexts[i] = r.rule(line)
@@ -149,7 +148,7 @@ func (r *fisReader) entry(v *fisVariable, line field) {
 }
 
 func (r *fisReader) term(v *fisVariable, value field) {
-	at := fisTerm.FindStringSubmatchIndex(value.text)
+	at := fisTerm().FindStringSubmatchIndex(value.text)
 	if at == nil {
 		value.fail("expected a term such as 'low':'trimf',[0 1 2], found %.60q", value.text)
 	}

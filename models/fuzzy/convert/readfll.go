@@ -2,7 +2,6 @@ package convert
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,7 +9,7 @@ import (
 	"github.com/fmsql/fmsql/models/fuzzy/rules"
 )
 
-var fllComment = regexp.MustCompile(`#.*`)
+var fllComment = pattern(`#.*`)
 
 // section is a heading, with the keys and values below it.
 type section struct {
@@ -23,7 +22,7 @@ func ReadFLL(text string) (document *fcl.Document, err error) {
 	defer fcl.Catch(&err)
 	sections := []section{{kind: field{text: "Engine"}, name: field{Origin: fcl.Origin{Line: 1, Column: 1}}}}
 	names := map[string][]field{}
-	for _, line := range lines(text, fllComment) {
+	for _, line := range lines(text, fllComment()) {
 		switch key, value := line.split(":", "a key, a colon and a value"); key.text {
 		case "Engine":
 			sections[0].name = value

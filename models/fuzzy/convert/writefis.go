@@ -4,18 +4,17 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 
 	"github.com/fmsql/fmsql/models/fuzzy/rules"
 )
 
-var notInFIS = regexp.MustCompile(`['#%:,=/\[\]\pC]`)
+var notInFIS = pattern(`['#%:,=/\[\]\pC]`)
 
 // WriteFIS spells a rule base for MATLAB, or says what its format lacks. Shapes and operators that only fuzzylite and
 // Octave have get their names for them.
 func WriteFIS(base *rules.Base) (string, error) {
-	w := newWriter(base, notInFIS)
+	w := newWriter(base, notInFIS())
 	if len(base.Blocks) == 0 || len(base.Outputs) == 0 {
 		w.refuse("it has no rules")
 		return w.finish("fis")

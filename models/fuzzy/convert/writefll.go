@@ -2,20 +2,19 @@ package convert
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/fmsql/fmsql/models/fuzzy/rules"
 )
 
 var (
-	notInFLL = regexp.MustCompile(`[^\w.]`)
-	keywords = regexp.MustCompile(`\b(IF|THEN|IS|AND|OR|NOT|WITH)\b`)
+	notInFLL = pattern(`[^\w.]`)
+	keywords = pattern(`\b(IF|THEN|IS|AND|OR|NOT|WITH)\b`)
 )
 
 // WriteFLL spells a rule base in the FuzzyLite Language, or says what that lacks.
 func WriteFLL(base *rules.Base) (string, error) {
-	w := newWriter(base, notInFLL)
+	w := newWriter(base, notInFLL())
 	w.line("Engine: %s", w.base.Name)
 	for i := range w.base.Inputs {
 		w.fllVariable("InputVariable", &w.base.Inputs[i].Variable, func() {})
@@ -35,13 +34,13 @@ func WriteFLL(base *rules.Base) (string, error) {
 	}
 	for i := range base.Blocks {
 		block := &base.Blocks[i]
-		w.line("RuleBlock: %s\n  enabled: true", notInFLL.ReplaceAllString(block.Name, "_"))
+		w.line("RuleBlock: %s\n  enabled: true", notInFLL().ReplaceAllString(block.Name, "_"))
 		w.line("  conjunction: %s\n  disjunction: %s", nameOf(block.And, andNames).fll, nameOf(block.Or, orNames).fll)
 		w.line("  implication: %s\n  activation: General", nameOf(block.Activation, andNames).fll)
 		for _, rule := range block.Rules {
 			rule.If = w.withoutNot(block, &rule, rule.If, false)
 			text := strings.ReplaceAll(w.base.RuleText(&rule, rules.Unquoted), ", ", " AND ")
-			text = keywords.ReplaceAllStringFunc(text, strings.ToLower)
+			text = keywords().ReplaceAllStringFunc(text, strings.ToLower)
 			w.line("  rule: %s # %s", text, strings.Join(strings.Fields(cmp.Or(rule.Reason, rule.Name)), " "))
 		}
 	}
