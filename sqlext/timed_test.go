@@ -71,11 +71,11 @@ func TestEverySpellingOfADateGivesTheSameLists(t *testing.T) {
 func TestWhichColumnIsTheTime(t *testing.T) {
 	db := openOrders(t)
 	for _, c := range []struct{ columns, options, time, note string }{
-		{"ordered_at", `{"time":"none"}`, "none", `"ordered_at" is not used`},
+		{"ordered_at", `{"time":"none"}`, "none", `not used: "ordered_at"`},
 		{"ordered_at, date(ordered_at, '+3 days') AS shipped_at", "", "ordered_at", `comes before "shipped_at"`},
-		{"ordered_at, date(ordered_at, '+3 days') AS shipped_at", `{"time":"shipped_at"}`, "shipped_at", `"ordered_at" is not used`},
-		{"date('2020-01-01', length(sku) || ' days') AS release_date", "", "", `"release_date" is not used`},
-		{"date('1980-01-01', customer || ' days') AS birth_date, ordered_at", "", "ordered_at", `"birth_date" is not used`},
+		{"ordered_at, date(ordered_at, '+3 days') AS shipped_at", `{"time":"shipped_at"}`, "shipped_at", `not used: "ordered_at"`},
+		{"date('2020-01-01', length(sku) || ' days') AS release_date", "", "", `not used: "release_date"`},
+		{"date('1980-01-01', customer || ' days') AS birth_date, ordered_at", "", "ordered_at", `not used: "birth_date"`},
 		{"rank() OVER (PARTITION BY customer ORDER BY ordered_at) AS pos", "", "pos", "taken as the order of events"},
 		{"'week ' || strftime('%W', ordered_at) AS order_date", "", "", `1140 values of "order_date" do not read as dates`},
 	} {

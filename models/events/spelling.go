@@ -66,31 +66,13 @@ func readTime(cell value.Value, order features.DateOrder) (float64, spelling) {
 	return x, written
 }
 
-// namedMonths are the layouts of dates with the month's name.
-var namedMonths = []string{"Jan 2, 2006", "January 2, 2006", "2 Jan 2006", "2 January 2006", "2-Jan-2006", "Mon, 2 Jan 2006"}
-
-// readDate reads what a table model does, and also months by name and a clock of twelve hours.
 func readDate(cell value.Value, order features.DateOrder) (moment float64, ok bool) {
-	if clock, offset, ok := order.Clock(cell); ok || cell.Kind != value.Text {
-		return clock - offset, ok
+	clock, offset, ok := cell.Time()
+	if !ok {
+		date, isDate := order.Parse(cell)
+		clock, offset = date.Clock()
+		ok = isDate
 	}
-	text := strings.Replace(strings.ToUpper(strings.TrimSpace(cell.Text())), " GMT", " UTC", 1)
-	date, hours := text, ""
-	if colon := strings.IndexByte(text, ':'); colon >= 0 {
-		space := max(strings.LastIndexByte(text[:colon], ' '), 0)
-		date, hours = strings.TrimSuffix(text[:space], ","), text[space:]
-	}
-	for _, layout := range []string{" 3:04 PM", " 3:04:05 PM"} {
-		if parsed, err := time.Parse(layout, hours); err == nil {
-			hours = parsed.Format(" 15:04:05")
-		}
-	}
-	for _, layout := range namedMonths {
-		if parsed, err := time.Parse(layout, date); err == nil {
-			date = parsed.Format(time.DateOnly)
-		}
-	}
-	clock, offset, ok := order.Clock(value.String(date + hours))
 	return clock - offset, ok
 }
 

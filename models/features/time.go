@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/fmsql/fmsql/internal/dates"
 	"github.com/fmsql/fmsql/value"
 )
 
@@ -32,39 +33,34 @@ func (r *Reading) seconds(v value.Value) (float64, bool) {
 	return clock - offset, true
 }
 
-// Clock is value.Time, but also takes dates such as 1/31/2024 8:05, 31.1.2024 and 2024/01/31.
-func (order DateOrder) Clock(v value.Value) (clock, offset float64, ok bool) {
-	if clock, offset, ok = v.Time(); ok || v.Kind != value.Text {
-		return clock, offset, ok
+// Parse reads a date in any spelling but one with a year of two digits, which could be a day.
+func (order DateOrder) Parse(v value.Value) (date dates.Date, ok bool) {
+	if v.Kind == value.Text {
+		date, ok = dates.Parse(strings.TrimSpace(v.Text()), order.name())
 	}
-	date, hours, hasHours := strings.Cut(strings.TrimSpace(v.Text()), " ")
-	at := strings.IndexAny(date, "/.-")
-	if at < 0 {
-		return 0, 0, false
-	}
-	month, rest, _ := strings.Cut(date[at+1:], date[at:at+1])
-	year, day := date[:at], rest
-	switch {
-	case len(year) == len("2024"):
-	case order == MonthFirst:
-		year, month, day = rest, year, month
-	case order == DayFirst:
-		year, day = rest, year
-	}
-	var buffer [48]byte
-	iso := appendPadded(appendPadded(append(buffer[:0], year...), '-', month, len(month)), '-', day, len(day))
-	if hasHours {
-		iso = appendPadded(iso, ' ', hours, strings.IndexByte(hours, ':'))
-	}
-	return value.String(value.Share(iso)).Time()
+	return date, ok && !date.ShortYear
 }
 
-// appendPadded writes a mark and a text, whose first number has so many digits and needs two.
-func appendPadded(dst []byte, mark byte, text string, digits int) []byte {
-	if dst = append(dst, mark); digits == 1 {
-		dst = append(dst, '0')
+func (order DateOrder) name() dates.Order {
+	switch order {
+	case MonthFirst:
+		return dates.MonthFirst
+	case DayFirst:
+		return dates.DayFirst
 	}
-	return append(dst, text...)
+	return ""
+}
+
+// Clock is value.Time, but also takes dates such as 1/31/2024 8:05, 31.1.2024 and 2024/01/31. It leaves out those with
+// words, which exported SQL could not read.
+func (order DateOrder) Clock(v value.Value) (clock, offset float64, ok bool) {
+	if clock, offset, ok = v.Time(); ok {
+		return clock, offset, ok
+	}
+	date, ok := order.Parse(v)
+	clock, offset = date.Clock()
+	return clock, offset, ok && (date.Order == dates.YearFirst || date.Order == order.name()) &&
+		strings.Trim(v.Text(), "0123456789-/.:+ TZUC") == ""
 }
 
 // of is the key that a part of a moment has: the weekday's name, or the hour.

@@ -58,7 +58,7 @@ func (t *trainer) record() {
 	problem, o, prefix := t.problem, t.outcome, "choice_"
 	if problem.Task == models.Ranking {
 		prefix = ""
-		problem.CurveName, problem.Curve = "share by which scores still move", o.Curve
+		problem.CurveName, problem.Curve = "relative change of the scores", o.Curve
 		problem.Record("solver", value.String("als"))
 	}
 	rounded := func(x float64) value.Value { return value.Float(numeric.RoundTo(x, x/10)) }

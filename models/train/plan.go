@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/fmsql/fmsql/internal/parallel"
@@ -190,9 +191,11 @@ func (p *plan) note(text string) {
 func (p *plan) recommenderInputs(others []*features.Column) (inputs []*features.Column, err error) {
 	inputs = []*features.Column{p.user, p.item}
 	if p.stats[p.user].Values < len(p.rows) || p.stats[p.item].Values < len(p.rows) {
+		all := len(p.rows)
 		if p.rows, err = source.RowsWith(p.rows, inputs...); err != nil {
 			return nil, err
 		}
+		p.note(fmt.Sprintf("%q or %q is missing in %d of the rows, which are skipped", p.user.Name, p.item.Name, all-len(p.rows)))
 	}
 	for _, name := range p.options.context {
 		column, err := p.table.Column(name)
@@ -210,10 +213,14 @@ func (p *plan) recommenderInputs(others []*features.Column) (inputs []*features.
 			return nil, err
 		}
 	}
+	var unused []string
 	for _, column := range spare {
 		if column != p.time && column != p.event {
-			p.note(fmt.Sprintf(`column %q is not used: it is no user, item, weight, "time", "event" or "context"`, column.Name))
+			unused = append(unused, strconv.Quote(column.Name))
 		}
+	}
+	if unused != nil {
+		p.note("not used: " + strings.Join(unused, ", ") + `. A recommender reads a further column as "weight", "time", "event" or "context"`)
 	}
 	return inputs, nil
 }

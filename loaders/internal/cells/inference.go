@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/fmsql/fmsql/internal/dates"
 	"github.com/fmsql/fmsql/loaders/internal/records"
 	"github.com/fmsql/fmsql/value"
 )
@@ -47,7 +48,7 @@ func NewInference(as Type) *Inference {
 					s.parsers = append(s.parsers, parser)
 				}
 			case date:
-				for _, parser.order = range []string{dayFirst, monthFirst, yearFirst} {
+				for _, parser.order = range []string{dates.DayFirst, dates.MonthFirst, dates.YearFirst} {
 					s.parsers = append(s.parsers, parser)
 				}
 			}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fmsql/fmsql/internal/dates"
 	"github.com/fmsql/fmsql/value"
 )
 
@@ -31,7 +32,7 @@ func NewLocale(decimal, order, separator string, inferences []*Inference) (local
 	if locale.given.decimal, err = DecimalMark(decimal); err != nil {
 		return locale, err
 	}
-	if !slices.Contains([]string{"", dayFirst, monthFirst, yearFirst}, locale.given.order) {
+	if !slices.Contains([]string{"", dates.DayFirst, dates.MonthFirst, dates.YearFirst}, locale.given.order) {
 		return locale, fmt.Errorf("--date-order is %q; choose from dmy, mdy, ymd", order)
 	}
 	for _, inference := range inferences {
@@ -62,7 +63,7 @@ func (in *Inference) candidates() []Parser {
 	}
 	// 31/01/24 could be in 2031, but those who put the year first with slashes write it in full.
 	if len(candidates) > 1 && strings.Contains(in.example().Cell, "/") {
-		candidates = slices.DeleteFunc(candidates, func(r Parser) bool { return r.order == yearFirst })
+		candidates = slices.DeleteFunc(candidates, func(r Parser) bool { return r.order == dates.YearFirst })
 	}
 	return candidates
 }

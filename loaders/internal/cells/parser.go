@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/fmsql/fmsql/internal/ascii"
+	"github.com/fmsql/fmsql/internal/dates"
 	"github.com/fmsql/fmsql/loaders/internal/records"
 	"github.com/fmsql/fmsql/value"
 )
@@ -150,7 +151,7 @@ func (p *Parser) readFilled(cell string) (value.Value, bool) {
 		if p.as == Date && len(cell) == len("20240131") && countDigits(cell) == len(cell) {
 			cell = cell[:4] + "-" + cell[4:6] + "-" + cell[6:]
 		}
-		m, ok := parseDate(cell, p.order)
+		m, ok := dates.Parse(cell, p.order)
 		return p.dateTime(m, cell), ok
 	case serial:
 		days, isNumber := p.bareNumber(cell)
@@ -187,9 +188,9 @@ func (p *Parser) whole(n int64) value.Value {
 	return value.Int(n)
 }
 
-func (p *Parser) dateTime(m dateTime, cell string) value.Value {
-	p.hasZone = p.hasZone || m.hasZone
-	p.shortYear = p.shortYear || m.shortYear
+func (p *Parser) dateTime(m dates.Date, cell string) value.Value {
+	p.hasZone = p.hasZone || m.HasZone
+	p.shortYear = p.shortYear || m.ShortYear
 	isISO := len(cell) >= 10 && cell[4] == '-' && cell[7] == '-' && cell[5] <= '9' && cell[9] <= '9' &&
 		((len(cell) == 10) || (len(cell) == 19 && cell[10] == ' ' && cell[13] == ':' && cell[16] == ':'))
 	switch {
@@ -198,7 +199,7 @@ func (p *Parser) dateTime(m dateTime, cell string) value.Value {
 	case isISO:
 		return value.String(cell)
 	default:
-		return value.String(m.iso())
+		return value.String(iso(m))
 	}
 }
 
@@ -229,8 +230,8 @@ func IsTyped(cell string) bool {
 			return true
 		}
 	}
-	_, isDayFirst := parseDate(cell, dayFirst)
-	_, isMonthFirst := parseDate(cell, monthFirst)
+	_, isDayFirst := dates.Parse(cell, dates.DayFirst)
+	_, isMonthFirst := dates.Parse(cell, dates.MonthFirst)
 	return isDayFirst || isMonthFirst
 }
 
@@ -278,10 +279,10 @@ func (p *Parser) Remark() string {
 	add(p.decimal == ',', "decimal comma")
 	add(p.kind == serial, "dates, from spreadsheet day numbers")
 	add(p.kind == date, "dates")
-	add(p.order == dayFirst, "day first")
-	add(p.order == monthFirst, "month first")
-	add(p.order == yearFirst, "year first")
-	add(p.shortYear, fmt.Sprintf("two-digit years as %d to %d", firstShortYear, firstShortYear+99))
+	add(p.order == dates.DayFirst, "day first")
+	add(p.order == dates.MonthFirst, "month first")
+	add(p.order == dates.YearFirst, "year first")
+	add(p.shortYear, fmt.Sprintf("two-digit years as %d to %d", dates.FirstShortYear, dates.FirstShortYear+99))
 	add(p.hasZone, "in UTC")
 	add(p.missing > 0, fmt.Sprintf("%d missing, written like %q", p.missing, p.missingSign))
 	return strings.Join(remarks, "; ")
