@@ -108,9 +108,9 @@ func (t *UserScorer) Scores(dst []float32) {
 	if !t.ranking.done {
 		t.rank()
 	}
-	// The paper's form grows a tree for every item, which is worth all the cores.
+	// The co-raters are all found by now, so each thread needs only a grower of its own.
 	workers := []UserScorer{*t}
-	for len(workers) < runtime.GOMAXPROCS(0) && t.Paper {
+	for len(workers) < runtime.GOMAXPROCS(0) {
 		workers = append(workers, *t)
 		workers[len(workers)-1].grower = grower{}
 	}

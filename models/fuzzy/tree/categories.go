@@ -11,15 +11,9 @@ func (s *search) sortCategories(f *feature, order []uint8) {
 	if len(order) <= 2 {
 		return
 	}
-	leading, greatest := s.histogram[0], 0.0
-	for _, sums := range s.histogram[:len(s.histogram)*oneIf(len(s.histogram) > 1)] {
-		spread := -s.scoreOf(sums[s.width])
-		for _, bin := range order {
-			spread += s.scoreOf(sums[f.offset+int(bin)])
-		}
-		if spread > greatest {
-			leading, greatest = sums, spread
-		}
+	leading := s.histogram[0]
+	if len(s.histogram) > 1 {
+		leading = s.mostVaried(f, order)
 	}
 	total := leading[s.width]
 	mean, prior := total.gradient()/total.hessian(), s.lambda+2*s.minHessian/s.minLeaf
@@ -34,6 +28,21 @@ func (s *search) sortCategories(f *feature, order []uint8) {
 	for i, step := range steps {
 		order[i] = uint8(math.Float64bits(step))
 	}
+}
+
+// mostVaried is the histogram of the output in which some bins differ most.
+func (s *search) mostVaried(f *feature, bins []uint8) []pair {
+	leading, greatest := s.histogram[0], 0.0
+	for _, sums := range s.histogram {
+		spread := -s.scoreOf(sums[s.width])
+		for _, bin := range bins {
+			spread += s.scoreOf(sums[f.offset+int(bin)])
+		}
+		if spread > greatest {
+			leading, greatest = sums, spread
+		}
+	}
+	return leading
 }
 
 // nameCategories makes the smaller side the left one, whose keys the split names. So keys that the node has not seen

@@ -92,7 +92,10 @@ func (m members) weigh(gradients, hessians []float32) (gradient, hessian float32
 func (f *fit) fitLeaves(ctx context.Context, steps int) {
 	const momentum, longestStep = 0.7, 2
 	// The penalty keeps thin leaves from extremes. The steps of several classes add up, and so must be shorter.
-	penalty, damping := 0.05*f.rowsPerCase(), 1+0.5*float64(oneIf(f.outputs > 1))
+	penalty, damping := 0.05*f.rowsPerCase(), 1.0
+	if f.outputs > 1 {
+		damping = 1.5
+	}
 	speeds, low, high := matrix[float64](len(f.leaves), f.outputs), math.Inf(-1), math.Inf(1)
 	if !f.classifies {
 		low, high = float64(slices.Min(f.targets[0])), float64(slices.Max(f.targets[0]))
@@ -106,7 +109,10 @@ func (f *fit) fitLeaves(ctx context.Context, steps int) {
 				if f.classifies {
 					newton = min(max(newton, -longestStep), longestStep)
 				}
-				*speed = newton + momentum**speed*float64(oneIf(newton**speed > 0))
+				if newton**speed <= 0 {
+					*speed = 0
+				}
+				*speed = newton + momentum**speed
 				leaf.value[output] = min(max(value+*speed, low), high)
 			}
 		})
@@ -128,7 +134,11 @@ func (f *fit) heldOutLoss(rows []int32) float64 {
 		descend(b.left, left)
 		descend(b.right, right)
 	}
-	f.scores = matrix[float32](f.outputs, f.Data.Rows)
+	for _, scores := range f.scores {
+		for _, row := range rows {
+			scores[row] = 0
+		}
+	}
 	descend(f.root, wholly(rows))
 	return f.loss(f.scores, rows)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/internal/numeric"
 	"github.com/fmsql/fmsql/models/internal/simd"
+	"gonum.org/v1/gonum/floats"
 )
 
 // objective is squared error on a standardized number, or log loss. It reads a score for each output and row: the
@@ -66,7 +67,10 @@ func (o *objective) constant(rows []int32) (scores []float64) {
 func (o *objective) predict(scores [][]float32, rows []int32, visit func(output int, rows []int32, predicted []float64)) {
 	const block, maxScore = 256, 40
 	predicted, sums := matrix[float64](o.outputs, min(block, len(rows))), make([]float64, min(block, len(rows)))
-	first := math.Exp(-maxScore) * float64(oneIf(o.outputs == 1)) // the first of two classes scores 0
+	first := 0.0
+	if o.outputs == 1 { // the first of two classes scores 0
+		first = math.Exp(-maxScore)
+	}
 	for ; len(rows) > 0; rows = rows[min(block, len(rows)):] {
 		rows := rows[:min(block, len(rows))]
 		for i := range rows {
@@ -83,8 +87,8 @@ func (o *objective) predict(scores [][]float32, rows []int32, visit func(output 
 			}
 		}
 		for output, own := range predicted {
-			for i := range len(rows) * oneIf(o.classifies) {
-				own[i] /= sums[i]
+			if o.classifies {
+				floats.Div(own[:len(rows)], sums[:len(rows)])
 			}
 			visit(output, rows, own[:len(rows)])
 		}
