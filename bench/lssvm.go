@@ -12,7 +12,7 @@ func init() {
 				c.database(b)
 			}
 			breastCancer(b)
-			generatedMeasures(b)
+			generatedTable(b)
 		},
 		measure: func(b *bench) {
 			for _, c := range kernelContests() {

@@ -55,8 +55,8 @@ const generatedInputs = 20
 
 func generatedRows(b *bench) int { return sized(b, 1_000_000, 9_000) }
 
-// generatedMeasures has uniform inputs, and a noisy label that depends on some of them in a curved way.
-func generatedMeasures(b *bench) string {
+// generatedTable has uniform inputs, and a noisy label that depends on some of them in a curved way.
+func generatedTable(b *bench) string {
 	return b.input("generated-measures.db", func(path string) {
 		var inputs []string
 		for i := range generatedInputs {

@@ -16,7 +16,7 @@ func measureExactSolve(b *bench) {
 		database := b.temp("exact.db")
 		b.fmsql(database, fmt.Sprintf(`ATTACH %s AS generated;
 			CREATE TABLE train AS SELECT * FROM whole LIMIT %d;
-			CREATE TABLE test AS SELECT * FROM whole LIMIT 200 OFFSET %[2]d`, quote(generatedMeasures(b)), rows))
+			CREATE TABLE test AS SELECT * FROM whole LIMIT 200 OFFSET %[2]d`, quote(generatedTable(b)), rows))
 		options := fmt.Sprintf(`{"task":"regression", "sigma":%g, "gamma":%g, "landmarks":"none"}`, sigma, gamma)
 		ours := fastest(3, func() float64 { return b.fmsql(database, trainLSSVM("train", options)).seconds })
 		db := connect(database)
@@ -45,7 +45,7 @@ func measureExactSolve(b *bench) {
 func measureMillionRows(b *bench) {
 	b.heading("A million rows")
 	b.paragraph(fmt.Sprintf("Generated rows of %d numeric inputs and two classes, with default options.", generatedInputs))
-	attach := "ATTACH " + quote(generatedMeasures(b)) + " AS generated; "
+	attach := "ATTACH " + quote(generatedTable(b)) + " AS generated; "
 	cost := b.fmsql(b.temp("million.db"), attach+trainLSSVM("whole", "{}"))
 	b.report(figure{work: "Training", unit: seconds, ours: cost.seconds, target: reach(120)})
 	b.report(figure{work: "Peak memory", unit: memory, ours: cost.peak, target: reach(2e9)})

@@ -11,7 +11,8 @@ import (
 	"github.com/fmsql/fmsql/value"
 )
 
-// trainBlend races the candidates. Those that must be fitted to each fold get the first one alone to prove themselves.
+// trainBlend tries the candidates in rounds, and drops the unpromising after each. Those that must be fitted to each fold
+// get only the first one in the first round.
 func trainBlend(ctx context.Context, problem *models.Problem) (models.Model, error) {
 	splits := problem.Splits()
 	var all []*trial
@@ -20,7 +21,7 @@ func trainBlend(ctx context.Context, problem *models.Problem) (models.Model, err
 	}
 	// One model cannot keep many threads busy on a small table, and a large one leaves no memory for three at once.
 	together := problem.Threads
-	if len(splits) == 1 {
+	if isLarge(problem) {
 		together = 1
 	}
 	left := slices.Clone(all)

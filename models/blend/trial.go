@@ -83,7 +83,7 @@ func (t *trial) tryFold(ctx context.Context, split validation.Split) error {
 
 // train fits a model to some rows, or to all for nil.
 func (t *trial) train(ctx context.Context, rows []int32, settings []models.Choice) (part *models.Problem, err error) {
-	if t.problem.Data.Rows*len(t.problem.Inputs) > mostTrialCells {
+	if isLarge(t.problem) {
 		runtime.GC() // what the last training left would otherwise add to this one's peak
 	}
 	part = t.problem.Part(rows)
@@ -91,6 +91,12 @@ func (t *trial) train(ctx context.Context, rows []int32, settings []models.Choic
 	part.Progress = func(stage string, done, total int) { t.problem.Progress(t.family.Name+": "+stage, done, total) }
 	t.model, err = t.family.Train(ctx, part)
 	return part, err
+}
+
+// isLarge reports whether the memory of a training matters.
+func isLarge(problem *models.Problem) bool {
+	const cellsOfRow = 30 // what a row takes besides its inputs: its scores, or its words
+	return problem.Data.Rows*(len(problem.Inputs)+cellsOfRow) > mostTrialCells
 }
 
 // rowsFor is how many rows hold so many cells. A cell counts once for each score of its row.

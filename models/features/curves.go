@@ -31,15 +31,15 @@ func (s *Scaling) FitCurves(data *Data, rows []int32, targets [][]float64, mostB
 				}
 			}
 		}
-		if len(numeric.BandEdges(xs, 3, 1)) == 0 || s.Columns[input].Factor == 1 {
+		own := numeric.BandEdges(xs, max(mostBands, 2), leastInBand)
+		if len(own) == 0 || s.Columns[input].Factor == 1 {
 			return
 		}
 		line := s.Columns[input].compressSkew(xs, ys)
 		if len(rows) >= plenty*numerics {
 			line = nil // a bend may show only beside other inputs, and there are rows enough to look for it
 		}
-		if own := numeric.BandEdges(xs, mostBands, leastInBand); mostBands > 1 && len(own) > 1 &&
-			slices.ContainsFunc(ys, func(y []float64) bool { return bandsExplain(own, xs, line, y) }) {
+		if len(own) > 1 && slices.ContainsFunc(ys, func(y []float64) bool { return bandsExplain(own, xs, line, y) }) {
 			edges[input] = own
 		}
 	})

@@ -21,7 +21,7 @@ func TestManyClassesThatLieApartAreToldApart(t *testing.T) {
 		})
 	}
 	model := modeltest.Train(t, modeltest.Request(t, Family, squares(1), "y", ""))
-	if accuracy := modeltest.Metric(t, model, squares(2), "accuracy").Value; accuracy < 0.8 {
+	if accuracy := modeltest.Metric(t, model, squares(2), "accuracy").Value; accuracy < 0.86 {
 		t.Errorf("the accuracy is %g", accuracy)
 	}
 }

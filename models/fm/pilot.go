@@ -13,7 +13,8 @@ const stronger = 60
 // chooseStart tries weak pairs and strong ones on held-out rows. Among classes with many features a chain takes
 // too long to get from one to the other, and both are common: words mostly add up, while clicks hang on pairs.
 func (t *training) chooseStart(ctx context.Context) error {
-	if t.normal != nil || t.Shape.Size() == 0 || t.mixesFast() {
+	last := t.scaling.Columns[len(t.Inputs)-1]
+	if t.normal != nil || t.Shape.Size() == 0 || int(last.Offset)+last.Size < manyFeatures { // bands do not count
 		return nil
 	}
 	strong := t.Config

@@ -109,6 +109,17 @@ func TestCasesAreFoundOrNamed(t *testing.T) {
 	}
 }
 
+func TestATenthOfTheRowsRepeatingIsFound(t *testing.T) {
+	for seed := range uint64(6) {
+		classes := seed%2 == 0
+		rows := append(patients(seed, 900, classes, join{1, 1, false, 0}), patients(seed+10, 34, classes, join{3, 3, true, 0})...)
+		rand.New(rand.NewPCG(seed, 3)).Shuffle(len(rows), func(a, b int) { rows[a], rows[b] = rows[b], rows[a] })
+		if problem, err := prepared(t, patientTable(rows), ``); err != nil || problem.Cases() != 934 {
+			t.Errorf("seed %d: %d cases, want 934 (%v)", seed, problem.Cases(), err)
+		}
+	}
+}
+
 func TestATariffIsNoJoin(t *testing.T) {
 	table := modeltest.Generate(rand.New(rand.NewPCG(1, 1)), 900, "zone size plan noise y", func(r *rand.Rand, _ int) modeltest.Row {
 		zone, size, plan := r.IntN(8), r.IntN(5), r.IntN(3)

@@ -1,6 +1,7 @@
 package validation
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -10,8 +11,8 @@ import (
 )
 
 const (
-	// Matches are sought for probeRows rows, in two batches, and a third of those must have some.
-	probeRows = 24
+	// It takes the matches of enoughMatches rows to tell which columns belong to a case.
+	enoughMatches = 8
 	// A number counts as close to another if at most closeShare of the rows are as near.
 	closeShare = 0.1
 	// mostCompared bounds the columns in which matches are sought.
@@ -24,16 +25,13 @@ const (
 // This is record linkage (Fellegi and Sunter 1969). The matches of a few rows show which columns belong to the case,
 // and all rows are then linked by those.
 func Repeats(data *features.Data, targets []float64, threads int) []int32 {
-	all, columns := columnsOf(data), []column(nil)
-	for i := range numeric.Spread(len(all), mostCompared) {
-		columns = append(columns, all[i])
-	}
+	columns := numeric.Sample(columnsOf(data), mostCompared)
 	const negligible = 0.1
 	if float64(data.Rows)*chanceOfEqual(columns) > negligible { // not even all the columns could rule out chance
 		return nil
 	}
 	matches := probeMatches(columns, targets, threads)
-	if len(matches) < probeRows/3 {
+	if len(matches) < enoughMatches {
 		return nil
 	}
 	var shared []tolerance
@@ -41,7 +39,7 @@ func Repeats(data *features.Data, targets []float64, threads int) []int32 {
 	for i, c := range columns {
 		var distances []float64
 		for _, m := range matches {
-			distances = append(distances, m[i])
+			distances = append(distances, m.distances[i])
 		}
 		slices.Sort(distances)
 		usual := distances[len(distances)*4/5] // some matches are accidents
@@ -57,30 +55,39 @@ func Repeats(data *features.Data, targets []float64, threads int) []int32 {
 	return agreeing(link(shared, data.Rows), targets)
 }
 
-// probeMatches has an entry for each probed row that has matches: how far the farthest is, in each column.
-func probeMatches(columns []column, targets []float64, threads int) (matches [][]float64) {
-	probes := slices.Collect(numeric.Spread(len(targets), probeRows))
-	for batch := range 2 {
-		found := make([][]float64, len(probes)/2)
+// match is what a probed row has in common with its matches.
+type match struct {
+	score     float32   // of the weakest
+	distances []float64 // of the farthest, in each column
+}
+
+// probeMatches seeks the matches of some rows: of fewer in a large table, where each search takes long. Some matches
+// are accidents, so it returns the stronger half, or enough.
+func probeMatches(columns []column, targets []float64, threads int) (matches []match) {
+	const batches, smallestBatch, largestBatch, cellsInBatch = 4, 8, 56, 10_000_000
+	size := min(max(cellsInBatch/len(targets)/max(len(columns), 1), smallestBatch), largestBatch)
+	probes := numeric.SampleRows(len(targets), batches*size)
+	// Each batch must bring a match on average, so a table without any costs only the first.
+	for batch := 0; batch < batches && len(matches) >= batch; batch++ {
+		found := make([]match, len(probes)/batches)
 		parallel.For(threads, len(found), 1, func(_, i, _ int) {
-			probe := int32(probes[2*i+batch])
-			for _, row := range matchesOf(columns, targets, probe) {
-				found[i] = slices.Grow(found[i], len(columns))[:len(columns)]
+			probe := probes[batches*i+batch]
+			rows, score := matchesOf(columns, targets, probe)
+			found[i] = match{score, make([]float64, len(columns))}
+			for _, row := range rows {
 				for j := range columns {
-					found[i][j] = max(found[i][j], columns[j].distance(probe, row))
+					found[i].distances[j] = max(found[i].distances[j], columns[j].distance(probe, row))
 				}
 			}
 		})
-		matches = append(matches, slices.DeleteFunc(found, func(m []float64) bool { return m == nil })...)
-		if len(matches) < 2 {
-			break
-		}
+		matches = append(matches, slices.DeleteFunc(found, func(m match) bool { return m.score == 0 })...)
 	}
-	return matches
+	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Compare(b.score, a.score) })
+	return matches[:min(len(matches), max(len(matches)/2, enoughMatches))]
 }
 
-// matchesOf returns the rows with a probe's target that are far more like it than any others are.
-func matchesOf(columns []column, targets []float64, probe int32) (rows []int32) {
+// matchesOf returns the rows with a probe's target that are far more like it than any others are, and their least score.
+func matchesOf(columns []column, targets []float64, probe int32) (rows []int32, least float32) {
 	const fewestRivals = 256
 	step, alone := len(targets)/fewestRivals+1, true
 	for row, target := range targets {
@@ -89,7 +96,7 @@ func matchesOf(columns []column, targets []float64, probe int32) (rows []int32) 
 		}
 	}
 	if alone {
-		return nil
+		return nil, 0
 	}
 	scores := make([]float32, len(rows))
 	for i := range columns {
@@ -99,10 +106,10 @@ func matchesOf(columns []column, targets []float64, probe int32) (rows []int32) 
 	}
 	// The matches end at the first wide gap among the scores, going down, unless chance could give such scores.
 	const gapShare, gap = 0.2, 5
-	least := slices.Max(scores)
+	least = slices.Max(scores)
 	for previous := float32(0); least != previous; {
 		if previous = least; float64(least) <= math.Log(float64(len(targets))) {
-			return nil
+			return nil, 0
 		}
 		floor := least - min(gapShare*least, gap)
 		for _, score := range scores {
@@ -116,10 +123,10 @@ func matchesOf(columns []column, targets []float64, probe int32) (rows []int32) 
 		if scores[k] >= least && targets[row] == targets[probe] {
 			matches = append(matches, row)
 		} else if scores[k] >= least {
-			return nil
+			return nil, 0
 		}
 	}
-	return matches
+	return matches, least
 }
 
 // addWeights adds to each row's score the weight of its distance from the probe. It is the search's inner loop.

@@ -80,7 +80,7 @@ func (s *tableSweep) refresh(ctx context.Context) {
 }
 
 func (s *tableSweep) moveBias() {
-	const vague = 0.01
+	const vague = 1e-6 // classes that lie far apart need biases in the hundreds
 	weight, residual := vague, -vague*float64(s.params.Bias)
 	for _, row := range s.rows {
 		weight += float64(row.Weight)
