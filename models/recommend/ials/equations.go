@@ -25,13 +25,14 @@ type fixedSide struct {
 func (p *fixedSide) set(vectors linalg.Dense, keyWeights []weights, spectrum []float32, gram linalg.Dense) *fixedSide {
 	lengths := lengthsOf(vectors, p.lengths)
 	*p = fixedSide{vectors: vectors, keyWeights: keyWeights, lengths: lengths, spectrum: spectrum, gram: gram}
-	for _, energy := range spectrum {
-		p.trace += energy
+	for _, eigenvalue := range spectrum {
+		p.trace += eigenvalue
 	}
 	return p
 }
 
-// equations is one key's least-squares problem: (Gram + penalty + Σ extra·v·vᵀ) x = Σ target·v, over its partners' v.
+// equations is one key's least-squares problem: (Gram + penalty + Σ extra·v·vᵀ) x = Σ target·v, over the v of its partners,
+// the keys that it has a pair with.
 // The Gram matrix stands for all the pairs that were not chosen. It is diagonal, or nearly, which makes the diagonal
 // so good a preconditioner that two steps of conjugate gradients do for a pass.
 type equations struct {
@@ -63,8 +64,8 @@ func (s *equations) setUp(l *loss, own weights, others *fixedSide, rows []int32,
 	// The preconditioner takes the chosen vectors to lie along the axes as all of them do.
 	spread := 1 + added/(others.trace+LeastPenalty)
 	diagonal, preconditioner := s.diagonal[:len(others.spectrum)], s.solver.Preconditioner[:len(others.spectrum)]
-	for j, energy := range others.spectrum {
-		diagonal[j], preconditioner[j] = energy+penalty, 1/(spread*energy+penalty)
+	for j, eigenvalue := range others.spectrum {
+		diagonal[j], preconditioner[j] = eigenvalue+penalty, 1/(spread*eigenvalue+penalty)
 	}
 	if s.gram.Data != nil {
 		for j := range diagonal {
