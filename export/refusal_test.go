@@ -28,7 +28,7 @@ func TestRulesThatCannotBeExportedAreRefusedByName(t *testing.T) {
 			text+" END_RULEBLOCK", 1)
 	}
 	for _, c := range []struct{ cause, fcl string }{
-		{`a METHOD other than COG`, ruleBase("REAL", straightTerms+"METHOD : COA;", "")},
+		{`"y" has terms with an area, and a METHOD other than COG`, ruleBase("REAL", straightTerms+"METHOD : COA;", "")},
 		{`"y" has an ACCU other than`, ruleBase("REAL", curvedTerms+cog, "ACCU : DSUM;")},
 		{`"y" has straight terms, and an ACT other than`, ruleBase("REAL", straightTerms+cog, "ACT : BDIF;")},
 		{`the terms of "y" have an area and depend`,
