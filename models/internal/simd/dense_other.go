@@ -13,7 +13,7 @@ func mulAdd(dst, a, b, c []float32) {
 }
 
 func scale(alpha float32, x []float32) {
-	scalePortable(alpha, x)
+	scaleNEON(alpha, x)
 }
 
 func exp(x []float32, shift float32) float32 {

@@ -5,7 +5,7 @@
 package simd
 
 func subtractSums(sums, other []int64) {
-	subtractSumsPortable(sums, other)
+	subtractSumsNEON(sums, other)
 }
 
 func cutExcess(sums []int64, total int64, lambda, least, bar float32) float32 {

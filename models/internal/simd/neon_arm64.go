@@ -101,3 +101,18 @@ var _ func(dst []float32, table, query []int8, scales, biases []float32, scale, 
 func blocksAtMostNEON(scores []float32, ceiling float32) int
 
 var _ func(scores []float32, ceiling float32) int = blocksAtMostPortable
+
+//go:noescape
+func scaleNEON(alpha float32, x []float32)
+
+var _ func(alpha float32, x []float32) = scalePortable
+
+//go:noescape
+func subtractSumsNEON(sums, other []int64)
+
+var _ func(sums, other []int64) = subtractSumsPortable
+
+//go:noescape
+func routeNEON(left, right []float32, bins []uint8, shares []float32)
+
+var _ func(left, right []float32, bins []uint8, shares []float32) = routePortable

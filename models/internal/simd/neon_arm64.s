@@ -1617,3 +1617,160 @@ done1:
 found:
 	MOVD R2, ret+32(FP)
 	RET
+
+TEXT ·scaleNEON(SB), NOSPLIT, $0-32
+	MOVBU ·level(SB), R0
+	CBNZ R0, neon
+	JMP ·scalePortable(SB)
+
+neon:
+	MOVD x_base+8(FP), R1
+	FMOVS alpha+0(FP), F4
+	VDUP V4.S[0], V4.S4
+	MOVD x_len+16(FP), R2
+	SUBS $16, R2
+	BLT done1
+
+again1:
+	VLD1 (R1), [V0.S4, V1.S4, V2.S4, V3.S4]
+	WORD $0x6e24dc00 // fmul v0 v0 v4
+	WORD $0x6e24dc21 // fmul v1 v1 v4
+	WORD $0x6e24dc42 // fmul v2 v2 v4
+	WORD $0x6e24dc63 // fmul v3 v3 v4
+	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], 64(R1)
+	SUBS $16, R2
+	BGE again1
+
+done1:
+	ADD $16, R2
+	SUBS $4, R2
+	BLT done2
+
+again2:
+	VLD1 (R1), [V0.S4]
+	WORD $0x6e24dc00 // fmul v0 v0 v4
+	VST1.P [V0.S4], 16(R1)
+	SUBS $4, R2
+	BGE again2
+
+done2:
+	ADD $4, R2
+	SUBS $1, R2
+	BLT done3
+
+again3:
+	FMOVS (R1), F0
+	WORD $0x6e24dc00 // fmul v0 v0 v4
+	FMOVS.P F0, 4(R1)
+	SUBS $1, R2
+	BGE again3
+
+done3:
+	ADD $1, R2
+	RET
+
+TEXT ·subtractSumsNEON(SB), NOSPLIT, $0-48
+	MOVBU ·level(SB), R0
+	CBNZ R0, neon
+	JMP ·subtractSumsPortable(SB)
+
+neon:
+	MOVD sums_base+0(FP), R1
+	MOVD other_base+24(FP), R2
+	MOVD sums_len+8(FP), R3
+	SUBS $8, R3
+	BLT done1
+
+again1:
+	VLD1 (R1), [V0.D2, V1.D2, V2.D2, V3.D2]
+	VLD1.P 64(R2), [V4.D2, V5.D2, V6.D2, V7.D2]
+	VSUB V4.D2, V0.D2, V0.D2
+	VSUB V5.D2, V1.D2, V1.D2
+	VSUB V6.D2, V2.D2, V2.D2
+	VSUB V7.D2, V3.D2, V3.D2
+	VST1.P [V0.D2, V1.D2, V2.D2, V3.D2], 64(R1)
+	SUBS $8, R3
+	BGE again1
+
+done1:
+	ADD $8, R3
+	SUBS $2, R3
+	BLT done2
+
+again2:
+	VLD1 (R1), [V0.D2]
+	VLD1.P 16(R2), [V4.D2]
+	VSUB V4.D2, V0.D2, V0.D2
+	VST1.P [V0.D2], 16(R1)
+	SUBS $2, R3
+	BGE again2
+
+done2:
+	ADD $2, R3
+	SUBS $1, R3
+	BLT done3
+
+again3:
+	FMOVD (R1), F0
+	FMOVD.P 8(R2), F4
+	VSUB V4.D2, V0.D2, V0.D2
+	FMOVD.P F0, 8(R1)
+	SUBS $1, R3
+	BGE again3
+
+done3:
+	ADD $1, R3
+	RET
+
+TEXT ·routeNEON(SB), NOSPLIT, $0-96
+	MOVBU ·level(SB), R0
+	CBNZ R0, neon
+	JMP ·routePortable(SB)
+
+neon:
+	MOVD left_base+0(FP), R1
+	MOVD right_base+24(FP), R2
+	MOVD bins_base+48(FP), R3
+	MOVD shares_base+72(FP), R4
+	MOVD left_len+8(FP), R5
+	SUBS $8, R5
+	BLT done1
+
+again1:
+	MOVBU.P 1(R3), R0
+	ADD R0<<2, R4, R0
+	VLD1 (R0), V0.S[0]
+	MOVBU.P 1(R3), R0
+	ADD R0<<2, R4, R0
+	VLD1 (R0), V0.S[1]
+	MOVBU.P 1(R3), R0
+	ADD R0<<2, R4, R0
+	VLD1 (R0), V0.S[2]
+	MOVBU.P 1(R3), R0
+	ADD R0<<2, R4, R0
+	VLD1 (R0), V0.S[3]
+	MOVBU.P 1(R3), R0
+	ADD R0<<2, R4, R0
+	VLD1 (R0), V1.S[0]
+	MOVBU.P 1(R3), R0
+	ADD R0<<2, R4, R0
+	VLD1 (R0), V1.S[1]
+	MOVBU.P 1(R3), R0
+	ADD R0<<2, R4, R0
+	VLD1 (R0), V1.S[2]
+	MOVBU.P 1(R3), R0
+	ADD R0<<2, R4, R0
+	VLD1 (R0), V1.S[3]
+	VLD1 (R2), [V2.S4, V3.S4]
+	WORD $0x6e22dc00 // fmul v0 v0 v2
+	WORD $0x4ea0d442 // fsub v2 v2 v0
+	WORD $0x6e23dc21 // fmul v1 v1 v3
+	WORD $0x4ea1d463 // fsub v3 v3 v1
+	VST1.P [V0.S4, V1.S4], 32(R1)
+	VST1.P [V2.S4, V3.S4], 32(R2)
+	SUBS $8, R5
+	BGE again1
+
+done1:
+	ADD $8, R5
+	RET

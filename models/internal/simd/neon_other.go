@@ -43,3 +43,9 @@ var addColumnsNEON = addColumnsPortable
 var byteScoresNEON = byteScoresPortable
 
 var blocksAtMostNEON = blocksAtMostPortable
+
+var scaleNEON = scalePortable
+
+var subtractSumsNEON = subtractSumsPortable
+
+var routeNEON = routePortable

@@ -5,5 +5,5 @@
 package simd
 
 func route(left, right []float32, bins []uint8, shares []float32) {
-	routePortable(left, right, bins, shares)
+	routeNEON(left, right, bins, shares)
 }

@@ -25,6 +25,7 @@ var kernels = []struct {
 	{"scatterAdd", 4, scatterAdd}, {"outerBlock", 4, outerBlock}, {"outerDiagonal", 4, outerDiagonal},
 	{"product32", 4, product}, {"product64", 8, product}, {"productRows", 4, productRows},
 	{"addColumns", 8, addColumns}, {"byteScores", 4, byteScores}, {"blocksAtMost", 4, blocksAtMost},
+	{"scale", 4, scale}, {"subtractSums", 8, subtractSums}, {"route", 4, route},
 }
 
 // start jumps to the twin at the portable level, which finds the arguments where the caller left them.

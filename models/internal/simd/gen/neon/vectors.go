@@ -198,3 +198,47 @@ func byteScores(f *function) {
 		one.write(dots, dst)
 	})
 }
+
+func scale(f *function) {
+	x := f.base("x")
+	f.scalar(4, "alpha")
+	f.sweep(f.length("x"), 4, func(p part) {
+		p.read(0, x, stay)
+		for i := range p.count {
+			f.op(fmul, i, i, 4)
+		}
+		p.write(0, x)
+	})
+}
+
+func subtractSums(f *function) {
+	sums, other := f.base("sums"), f.base("other")
+	f.sweep(f.length("sums"), 4, func(p part) {
+		p.read(0, sums, stay)
+		p.read(4, other, next)
+		for i := range p.count {
+			f.emit("VSUB %s, %s, %[2]s", f.vector(4+i), f.vector(i))
+		}
+		p.write(0, sums)
+	})
+}
+
+// route loads each share into its lane, since NEON has no gather.
+func route(f *function) {
+	const registers = 2
+	left, right, bins, shares := f.base("left"), f.base("right"), f.base("bins"), f.base("shares")
+	f.repeat(f.length("left"), registers*f.lanes(), func() {
+		for i := range registers * f.lanes() {
+			f.emit("MOVBU.P 1(%s), R0", bins)
+			f.emit("ADD R0<<2, %s, R0", shares)
+			f.emit("VLD1 (R0), V%d.S[%d]", i/f.lanes(), i%f.lanes())
+		}
+		f.load(registers, registers, right, stay)
+		for i := range registers {
+			f.op(fmul, i, i, registers+i)
+			f.op(fsub, registers+i, registers+i, i)
+		}
+		f.store(0, registers, left, next)
+		f.store(registers, registers, right, next)
+	})
+}
