@@ -14,6 +14,7 @@ func init() {
 	register(suite{
 		name: "load", title: "Loading files", order: 70,
 		prepare: func(b *bench) {
+			b.install(workbookPeer)
 			dumpToLoad(b)
 			for _, ending := range []string{"parquet", "jsonl", "xlsx"} {
 				ratingsIn(b, ending)
@@ -126,7 +127,8 @@ func ratingsIn(b *bench, ending string) string {
 }
 
 func measureFormats(b *bench) {
-	b.paragraph("The same ratings in other formats, beside fmsql's own time for the CSV file.")
+	b.paragraph("The same ratings in other formats, beside fmsql's own time for the CSV file. The time of calamine is " +
+		"for reading the workbook into memory, without storing it.")
 	load := func(file string) func(string) []string {
 		return func(database string) []string { return []string{b.command, "load", "table", database, file} }
 	}
@@ -139,7 +141,13 @@ func measureFormats(b *bench) {
 		})
 	}
 	workbook := b.fmsql("load", "table", b.temp("workbook.db"), ratingsIn(b, "xlsx"))
-	b.report(figure{work: "`load table`, xlsx", unit: seconds, ours: workbook.seconds})
+	calamine := peerIf(workbookPeer.installed(), "calamine")
+	if calamine.runs() {
+		calamine.value = decode[float64](b.run(b.script(workbookPeer, "workbook.py", ratingsIn(b, "xlsx"))))
+	}
+	b.report(figure{
+		work: "`load table`, xlsx", unit: seconds, ours: workbook.seconds, peers: []peer{calamine}, target: timesBetter(1),
+	})
 	b.report(figure{work: "Its peak memory", unit: memory, ours: workbook.peak, target: reach(200e6)})
 }
 

@@ -17,6 +17,7 @@ type condaEnvironment struct {
 var (
 	commonPeers   = condaEnvironment{"peers", []string{"python=3.11", "numpy", "scikit-learn", "scipy", "scikit-surprise", "r-recosystem"}}
 	boostingPeers = condaEnvironment{"tables", []string{"catboost", "lightgbm", "pandas", "scikit-learn"}}
+	workbookPeer  = condaEnvironment{"workbook", []string{"python-calamine"}}
 	torchPeer     = condaEnvironment{"torch", []string{"pytorch-cpu", "numpy"}}
 )
 
@@ -79,7 +80,7 @@ func (b *bench) peerFile(name string) string {
 // peerVersions names each package that was installed from conda-forge, once.
 func peerVersions() (versions []string) {
 	named := map[string]bool{}
-	for _, e := range []condaEnvironment{commonPeers, boostingPeers, torchPeer} {
+	for _, e := range []condaEnvironment{commonPeers, boostingPeers, workbookPeer, torchPeer} {
 		for _, name := range e.packages {
 			records := must(filepath.Glob(filepath.Join(cacheDir(), e.folder, "conda-meta", name+"-[0-9]*")))
 			if len(records) > 0 && !named[name] {
