@@ -161,7 +161,7 @@ func (l *loader) run(ctx context.Context, source *files.Source, allKeys bool) er
 	if err := l.findSchema(); err != nil {
 		return err
 	}
-	if err := l.claim(); err != nil {
+	if err := l.clearTarget(); err != nil {
 		return err
 	}
 	format := sheet.Format{

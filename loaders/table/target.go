@@ -61,9 +61,9 @@ func (l *loader) findSchema() error {
 	return err
 }
 
-// claim makes way for the rows, and reads the columns of the table if it stays. To replace a table that is only
+// clearTarget makes way for the rows, and reads the columns of the table if it stays. To replace a table that is only
 // names and types, it is made anew, so that those can change.
-func (l *loader) claim() error {
+func (l *loader) clearTarget() error {
 	name := l.options.Name
 	exists, err := l.Exists(name)
 	if !exists {

@@ -17,7 +17,7 @@ func (r *Reader) splitQuoted() (int, error) {
 		if err != nil {
 			return 0, err
 		}
-		r.add(withoutFormula(trim(field)))
+		r.add(unwrapFormula(trim(field)))
 		if after[0] == r.Newline {
 			return len(r.lines) - len(after) + 1, nil
 		}
@@ -27,8 +27,8 @@ func (r *Reader) splitQuoted() (int, error) {
 
 var unescapeQuotes = strings.NewReplacer(`\"`, `"`, `\\`, `\`, `""`, `"`)
 
-// withoutFormula unwraps ="0011", the formula by which an export keeps a spreadsheet from dropping zeros.
-func withoutFormula(field string) string {
+// unwrapFormula unwraps ="0011", the formula by which an export keeps a spreadsheet from dropping zeros.
+func unwrapFormula(field string) string {
 	if strings.HasPrefix(field, `="`) && strings.IndexByte(field[2:], '"') == len(field)-3 && len(field) > 2 {
 		return trim(field[2 : len(field)-1])
 	}

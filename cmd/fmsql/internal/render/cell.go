@@ -79,8 +79,8 @@ func (f *Format) appendCSV(dst []byte, cell value.Value) []byte {
 	return append(dst, text...)
 }
 
-// withoutFormula puts an apostrophe before text that a spreadsheet would run.
-func withoutFormula(cell value.Value) value.Value {
+// escapeFormula puts an apostrophe before text that a spreadsheet would run.
+func escapeFormula(cell value.Value) value.Value {
 	if strings.IndexAny(strings.TrimSpace(cell.Text()), "=+-@＝＋－＠") == 0 {
 		return value.String("'" + cell.Text())
 	}

@@ -59,7 +59,7 @@ func newStream(w *bufio.Writer, format Format, columns []string) *stream {
 	}
 	if format.NoFormulas && format.Mode != HTML && format.Mode != Quote {
 		// Only CSV's quotes keep a separator or a line break in the text from starting another cell.
-		s.encode = func(dst []byte, cell value.Value) []byte { return format.appendCSV(dst, withoutFormula(cell)) }
+		s.encode = func(dst []byte, cell value.Value) []byte { return format.appendCSV(dst, escapeFormula(cell)) }
 	}
 	if format.Headers {
 		s.first = string(s.appendRow(nil, mapped(columns, value.String)))

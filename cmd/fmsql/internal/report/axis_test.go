@@ -33,7 +33,7 @@ func TestEndBarsSayThatTheyGoOn(t *testing.T) {
 		points = append(points, point{float64(i % 100), 50})
 	}
 	c := errorChart(points)
-	if first := c.Bars[0]; first.Tip != "-50 or beyond: 1 row" || first.Height == 0 || c.Bars[len(c.Bars)-1].IsOpenEnded ||
+	if first := c.Bars[0]; first.Tip != "-50 or beyond: 1 of the rows" || first.Height == 0 || c.Bars[len(c.Bars)-1].IsOpenEnded ||
 		!strings.Contains(c.Caption, "as far as -20000000") {
 		t.Errorf("the first bar is %+v, under %q", first, c.Caption)
 	}

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/stat"
 )
 
 // prediction is a classifier's answer for one test row. A label that the model lacks is negative.
@@ -50,35 +48,19 @@ func (r *reporter) addClassFigures(predictions []prediction) {
 			outcomes = append(outcomes, point{p.score, outcomeOf(happened)})
 		}
 	}
-	if curve := rocCurve(outcomes); isBinary && curve != nil {
+	if isBinary && slices.ContainsFunc(outcomes, func(p point) bool { return p.y != outcomes[0].y }) {
+		r.Thresholds = newThresholds(outcomes, event)
+		r.Thresholds.Unscored = len(predictions) - len(outcomes)
 		c := newChart("ROC curve", "What each threshold on the probability that "+event+" finds, and at what cost.",
 			axisOver("false alarms, as a share of the other rows", 0, 1), axisOver("share found", 0, 1))
-		c.addLine("model", modelLine, curve...)
+		c.addLine("model", modelLine, subsample(r.Thresholds.roc, 1000)...)
 		c.addLine("guessing", baselineLine, point{0, 0}, point{1, 1})
-		r.Charts, r.Thresholds = append(r.Charts, c), newThresholds(outcomes, event)
-		r.Thresholds.Unscored = len(predictions) - len(outcomes)
+		r.Charts = append(r.Charts, c)
 	}
 	if len(outcomes) > 0 {
 		r.Charts = append(r.Charts, calibrationChart(outcomes, event))
 	}
 	r.Confusion = r.confusionMatrix(predictions)
-}
-
-// rocCurve takes scores with outcomes of 0 or 1. It is nil unless both occur.
-func rocCurve(outcomes []point) (curve []point) {
-	scores, classes := make([]float64, len(outcomes)), make([]bool, len(outcomes))
-	for i, p := range outcomes {
-		scores[i], classes[i] = p.x, p.y == 1
-	}
-	if !slices.Contains(classes, true) || !slices.Contains(classes, false) {
-		return nil
-	}
-	stat.SortWeightedLabeled(scores, classes, nil)
-	found, flagged, _ := stat.ROC(nil, scores, classes, nil)
-	for i := range found {
-		curve = append(curve, point{flagged[i], found[i]})
-	}
-	return subsample(curve, 1000)
 }
 
 func calibrationChart(outcomes []point, event string) *chart {
@@ -94,7 +76,7 @@ func calibrationChart(outcomes []point, event string) *chart {
 	c.addLine("perfect", baselineLine, point{0, 0}, point{top, top})
 	for i, p := range means {
 		c.addDot(p, math.Round(25+45*math.Sqrt(float64(sizes[i])/float64(slices.Max(sizes))))/10,
-			fmt.Sprintf("predicted %s, actual %s: %s", formatNumber(p.x), formatNumber(p.y), countRows(sizes[i])))
+			fmt.Sprintf("predicted %s, actual %s: %d of the rows", formatNumber(p.x), formatNumber(p.y), sizes[i]))
 	}
 	return c
 }

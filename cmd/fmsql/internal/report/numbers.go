@@ -48,19 +48,12 @@ func errorChart(points []point) *chart {
 		} else if i == len(counts)-1 && greatest >= from+step {
 			span, farthest = label(from)+" or beyond", greatest
 		}
-		tip := fmt.Sprintf("%s: %s", span, countRows(int(count)))
+		tip := fmt.Sprintf("%s: %.0f of the rows", span, count)
 		if c.addBar(from, from+step, count, tip, isFinite(farthest)); isFinite(farthest) {
 			c.Caption += fmt.Sprintf(" An end bar is %s, as far as %s.", tip, formatNumber(farthest))
 		}
 	}
 	return c
-}
-
-func countRows(n int) string {
-	if n == 1 {
-		return "1 row"
-	}
-	return fmt.Sprintf("%d rows", n)
 }
 
 func agreementChart(points []point, target string) *chart {

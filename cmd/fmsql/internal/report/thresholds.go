@@ -16,6 +16,7 @@ type thresholds struct {
 	Unscored             int
 	Best                 threshold
 	Rows                 []threshold
+	roc                  []point // the rates of false and of true positives at each score
 }
 
 type threshold struct {
@@ -27,9 +28,15 @@ type threshold struct {
 // newThresholds takes scores with outcomes of 0 or 1, of which both occur.
 func newThresholds(outcomes []point, event string) *thresholds {
 	outcomes = slices.SortedFunc(slices.Values(outcomes), func(a, b point) int { return cmp.Compare(b.x, a.x) })
-	candidates := []float64{0.5}
-	for _, p := range outcomes {
-		candidates = append(candidates, roundDown(p.x))
+	t, candidates := &thresholds{Event: event, roc: []point{{0, 0}}}, []float64{0.5}
+	for i, p := range outcomes {
+		t.Positives, t.Negatives = t.Positives+int(p.y), t.Negatives+1-int(p.y)
+		if i+1 == len(outcomes) || outcomes[i+1].x != p.x {
+			t.roc, candidates = append(t.roc, point{float64(t.Negatives), float64(t.Positives)}), append(candidates, roundDown(p.x))
+		}
+	}
+	for i, p := range t.roc {
+		t.roc[i] = point{p.x / float64(t.Negatives), p.y / float64(t.Positives)}
 	}
 	slices.SortFunc(candidates, func(a, b float64) int { return cmp.Compare(b, a) })
 	var all []threshold
@@ -40,7 +47,6 @@ func newThresholds(outcomes []point, event string) *thresholds {
 		}
 		all = append(all, threshold{Value: strconv.FormatFloat(least, 'f', -1, 64), Found: found, FalseAlarms: flagged - found})
 	}
-	t := &thresholds{Event: event, Positives: found, Negatives: flagged - found}
 	f1 := func(row threshold) float64 {
 		return float64(row.Found) / float64(row.Found+row.FalseAlarms+t.Positives)
 	}

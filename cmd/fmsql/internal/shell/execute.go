@@ -60,7 +60,7 @@ func (s *shell) runMeasured(ctx context.Context, sql string, at position) error 
 func (s *shell) runSQL(ctx context.Context, sql string, at position) error {
 	defer connection.Watch(ctx, s.conn)()
 	for rest := sqltext.SkipBlanks(sql); rest != ""; rest = sqltext.SkipBlanks(rest) {
-		head := enoughOf(rest)
+		head := headOf(rest)
 		stmt, tail, err := s.conn.Prepare(head)
 		if stmt != nil {
 			err = cmp.Or(s.runStatement(ctx, stmt), stmt.Close())
@@ -73,8 +73,8 @@ func (s *shell) runSQL(ctx context.Context, sql string, at position) error {
 	return nil
 }
 
-// enoughOf cuts sql somewhere after its first statement, so that a line of many is not copied once for each.
-func enoughOf(sql string) string {
+// headOf cuts sql somewhere after its first statement, so that a line of many is not copied once for each.
+func headOf(sql string) string {
 	for end := 256; end < len(sql); end *= 2 {
 		if head := sql[:strings.LastIndexByte(sql[:end], ';')+1]; direct.Complete(head) {
 			return head

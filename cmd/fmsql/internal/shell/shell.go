@@ -77,8 +77,8 @@ func (s *shell) main(args []string, usage func() string) error {
 	}
 	sqlext.OnProgress(s.bar.Training)
 
-	hasPerson := s.stdout.terminal != nil && term.IsTerminal(int(os.Stdin.Fd())) && !isDumbTerminal()
-	if hasPerson && len(call.inputs) == 0 && !call.batch {
+	isInteractive := s.stdout.terminal != nil && term.IsTerminal(int(os.Stdin.Fd())) && !isDumbTerminal()
+	if isInteractive && len(call.inputs) == 0 && !call.batch {
 		return s.interact(call)
 	}
 	ctx := interrupt.Context()
