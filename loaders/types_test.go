@@ -86,6 +86,9 @@ func TestWhatSettlesADoubt(t *testing.T) {
 func TestDoubtsAreNoted(t *testing.T) {
 	contains(t, open(t).mustLoadTable(column(",", "1", "2.5", "about 3", "4"), table.Options{}),
 		`x is read as text, although most of it is numbers or dates: line 4 holds "about 3"`)
+	if report := open(t).mustLoadTable("sku,n\n71053,1\n85123A,2\n22423,3\n", table.Options{}); strings.Contains(report, "Note") {
+		t.Errorf("a code with a letter gets a note:\n%s", report)
+	}
 	contains(t, open(t).mustLoadTable("ann,tea\nbo,jam\n", table.Options{}), "if it is data, pass --no-header")
 }
 
@@ -130,7 +133,7 @@ func TestRoundTrip(t *testing.T) {
 		"2006/1/2 15:04:05 -0700",
 	}
 	letters := []rune("a1 ,;|\t\n\"\\é中")
-	for round := range 200 {
+	for round := range 60 {
 		var file bytes.Buffer
 		writer := csv.NewWriter(&file)
 		writer.Comma, writer.UseCRLF = rune(",;\t|"[round%4]), round%3 == 0

@@ -1,10 +1,10 @@
 package formats
 
 import (
-	"bytes"
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -61,13 +61,14 @@ func (s styleSheet) formats() (formats []numberFormat) {
 // append spells a stored number: a date as ISO 8601, and any other number in the 15 digits that a spreadsheet keeps.
 func (f numberFormat) append(dst, stored []byte, is1904 bool) []byte {
 	const digits, year10000 = 15, 2958466
-	if f == (numberFormat{}) && len(stored) <= digits && bytes.IndexByte(stored, 'E') < 0 {
+	isSpecial := func(c byte) bool { return c < '-' || c > '9' }
+	if f == (numberFormat{}) && len(stored) <= digits && !slices.ContainsFunc(stored, isSpecial) {
 		return append(dst, stored...)
 	}
 	number, err := strconv.ParseFloat(value.Share(stored), 64)
 	switch {
 	case err != nil || !(math.Abs(number) < 1e15): // Some programs store all the digits of a long id.
-		return append(dst, stored...)
+		return appendField(dst, stored)
 	case (f.hasDate || f.hasClock) && number >= 0 && number < year10000:
 		return f.appendTime(dst, number, is1904)
 	case f.digits > 0 && number == math.Trunc(number):

@@ -36,7 +36,8 @@ func (e *Encoder) Encode(v value.Value) string {
 	if size := len(typedMark) + 1 + 8 + len(text); cap(e.block) < size {
 		e.block = make([]byte, 0, max(size, blockSize))
 	}
-	field := append(e.block, typedMark[0], typedMark[1], byte(v.Kind))
+	field := e.block
+	field = append(field, typedMark[0], typedMark[1], byte(v.Kind))
 	if v.IsNumber() {
 		field = binary.LittleEndian.AppendUint64(field, v.Bits())
 	} else {

@@ -72,15 +72,15 @@ func (s *Sheet) isHeader(p preview, start int) (bool, error) {
 		return true, nil
 	}
 	guess := "the header; if it is data, pass --no-header"
-	evidence := p.looksLikeHeader(start)
-	if evidence == No {
+	verdict := p.looksLikeHeader(start)
+	if verdict == No {
 		guess = "data; if it is the header, pass --header"
 	}
 	s.notes = append(s.notes, fmt.Sprintf("line %d is taken for %s", first.line, guess))
-	if s.isHeaderGuessed = evidence == Infer; s.isHeaderGuessed && start > 0 && p.fits(p.rows[start-1]) && !p.isTitle(start-1) {
+	if s.isHeaderGuessed = verdict == Infer; s.isHeaderGuessed && start > 0 && p.fits(p.rows[start-1]) && !p.isTitle(start-1) {
 		return false, s.doubtHeader(first.line, ", as the line above could be a title or a row")
 	}
-	return evidence != No, nil
+	return verdict != No, nil
 }
 
 func (s *Sheet) doubtHeader(line int, reason string) error {

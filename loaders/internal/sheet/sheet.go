@@ -64,7 +64,7 @@ type Sheet struct {
 	worksheet string
 	parts     []part
 
-	// isHeaderGuessed means that only custom speaks for the header, so that no row may be left out for its sake.
+	// isHeaderGuessed means that nothing in the file tells its header from data, so no row may be left out for it.
 	isHeaderGuessed bool
 	dataLine        int
 	// minFields is how many fields a row must have: empty columns at the end may be cut off.
