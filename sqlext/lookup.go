@@ -20,19 +20,21 @@ type connection struct {
 	writes int
 	// sources counts the sources that are being stepped, from which nothing may write.
 	sources int
-	// opened is the last model that was looked up. Its scorer serves the next statement, or a trigger's next firing.
-	opened weak.Pointer[openModel]
+	// opened are the models that were looked up, by name. They serve the next statement, or a trigger's next firing.
+	opened map[string]weak.Pointer[openModel]
 }
+
+const mostOpened = 64
 
 // statement is the models that one statement has looked up, so that it sees one version of each.
 type statement struct {
 	connection *connection
 	writes     int
 	last       *openModel
-	byName     map[string]*openModel
+	others     map[string]*openModel // all of them, once there are two
 }
 
-// openModel is a model, with one statement's means of scoring it.
+// openModel is a model, with one connection's means of scoring it.
 type openModel struct {
 	models.Model
 	name     string          // as it was given
@@ -49,36 +51,58 @@ type openModel struct {
 }
 
 // lookUp returns the model that the statement knows by a name.
-func lookUp(call *bridge.Call, name value.Value) (*openModel, error) {
+func lookUp(call *bridge.Call, name value.Value) (m *openModel, err error) {
 	s := bridge.Memo[statement](call)
 	if s.connection == nil || s.writes != s.connection.writes {
 		conn := bridge.Local[connection](call.Conn)
-		*s = statement{connection: conn, writes: conn.writes, byName: map[string]*openModel{}}
+		*s = statement{connection: conn, writes: conn.writes}
 	}
 	if s.last != nil && s.last.name == name.Text() {
 		return s.last, nil
 	}
-	if m := s.byName[name.Text()]; m != nil {
-		s.last = m
-		return m, nil
+	if m = s.others[name.Text()]; m == nil {
+		if m, err = s.connection.open(call.Conn, name); err != nil {
+			return nil, err
+		}
+		if s.last != nil {
+			if s.others == nil {
+				s.others = map[string]*openModel{s.last.name: s.last}
+			}
+			s.others[m.name] = m
+		}
 	}
-	parsed, err := store.ParseName(call.Conn, name)
+	s.last = m
+	return m, nil
+}
+
+// open reads which version of a model is live.
+func (c *connection) open(conn *bridge.Conn, name value.Value) (*openModel, error) {
+	parsed, err := store.ParseName(conn, name)
 	if err != nil {
 		return nil, err
 	}
-	m := &openModel{name: strings.Clone(name.Text())}
-	if m.snapshot, err = store.Load(call.Conn, parsed); err != nil {
-		return nil, err
+	var earlier *store.Snapshot
+	m := c.opened[name.Text()].Value()
+	if m != nil {
+		earlier = m.snapshot
 	}
-	if m.Model, m.pending, err = m.snapshot.Serving(); err != nil {
+	snapshot, err := store.Reload(conn, parsed, earlier)
+	if err != nil {
+		return nil, err
+	} else if snapshot == earlier {
+		m.titles = nil // the tables may have changed
+		return m, nil
+	}
+	m = &openModel{name: strings.Clone(name.Text()), snapshot: snapshot}
+	if m.Model, m.pending, err = snapshot.Serving(); err != nil {
 		return nil, m.wrap(err)
 	}
 	m.description = m.Describe()
 	m.row = make([]value.Value, len(m.description.Inputs.Arguments()))
-	if before := s.connection.opened.Value(); before != nil && before.Model == m.Model && before.pending.Len()+m.pending.Len() == 0 {
-		m.scorer = before.scorer
+	if c.opened == nil || len(c.opened) == mostOpened {
+		c.opened = map[string]weak.Pointer[openModel]{}
 	}
-	s.connection.opened, s.last, s.byName[m.name] = weak.Make(m), m, m
+	c.opened[m.name] = weak.Make(m)
 	return m, nil
 }
 
@@ -101,7 +125,7 @@ func (m *openModel) whole(conn *bridge.Conn) (models.Model, error) {
 	})
 }
 
-// ownScorer is the statement's scorer, made when it is first needed.
+// ownScorer is made when it is first needed.
 func (m *openModel) ownScorer() models.Scorer {
 	if m.scorer == nil {
 		m.scorer = m.NewScorer()

@@ -127,9 +127,14 @@ func Locate(conn *bridge.Conn, name Name) (live Version, err error) {
 }
 
 // Load opens the version of a model that is live for the connection now.
-func Load(conn *bridge.Conn, name Name) (opened *Snapshot, err error) {
+func Load(conn *bridge.Conn, name Name) (*Snapshot, error) { return Reload(conn, name, nil) }
+
+// Reload is Load that returns an earlier snapshot, if that is still the live one.
+func Reload(conn *bridge.Conn, name Name, earlier *Snapshot) (opened *Snapshot, err error) {
 	found, err := find(conn, name, func(v Version) (err error) {
-		opened, err = open(conn, v)
+		if opened = earlier; earlier == nil || earlier.Version != v || earlier.key != keyOf(conn, v) {
+			opened, err = open(conn, v)
+		}
 		return err
 	})
 	if err == nil && !found {
@@ -139,8 +144,8 @@ func Load(conn *bridge.Conn, name Name) (opened *Snapshot, err error) {
 }
 
 func open(conn *bridge.Conn, v Version) (s *Snapshot, err error) {
-	s = &Snapshot{Version: v}
-	s.Loaded, err = shared.get(conn, keyOf(conn, v), v.Model, func() (*Loaded, error) {
+	s = &Snapshot{Version: v, key: keyOf(conn, v)}
+	s.Loaded, err = shared.get(conn, s.key, v.Model, func() (*Loaded, error) {
 		stored, err := readChunks(conn, v)
 		if err != nil {
 			return nil, err

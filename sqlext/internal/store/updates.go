@@ -28,6 +28,7 @@ type Snapshot struct {
 	*Loaded
 	// Pending is the zero value if there are none.
 	Pending recommend.Pending
+	key     cacheKey
 }
 
 // Serving returns the model to answer with, and the rows that it lacks, which count only for their own users.
