@@ -62,18 +62,18 @@ func factorsTable(p *sqlgen.Plan, m *fm.Parameters) string {
 
 // planHeads adds a step (row_id, head, raw). Newton's identities give the pairs and the triples from sums of powers.
 func planHeads(p *sqlgen.Plan, m *fm.Parameters, entries, factors string) string {
-	const triple = "sum(x * f%[1]d) * (power(sum(x * f%[1]d), 2) - 3 * sum(power(x * f%[1]d, 2))) + " +
-		"2 * sum(power(x * f%[1]d, 3))"
+	const triple = "sum(x * %[1]s) * (power(sum(x * %[1]s), 2) - 3 * sum(power(x * %[1]s, 2))) + " +
+		"2 * sum(power(x * %[1]s, 3))"
 	bounded := p.Step("bounded", "SELECT row_id, feature, %s AS x FROM %s",
 		p.Clamp("x", -m.Largest, m.Largest), p.Vector(entries, m.Scaling))
 	shape, raw := m.Heads[0].Shape, "sum(x * weight)"
 	if shape.Pairs > 0 {
 		raw += fmt.Sprintf("\n\t  + (%s\n\t  - sum(x * x * %s)) / 2",
-			sqlgen.OverFactors("power(sum(x * f%d), 2)", 0, shape.Pairs),
-			sqlgen.OverFactors("f%[1]d * f%[1]d", 0, shape.Pairs))
+			p.OverFactors("power(sum(x * %s), 2)", 0, shape.Pairs),
+			p.OverFactors("%[1]s * %[1]s", 0, shape.Pairs))
 	}
 	if shape.Triples > 0 {
-		raw += "\n\t  + " + sqlgen.OverFactors(triple, shape.Pairs, shape.Size()) + " / 6"
+		raw += "\n\t  + " + p.OverFactors(triple, shape.Pairs, shape.Size()) + " / 6"
 	}
 	return p.Step("heads", `SELECT row_id, head, %s AS raw
 	FROM %s AS v JOIN %s AS f ON f.feature = v.feature GROUP BY row_id, head`, raw, bounded, factors)
@@ -104,6 +104,6 @@ func planRatings(p *sqlgen.Plan, m *fm.Parameters, factors string) *sqlgen.Ratin
 	})
 	return &sqlgen.Rating{
 		Users: raters, Features: factors, FirstItem: m.Scaling.Columns[models.ItemInput].Offset,
-		Number: inTargetUnits(p, m, "(u.bias + i.weight + "+sqlgen.Dot(size)+")"),
+		Number: inTargetUnits(p, m, "(u.bias + i.weight + "+p.Dot(0, size)+")"),
 	}
 }

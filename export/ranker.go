@@ -56,7 +56,7 @@ func rankingOf(p *sqlgen.Plan, m *recommend.Parameters, catalog *models.Catalog)
 		userColumns += fmt.Sprintf(" scale%[1]d:single a%[1]d:single b%[1]d:single c%[1]d:single", n)
 		itemColumns += fmt.Sprintf(" scale%d:single", n)
 		terms += fmt.Sprintf(", u.a%[1]d, u.b%[1]d, u.c%[1]d, u.scale%[1]d * i.scale%[1]d * %s AS x%[1]d", n,
-			sqlgen.OverFactors("u.f%[1]d * i.f%[1]d", factors, factors+table.Factors))
+			p.Dot(factors, factors+table.Factors))
 		score += fmt.Sprintf(" + a%[1]d * x%[1]d + CASE WHEN x%[1]d > 0 THEN b%[1]d * sqrt(x%[1]d) + c%[1]d * sqrt(sqrt(x%[1]d)) ELSE 0e0 END", n)
 		factors += table.Factors
 	}

@@ -57,18 +57,24 @@ var (
 		table: "CREATE OR REPLACE TEMPORARY VIEW %[1]s (%[2]s)\n" +
 			"USING json OPTIONS (path '${" + sparkFolder + "}/%[4]s', mode 'FAILFAST');\n",
 		dropView: "DROP VIEW IF EXISTS %s;\n", view: "CREATE OR REPLACE TEMPORARY VIEW %s AS\n",
-		extension: ".jsonl", rows: jsonLines,
+		extension: ".jsonl", rows: jsonArrays,
 	}
 )
 
 // create is the SQL that makes a table and, where there are files, fills it.
 func (d *Dialect) create(t *table) string {
-	types := map[string]string{wholeType: d.whole, realType: d.real, singleType: d.real, textType: d.text, mixedType: d.text}
+	types := map[string]string{
+		wholeType: d.whole, realType: d.real, singleType: d.real, factorType: d.real, textType: d.text, mixedType: d.text,
+	}
 	if d == SQLite {
 		types[mixedType] = "BLOB" // converts nothing
 	}
 	var columns, names []string
 	for _, column := range t.columns {
+		if column.kind == factorType && d.loader.rows.arrays {
+			columns = append(columns, "f ARRAY<"+d.real+">")
+			break
+		}
 		columns, names = append(columns, column.name+" "+types[column.kind]), append(names, column.name)
 	}
 	return fmt.Sprintf(d.loader.table, t.name, strings.Join(columns, ", "), strings.Join(names[:t.keys], ", "),

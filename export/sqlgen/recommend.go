@@ -31,9 +31,8 @@ type Rating struct {
 // The user NULL stands for anyone unknown. Without a rating, the prediction is the score.
 //
 // The view is one nest of subqueries, so that engines push a filter on the user or on the rank down to where it
-// saves work. Scores are worked out before any join of pairs, and the seen are left out by an outer join, which Spark
-// cannot move below that: it would else shuffle both vectors with every pair. Its hints spread the users over tasks,
-// which it would size by their few bytes.
+// saves work. Scores are worked out before any join of pairs, which would else shuffle both vectors with every pair. The
+// hints spread Spark's users over tasks, which it would size by their few bytes.
 func (p *Plan) Recommend(ranking Ranking, rating *Rating) {
 	catalog, inputs := p.description.Catalog, p.description.Inputs
 	items := p.storedKeys("items", catalog.Items, inputs[models.ItemInput].Name)
@@ -44,31 +43,38 @@ func (p *Plan) Recommend(ranking Ranking, rating *Rating) {
 	LEFT JOIN %s AS u ON u.code = r.user_code
 	LEFT JOIN %s AS i ON i.feature = r.item_code + %d`, rating.Users, rating.Features, rating.FirstItem)
 	}
+	users, seen := p.users(), p.seen()
+	withSeen, carried, unseen := "", "", "s.user_code IS NULL"
+	joinSeen := "\n\t    LEFT JOIN " + seen + " AS s ON s.user_code = p.user_code AND s.item_code = p.item_code"
+	if p.Dialect == Spark { // which would sort all pairs for that join
+		withSeen = "\n\t          LEFT JOIN (SELECT user_code AS code, collect_list(item_code) AS seen FROM " + seen +
+			" GROUP BY user_code) AS s ON s.code = k.code"
+		joinSeen, carried, unseen = "", ", seen", "p.seen IS NULL OR NOT array_contains(p.seen, p.item_code)"
+	}
 	p.recommendations = p.query(`SELECT r.user_id, r.standing AS rank, k.stored AS item, r.score,
-	  %s AS prediction, b.basis
+	  %[1]s AS prediction, b.basis
 	FROM (
 	  SELECT user_id, user_code, item_code, score,
 	    row_number() OVER (PARTITION BY user_code, user_id ORDER BY score DESC, item_code) AS standing
 	  FROM (
 	    SELECT p.user_id, p.user_code, p.item_code, coalesce(o.score, p.score) AS score
 	    FROM (
-	      SELECT user_id, user_code, item_code, %s AS score
+	      SELECT user_id, user_code, item_code, %[2]s AS score%[11]s
 	      FROM (
-	        SELECT /*+ BROADCAST(i) */ u.user_id, u.code AS user_code, i.code AS item_code,
-	          %s
+	        SELECT /*+ BROADCAST(i) */ u.user_id, u.code AS user_code, i.code AS item_code%[11]s,
+	          %[3]s
 	        FROM (
-	          SELECT /*+ REPARTITION(32) */ k.stored AS user_id, u.* FROM %[4]s AS k JOIN %s AS u ON u.code = k.code
-	        ) AS u CROSS JOIN %s AS i
+	          SELECT /*+ REPARTITION(32) */ k.stored AS user_id, u.*%[11]s FROM %[4]s AS k JOIN %[5]s AS u ON u.code = k.code%[12]s
+	        ) AS u CROSS JOIN %[6]s AS i
 	      ) AS products
-	    ) AS p
-	    LEFT JOIN %s AS s ON s.user_code = p.user_code AND s.item_code = p.item_code
-	    LEFT JOIN %s AS o ON o.user_code = p.user_code AND o.item_code = p.item_code
-	    WHERE s.user_code IS NULL
+	    ) AS p%[7]s
+	    LEFT JOIN %[8]s AS o ON o.user_code = p.user_code AND o.item_code = p.item_code
+	    WHERE %[13]s
 	  ) AS scored
 	) AS r
 	LEFT JOIN %[4]s AS b ON b.code = r.user_code
-	LEFT JOIN %[9]s AS k ON k.code = r.item_code%s`,
-		predicted, ranking.Score, ranking.Terms, p.users(), ranking.Users, ranking.Items, p.seen(), ranking.Exceptions, items, joins)
+	LEFT JOIN %[9]s AS k ON k.code = r.item_code%[10]s`, predicted, ranking.Score, ranking.Terms, users, ranking.Users,
+		ranking.Items, joinSeen, ranking.Exceptions, items, joins, carried, withSeen, unseen)
 }
 
 func (p *Plan) users() string {

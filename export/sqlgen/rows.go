@@ -15,15 +15,17 @@ import (
 type rowFormat struct {
 	open, comma, close, null string
 	named                    bool // each cell follows its column's name, as in JSON
+	arrays                   bool // a vector's factors are one JSON array
 	statements               bool // the rows are those of INSERT statements
 	// appendKey writes a cell of a text or mixed column.
 	appendKey func(dst []byte, cell value.Value) []byte
 }
 
 var (
-	inserts   = rowFormat{open: "(", comma: ",", close: ")", null: "NULL", statements: true, appendKey: appendLiteral}
-	jsonLines = rowFormat{open: "{", comma: ",", close: "}\n", null: "null", named: true, appendKey: appendJSONText}
-	copyText  = rowFormat{comma: "\t", close: "\n", null: `\N`, appendKey: appendCopyText}
+	inserts    = rowFormat{open: "(", comma: ",", close: ")", null: "NULL", statements: true, appendKey: appendLiteral}
+	jsonLines  = rowFormat{open: "{", comma: ",", close: "}\n", null: "null", named: true, appendKey: appendJSONText}
+	jsonArrays = rowFormat{open: "{", comma: ",", close: "}\n", null: "null", named: true, arrays: true, appendKey: appendJSONText}
+	copyText   = rowFormat{comma: "\t", close: "\n", null: `\N`, appendKey: appendCopyText}
 )
 
 func (f *rowFormat) write(ctx context.Context, w io.Writer, t *table) (err error) {
@@ -38,7 +40,8 @@ func (f *rowFormat) write(ctx context.Context, w io.Writer, t *table) (err error
 		}
 		buffer = buffer[:0]
 	}
-	fields, count := f.fields(t), 0
+	fields, end := f.fields(t)
+	count := 0
 	t.rows(func(row ...value.Value) {
 		switch {
 		case err != nil:
@@ -52,7 +55,7 @@ func (f *rowFormat) write(ctx context.Context, w io.Writer, t *table) (err error
 		default:
 			buffer = append(buffer, "INSERT INTO "+t.name+" VALUES\n"...)
 		}
-		if buffer, count = f.appendRow(buffer, fields, row), count+1; len(buffer) >= bufferSize {
+		if buffer, count = append(f.appendRow(buffer, fields, row), end...), count+1; len(buffer) >= bufferSize {
 			flush()
 		}
 	})
@@ -69,18 +72,22 @@ type field struct {
 	isKey, single bool
 }
 
-func (f *rowFormat) fields(t *table) (fields []field) {
+// fields also returns what ends a row.
+func (f *rowFormat) fields(t *table) (fields []field, end string) {
 	for i, column := range t.columns {
 		lead := f.comma
 		if i == 0 {
 			lead = f.open
 		}
-		if f.named {
+		if inArray := f.arrays && column.kind == factorType; inArray && end == "" {
+			lead, end = lead+`"f":[`, "]"
+		} else if f.named && !inArray {
 			lead += string(jsonvalue.AppendName(nil, column.name)) + ":"
 		}
-		fields = append(fields, field{lead, column.kind == textType || column.kind == mixedType, column.kind == singleType})
+		isKey, single := column.kind == textType || column.kind == mixedType, column.kind == singleType || column.kind == factorType
+		fields = append(fields, field{lead, isKey, single})
 	}
-	return fields
+	return fields, end + f.close
 }
 
 func (f *rowFormat) appendRow(dst []byte, fields []field, row []value.Value) []byte {
@@ -98,7 +105,7 @@ func (f *rowFormat) appendRow(dst []byte, fields []field, row []value.Value) []b
 			dst = appendReal(dst, cell.Float(), field.single)
 		}
 	}
-	return append(dst, f.close...)
+	return dst
 }
 
 func appendReal(dst []byte, x float64, single bool) []byte {

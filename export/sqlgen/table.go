@@ -13,11 +13,12 @@ import (
 const maxColumns = 1000
 
 // The types that a column may have after a colon. Without one it holds whole numbers. A single is a double whose values
-// are written only as finely as a float32. mixed is text, except in SQLite, where each value keeps its type.
+// are written only as finely as a float32, and so is a factor. mixed is text, except in SQLite, where each value keeps its type.
 const (
 	wholeType  = ""
 	realType   = "real"
 	singleType = "single"
+	factorType = "factor"
 	textType   = "text"
 	mixedType  = "mixed"
 )

@@ -1,5 +1,6 @@
 """What runs on Spark's executors. It travels with each task, so it imports nothing of fmsql."""
 
+import collections
 import contextlib
 import json
 import os
@@ -86,8 +87,15 @@ class OwnUsers:
             yield pa.RecordBatch.from_arrays([keys, keys], ["user", "key"])
 
 
+def _recommend(db, columns, keys, k, options):
+    """Return the rows of ml_recommend as r for each key and its options, after the key's place."""
+    db.execute("DELETE FROM batch")
+    db.executemany("INSERT INTO batch VALUES (?, ?)", zip(keys, options))
+    return db.execute(f"SELECT u.rowid - 1, {columns} FROM batch AS u, ml_recommend('m', u.key, ?, u.options) AS r", (k,)).fetchall()
+
+
 class Recommend:
-    """Turns batches of user, key and perhaps history into those users' lists."""
+    """Turns batches of user, key and perhaps items and history into those users' lists."""
 
     def __init__(self, files, item, k, options, names, kind, own_users):
         self.files, self.item, self.k, self.options, self.names, self.kind = files, item, k, options, names, kind
@@ -105,25 +113,18 @@ class Recommend:
         keys = batch.column("key").to_pylist()
         options = [json.dumps(self.options)] * len(keys)
         if "history" in batch.schema.names:
-            options = [self._with_history(db, *user) for user in zip(keys, batch.column("history").to_pylist())]
-        db.executemany("INSERT INTO batch VALUES (?, ?)", zip(keys, options))
-        rows = db.execute(
-            "SELECT u.rowid - 1, r.rank, r.item, r.score, r.prediction, r.basis "
-            "FROM batch AS u, ml_recommend('m', u.key, ?, u.options) AS r",
-            (self.k,),
-        ).fetchall()
-        db.execute("DELETE FROM batch")
+            # Only the events whose item the model has not seen the user with are new.
+            unseen = collections.defaultdict(set)
+            for user, item in _recommend(db, "r.item", keys, None, batch.column("items").to_pylist()):
+                unseen[user].add(str(item))
+            for user, items in unseen.items():
+                events = json.loads(batch.column("history")[user].as_py())
+                name = next(name for name in events[0] if name.lower() == self.item.lower())
+                new = [event for event in events if str(event[name]) in items]
+                options[user] = json.dumps({**self.options, "history": new})
+        rows = _recommend(db, "r.rank, r.item, r.score, r.prediction, r.basis", keys, self.k, options)
         if rows:
             users, *columns = zip(*rows)
             kinds = [pa.int32(), self.kind, pa.float64(), pa.float64(), pa.string()]
             arrays = [_array(values, kind) for values, kind in zip(columns, kinds)]
             yield pa.RecordBatch.from_arrays([batch.column("user").take(pa.array(users)), *arrays], self.names)
-
-    def _with_history(self, db, key, history):
-        """Return the options with those of a user's events whose item the model has not seen them with."""
-        events = json.loads(history)
-        name = next((name for name in (events[0] if events else ()) if name.lower() == self.item.lower()), None)
-        among = json.dumps({"among": [event[name] for event in events]})
-        unseen = {str(item) for (item,) in db.execute("SELECT item FROM ml_recommend('m', ?, NULL, ?)", (key, among))}
-        new = [event for event in events if str(event[name]) in unseen]
-        return json.dumps({**self.options, "history": new} if new else self.options)

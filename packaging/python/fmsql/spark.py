@@ -255,6 +255,7 @@ class Model:
             item_type = _spark_type(kind for (kind,) in db.execute("SELECT DISTINCT typeof(item) FROM ml_recommend('m', NULL)"))
         spark, users = events.sparkSession, events.where(_column(user.name).isNotNull())
         keys = [_column(user.name).alias("user"), _for_sqlite(user).alias("key")]
+        # Spark would make one task of so few bytes, whatever work each user takes.
         tasks, own_users = spark.sparkContext.defaultParallelism, None
         has_all = self._trained_on is not None and self._trained_on() is events
         if has_all and isinstance(user.dataType, (T.IntegralType, T.StringType)) and self._lists_users():
@@ -262,10 +263,9 @@ class Model:
             own_users = _executor.OwnUsers(user.name, to_arrow_type(user.dataType), math.ceil(self.summary["users"] / tasks))
             users = spark.range(tasks, numPartitions=tasks)
         elif has_all or _find(events, item) is None:
-            # Spark would make one task of so few bytes, whatever work each user takes.
             users = users.select(keys).distinct().repartition(tasks)
         else:
-            users = users.groupBy(keys).agg(self._history(events, item))
+            users = self._histories(users.repartition(tasks, _column(user.name)), keys, item)
         schema = T.StructType(
             [
                 T.StructField(user.name, user.dataType),
@@ -283,11 +283,13 @@ class Model:
         """Whether ml_vectors gives the users of the training rows, and no others."""
         return self.summary["family"] == "fm" and "user_features" not in self.summary and self.summary["skipped"] == 0
 
-    def _history(self, events, item):
-        """Return an aggregate of each user's events as JSON, oldest first."""
+    def _histories(self, events, keys, item):
+        """Return the keys with each user's items and events as JSON, oldest first."""
         settings = self.summary["settings"]
         names = [settings.get("time"), item, settings.get("event"), self.summary.get("target") or self.summary.get("weight")]
         fields = [field for field in (_find(events, name) for name in names if name) if field]
         event = F.struct(*[_for_sqlite(field).alias(field.name) for field in fields])
-        known = F.when(_column(_require(events, item).name).isNotNull(), event)
-        return F.to_json(F.sort_array(F.collect_list(known))).alias("history")
+        item = _require(events, item).name
+        known = F.collect_list(F.when(_column(item).isNotNull(), event))
+        items = F.to_json(F.struct(known.getField(item).alias("among")))
+        return events.groupBy(keys).agg(items.alias("items"), F.to_json(F.sort_array(known)).alias("history"))
