@@ -1,10 +1,12 @@
 package export
 
 import (
-	"cmp"
 	"fmt"
+	"runtime"
+	"sync"
 
 	"github.com/fmsql/fmsql/export/sqlgen"
+	"github.com/fmsql/fmsql/internal/parallel"
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/models/recommend"
@@ -60,50 +62,87 @@ func rankingOf(p *sqlgen.Plan, m *recommend.Parameters, catalog *models.Catalog)
 		score += fmt.Sprintf(" + a%[1]d * x%[1]d + CASE WHEN x%[1]d > 0 THEN b%[1]d * sqrt(x%[1]d) + c%[1]d * sqrt(sqrt(x%[1]d)) ELSE 0e0 END", n)
 		factors += table.Factors
 	}
-	eachUser := func(do func(user int32, u recommend.UserParameters)) {
-		for user := int32(features.Unknown); int(user) < catalog.Users.Len(); user++ {
-			do(user, m.User(user))
-		}
-	}
+	users := &rankerUsers{m: m, all: make([]recommend.UserParameters, 1+catalog.Users.Len())}
 	return sqlgen.Ranking{
 		Terms: terms, Score: score,
-		Users: p.Table("uservectors", "code", userColumns+sqlgen.Factors(factors), func(add sqlgen.Add) {
-			eachUser(func(user int32, u recommend.UserParameters) { add(userRow(m, user, u)...) })
-		}),
+		Exceptions: p.Table("scores", "user_code item_code", "score:single context_weight:single", users.addExceptions),
 		Items: p.Table("itemvectors", "code", itemColumns+sqlgen.Factors(factors), func(add sqlgen.Add) {
+			var row []value.Value
 			for item := range int32(catalog.Items.Len()) {
-				add(itemRow(m, item)...)
+				row = appendItem(row[:0], m, item)
+				add(row...)
 			}
 		}),
-		Exceptions: p.Table("scores", "user_code item_code", "score:single context_weight:single", func(add sqlgen.Add) {
-			eachUser(func(user int32, u recommend.UserParameters) {
-				for i, item := range u.Items {
-					add(sqlgen.Int(user), sqlgen.Int(item), sqlgen.Float(u.Scores[i]), sqlgen.Float(u.ContextWeights[1+i]))
-				}
-			})
-		}),
+		Users: p.Table("uservectors", "code", userColumns+sqlgen.Factors(factors), users.addVectors),
 	}
 }
 
-func userRow(m *recommend.Parameters, user int32, u recommend.UserParameters) []value.Value {
-	row, vectors := []value.Value{sqlgen.Int(user), sqlgen.Int(u.Situation), sqlgen.Float(u.ContextWeights[0])}, []int8(nil)
-	for n, table := range m.Tables {
-		product := cmp.Or(u.Products[n], &part.Product{Vector: make([]int8, table.Factors)})
-		row = sqlgen.AppendFactors(append(row, sqlgen.Float(product.Scale)), u.Weights[n][:])
-		vectors = append(vectors, product.Vector[:table.Factors]...)
-	}
-	return sqlgen.AppendFactors(row, vectors)
+// rankerUsers works out each user's parameters once for two tables, if that of exceptions is begun first. Those may be
+// far larger than the model, so they are not kept.
+type rankerUsers struct {
+	m    *recommend.Parameters
+	once sync.Once
+	all  []recommend.UserParameters // from features.Unknown on
 }
 
-func itemRow(m *recommend.Parameters, item int32) []value.Value {
-	row, vectors := []value.Value{sqlgen.Int(item)}, []int8(nil)
+func (r *rankerUsers) addExceptions(add sqlgen.Add) {
+	isFirst := false
+	if r.once.Do(func() { isFirst = true; r.compute(r.all, add) }); !isFirst {
+		r.compute(make([]recommend.UserParameters, len(r.all)), add)
+	}
+}
+
+func (r *rankerUsers) compute(all []recommend.UserParameters, add sqlgen.Add) {
+	const block, grain = 1024, 16
+	row := make([]value.Value, 4)
+	for first := 0; first < len(all); first += block {
+		users := all[first:min(first+block, len(all))]
+		parallel.For(runtime.GOMAXPROCS(0), len(users), grain, func(_, low, high int) {
+			for i := low; i < high; i++ {
+				users[i] = r.m.User(int32(features.Unknown + first + i))
+			}
+		})
+		for i := range users {
+			u := &users[i]
+			for j, item := range u.Items {
+				add(append(row[:0], sqlgen.Int(features.Unknown+first+i), sqlgen.Int(item), sqlgen.Float(u.Scores[j]),
+					sqlgen.Float(u.ContextWeights[1+j]))...)
+			}
+			u.Items, u.Scores, u.ContextWeights = nil, nil, []float32{u.ContextWeights[0]}
+		}
+	}
+}
+
+func (r *rankerUsers) addVectors(add sqlgen.Add) {
+	r.once.Do(func() { r.compute(r.all, func(...value.Value) {}) })
+	var row []value.Value
+	for i, u := range r.all {
+		row = append(row[:0], sqlgen.Int(features.Unknown+i), sqlgen.Int(u.Situation), sqlgen.Float(u.ContextWeights[0]))
+		for n, table := range r.m.Tables {
+			if u.Products[n] == nil {
+				u.Products[n] = &part.Product{Vector: make([]int8, table.Factors)}
+			}
+			row = sqlgen.AppendFactors(append(row, sqlgen.Float(u.Products[n].Scale)), u.Weights[n][:])
+		}
+		for n, table := range r.m.Tables {
+			row = sqlgen.AppendFactors(row, u.Products[n].Vector[:table.Factors])
+		}
+		add(row...)
+	}
+}
+
+func appendItem(row []value.Value, m *recommend.Parameters, item int32) []value.Value {
+	row = append(row, sqlgen.Int(item))
 	for _, biases := range m.Biases {
 		row = append(row, sqlgen.Float(biases[item]))
 	}
 	for _, table := range m.Tables {
-		row, vectors = append(row, sqlgen.Float(table.Scales[item])), append(vectors, table.Row(item)[:table.Factors]...)
+		row = append(row, sqlgen.Float(table.Scales[item]))
 	}
-	return sqlgen.AppendFactors(row, vectors)
+	for _, table := range m.Tables {
+		row = sqlgen.AppendFactors(row, table.Row(item)[:table.Factors])
+	}
+	return row
 }
 
 // levelsTable gives each level the entries that lead to it: a key with any x, or the code 0 with x in a band.

@@ -108,12 +108,23 @@ func (f *rowFormat) appendRow(dst []byte, fields []field, row []value.Value) []b
 	return dst
 }
 
+type smallWhole struct {
+	digits [4]byte
+	size   int
+}
+
+// smallWholes spells each int8: quantized factors are most of a recommender.
+var smallWholes = func() (texts [256]smallWhole) {
+	for i := range texts {
+		texts[i].size = copy(texts[i].digits[:], strconv.Itoa(int(int8(i))))
+	}
+	return texts
+}()
+
 func appendReal(dst []byte, x float64, single bool) []byte {
-	if whole := int64(int8(x)); float64(whole) == x { // quantized factors, which are most of a recommender
-		if whole < 0 {
-			dst, whole = append(dst, '-'), -whole
-		}
-		return strconv.AppendInt(dst, whole, 10)
+	if whole := int8(x); float64(whole) == x {
+		text := &smallWholes[uint8(whole)]
+		return append(dst, text.digits[:]...)[:len(dst)+text.size]
 	}
 	if single {
 		return strconv.AppendFloat(dst, x, 'g', -1, 32)
