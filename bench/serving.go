@@ -36,7 +36,7 @@ func measureUpdates(b *bench) {
 
 	insert, update := must(db.Prepare("INSERT INTO events VALUES (?, ?)")), must(db.Prepare("SELECT ml_update('m', ?)"))
 	random := rand.New(rand.NewPCG(1, 2))
-	var inserting, updating, written float64
+	var inserting, updating, folding, written float64
 	for range calls / 1000 {
 		inserting += stopwatch(func() {
 			for range 1000 {
@@ -44,12 +44,12 @@ func measureUpdates(b *bench) {
 			}
 		})
 		before := writtenBytes()
-		updating += stopwatch(func() {
+		took := stopwatch(func() {
 			for range 1000 {
 				must(update.Exec(fmt.Sprintf(`[{"user":%d,"item":%d}]`, random.IntN(users+users/10), random.IntN(1000))))
 			}
 		})
-		written += writtenBytes() - before
+		updating, folding, written = updating+took, max(folding, took), written+writtenBytes()-before
 	}
 	done := float64(calls / 1000 * 1000)
 	if pending := db.number("SELECT count(*) FROM fmsql_updates"); pending >= done {
@@ -57,6 +57,8 @@ func measureUpdates(b *bench) {
 	}
 	b.report(figure{work: "`ml_update` of one event", unit: seconds, ours: updating / done,
 		peers: []peer{{name: "`INSERT`", value: inserting / done}}, target: withinTimes(3)})
+	b.report(figure{work: "The same without the thousand that took in the fold", unit: seconds,
+		ours: (updating - folding) / (done - 1000), peers: []peer{{name: "`INSERT`", value: inserting / done}}})
 	b.report(figure{work: "Written for one event", unit: memory, ours: written / done, target: reach(64e3)})
 
 	const open = "SELECT count(*) FROM ml_recommend('m', 1, 10)"

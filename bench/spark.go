@@ -21,9 +21,9 @@ type sparkResult struct {
 
 func measureSpark(b *bench) {
 	b.paragraph("MovieLens 1M as bare interactions, with a fifth of the pairs held out, on Spark 4.1 in `local` mode. The " +
-		"rows are cached, and both sides have run once on a few users. MLlib's ALS has 64 factors and 10 passes. Its " +
+		"rows are cached, and every step has run once on a few users. MLlib's ALS has 64 factors and 10 passes. Its " +
 		"lists are timed with seen items left in, and judged without them.")
-	if !b.slowPeers {
+	if !b.slowPeers && !b.quick {
 		b.paragraph("This is measured only with `-slow`.")
 		return
 	}
@@ -33,7 +33,8 @@ func measureSpark(b *bench) {
 	check(os.CopyFS(filepath.Join(site, "fmsql"), os.DirFS(filepath.Join(b.root, "packaging", "python", "fmsql"))))
 	check(os.Link(b.tempCopy(b.library), filepath.Join(site, "fmsql", filepath.Base(b.library))))
 	b.fmsql("load", "table", database, b.data("movielens/ml-1m-ratings.csv.gz"), "--name", "ratings")
-	const pairs = "SELECT user_id AS user, movie_id AS item FROM ratings WHERE ml_random(1, user_id, movie_id) "
+	pairs := "SELECT user_id AS user, movie_id AS item FROM ratings WHERE " + sized(b, "", "user_id <= 400 AND ") +
+		"ml_random(1, user_id, movie_id) "
 	check(os.WriteFile(train, []byte(b.fmsql("-csv", "-header", database, pairs+">= 0.2").stdout), 0o600))
 
 	r := decode[sparkResult](b.run(program{args: []string{

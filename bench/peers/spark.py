@@ -56,7 +56,7 @@ def als_lists(model, k):
     return model.recommendForAllUsers(k).selectExpr("user", "posexplode(recommendations.item) AS (rank, item)")
 
 
-# Both sides first run on a few users, so that neither pays for starting Python or compiling Spark.
+# Each step first runs on a few users, so that none pays for starting Python or compiling Spark.
 few = events.where("user < 200")
 top10(fmsql.spark.train(few).recommend(few))
 top10(als_lists(als().setMaxIter(2).fit(few.selectExpr("*", "1.0 AS rating")), 10))
@@ -66,6 +66,7 @@ result["lists"] = timed("list", lambda: top10(model.recommend(events)))
 database = os.path.join(folder, "model.db")
 model.save(database, "m")
 loaded = fmsql.spark.load(database, "m")
+top10(loaded.recommend(few))
 assert timed("list_loaded", lambda: top10(loaded.recommend(events))) == result["lists"]
 
 fitted = timed("als_train", lambda: als().fit(events.selectExpr("*", "1.0 AS rating")))
@@ -78,6 +79,7 @@ spark.conf.set("fmsql_folder", exported)
 for statement in open(os.path.join(exported, "load.sql")).read().split(";\n")[:-1]:
     spark.sql(statement)
 view = "SELECT user_id AS user, rank, item FROM ml_m_recommendations WHERE rank <= 10 AND user_id IS NOT NULL"
+top10(spark.sql(view + " AND user_id < 200"))
 timed("view", lambda: top10(spark.sql(view)))
 
 unseen = als_lists(fitted, 300).join(events, ["user", "item"], "left_anti")
