@@ -39,11 +39,11 @@ type policy struct {
 // the rows has to be tried against every rule, at any count.
 func randomPolicy(count int) (p policy) {
 	random := rand.New(rand.NewPCG(1, uint64(count)))
-	type measure struct {
+	type column struct {
 		name      string
 		low, high float64
 	}
-	measures := []measure{{"age", 18, 78}, {"months", 6, 72}, {"score", 300, 850}, {"amount", 0, 20_000}, {"income", 0, 90_000}}
+	columns := []column{{"age", 18, 78}, {"months", 6, 72}, {"score", 300, 850}, {"amount", 0, 20_000}, {"income", 0, 90_000}}
 	var fcl, sql strings.Builder
 	for i := range count {
 		var inSQL, inExpr []string
@@ -52,10 +52,10 @@ func randomPolicy(count int) (p policy) {
 		name, kinds, first := []string{"purpose", "region", "housing"}[category], []int{10, 20, 4}[category], random.IntN(20)
 		listed := fmt.Sprintf("'%s %d', '%[1]s %[3]d'", name, first%kinds, (first+1)%kinds)
 		add(name+" IN ("+listed+")", name+" in ["+listed+"]")
-		chosen := random.Perm(len(measures))[:2+random.IntN(2)]
+		chosen := random.Perm(len(columns))[:2+random.IntN(2)]
 		share := math.Pow(1.5/float64(count)*float64(kinds)/2, 1/float64(len(chosen)))
 		for _, j := range chosen {
-			m := measures[j]
+			m := columns[j]
 			width := max(1, math.Round(share*(m.high-m.low)))
 			switch low := m.low + math.Floor(random.Float64()*(m.high-m.low-width)); random.IntN(4) {
 			case 0:

@@ -160,7 +160,7 @@ func (w *writer) withoutNot(block *rules.Block, rule *rules.Rule, c rules.Condit
 			c.Hedges = append([]rules.Hedge{rules.Negated}, c.Hedges...)
 		}
 	case len(c.Parts) == 0 || (negated && block.And.Dual() != block.Or):
-		w.refuse("the rule %s has TRUE, or NOT before a parenthesis where AND and OR are not partners", rule.Name)
+		w.refuse("the rule %s has TRUE, or NOT before a parenthesis where AND and OR are not duals", rule.Name)
 	default:
 		if c.Parts = slices.Clone(c.Parts); negated {
 			c.Connective = rules.And + rules.Or - c.Connective

@@ -172,7 +172,7 @@ func TestTermsMaySayWhatMissingMeans(t *testing.T) {
 		}
 	}
 	if run.Read([]value.Value{value.String("dwn"), {}}) == nil {
-		t.Error("stray text in a measure was taken for missing")
+		t.Error("stray text in a numeric input was taken for missing")
 	}
 }
 

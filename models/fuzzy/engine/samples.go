@@ -114,9 +114,9 @@ func kernelActivation(norm rules.Norm, w float64) (simd.Activation, bool) {
 		act.Scale = 1
 	case rules.Product:
 	case rules.EinsteinProduct:
-		act.Base, act.Tilt = 2-w, w-1
+		act.Base, act.Slope = 2-w, w-1
 	case rules.HamacherProduct:
-		act.Base, act.Tilt = w, 1-w
+		act.Base, act.Slope = w, 1-w
 	default:
 		return act, false
 	}

@@ -12,7 +12,7 @@ type spans struct {
 	knots     []float64
 	terms     []support[edge]
 	act, accu rules.Norm
-	bends     bool // the norms make curves of lines, which are integrated by quadrature
+	curved    bool // the norms make curves of lines, which are integrated by quadrature
 }
 
 // edge is a line's height at the two ends of a span.
@@ -39,7 +39,7 @@ func (d *defuzzifier) prepare() {
 			return
 		}
 	}
-	s := &spans{knots: d.knots(), act: d.act, accu: d.accu, bends: !keepsLines}
+	s := &spans{knots: d.knots(), act: d.act, accu: d.accu, curved: !keepsLines}
 	edges := make([]edge, len(s.knots)-1)
 	for i := range d.terms {
 		for span := range edges {
@@ -126,7 +126,7 @@ func (s *spans) addSpan(g *aggregate, x0, x1 float64, lines []line) {
 		if to < 1 {
 			right = x0 + (x1-x0)*to
 		}
-		if s.bends {
+		if s.curved {
 			s.integrate(g, left, right, lines, from, to)
 		} else if to > from {
 			s.addPart(g, left, right, lines, from, to)

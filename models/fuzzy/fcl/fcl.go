@@ -29,11 +29,11 @@ const (
 
 // Document is what a text says.
 type Document struct {
-	Text    string
-	Base    *rules.Base
-	Dialect Dialect
-	Notes   []string // what its writer may not expect
-	sites   []site
+	Text      string
+	Base      *rules.Base
+	Dialect   Dialect
+	Notes     []string // what its writer may not expect
+	locations []location
 }
 
 // Error is a mistake in a text.

@@ -8,8 +8,8 @@ import (
 	"github.com/fmsql/fmsql/models/fuzzy/rules"
 )
 
-// site is where the text gives a term, or a rule's weight.
-type site struct {
+// location is where the text gives a term, or a rule's weight.
+type location struct {
 	start, end int
 	isWeight   bool
 	owner      rules.Ref
@@ -28,7 +28,7 @@ func (d *Document) Revise(revised *rules.Base) string {
 	}
 	var text strings.Builder
 	before, after, done := weights(d.Base), weights(revised), 0
-	for _, s := range slices.SortedStableFunc(slices.Values(d.sites), func(a, b site) int { return a.start - b.start }) {
+	for _, s := range slices.SortedStableFunc(slices.Values(d.locations), func(a, b location) int { return a.start - b.start }) {
 		var replacement string
 		if s.isWeight && before[s.term] != after[s.term] {
 			replacement = " WITH " + rules.NumberText(after[s.term])

@@ -28,9 +28,9 @@ func (p *parser) ruleBlock() {
 			block.Accumulation = p.norm(orNames)
 		default:
 			if block.And == rules.Unstated {
-				block.And = p.partner(cmp.Or(block.Or, rules.Maximum))
+				block.And = p.dual(cmp.Or(block.Or, rules.Maximum))
 			}
-			block.Or = cmp.Or(block.Or, p.partner(block.And))
+			block.Or = cmp.Or(block.Or, p.dual(block.And))
 			block.Activation = cmp.Or(block.Activation, rules.Minimum)
 			p.Base.Blocks = append(p.Base.Blocks, block)
 			return
@@ -38,8 +38,8 @@ func (p *parser) ruleBlock() {
 	}
 }
 
-// partner is the operator that a block gets if it states only the other one.
-func (p *parser) partner(stated rules.Norm) rules.Norm {
+// dual is the operator that a block gets if it states only the other one.
+func (p *parser) dual(stated rules.Norm) rules.Norm {
 	switch {
 	case p.Dialect == Standard && stated == rules.HamacherProduct:
 		return rules.EinsteinSum
@@ -98,19 +98,19 @@ func (p *parser) rule(block *rules.Block) rules.Rule {
 	p.expect("IF")
 	rule.If = p.disjunction()
 	p.expect("AND", "OR", "THEN")
-	weighted, weightSite := 0, site{isWeight: true, term: len(p.labels) - 1}
+	weighted, weightAt := 0, location{isWeight: true, term: len(p.labels) - 1}
 	for more := true; more; more = p.accept(",") || (!p.startsRuleBlockItem(0) && p.accept("AND")) {
 		v, conclusion := p.conclusion()
 		v.repeatsTerm, v.concluded[conclusion.Term] = v.repeatsTerm || v.concluded[conclusion.Term], true
-		weightSite.start = p.endOfLast()
+		weightAt.start = p.endOfLast()
 		if p.accept("WITH") {
 			conclusion.Weight, conclusion.WeightBy = p.weight()
 			weighted = cmp.Or(weighted, len(rule.Then)+1)
 		}
 		rule.Then = append(rule.Then, conclusion)
 	}
-	weightSite.end = p.endOfLast()
-	p.sites = append(p.sites, weightSite)
+	weightAt.end = p.endOfLast()
+	p.locations = append(p.locations, weightAt)
 	if p.accept("BECAUSE") {
 		if rule.Reason = p.peek().text; p.peek().kind != literal && p.peek().kind != quoted {
 			p.fail(p.peek(), "expected a reason in single quotes, found %s", p.peek())
@@ -221,7 +221,7 @@ func (p *parser) inlineTerm(v *variable) int {
 	}
 	position, _ := v.terms.Find(term.Name)
 	if position >= v.declared {
-		p.sites = append(p.sites, site{start: int(start.offset), end: p.endOfLast(), owner: v.ref, term: position})
+		p.locations = append(p.locations, location{start: int(start.offset), end: p.endOfLast(), owner: v.ref, term: position})
 	}
 	return position
 }

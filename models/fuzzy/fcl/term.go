@@ -26,7 +26,7 @@ func (p *parser) term(v *variable) {
 	start := p.peek()
 	term := rules.Term{Name: name.text, Height: 1}
 	spelling := p.membership(&term, v.ref)
-	p.sites = append(p.sites, site{
+	p.locations = append(p.locations, location{
 		start: int(start.offset), end: p.endOfLast(), owner: v.ref, term: len(p.Base.Variable(v.ref).Terms),
 		spelling: spelling,
 	})

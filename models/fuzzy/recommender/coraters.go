@@ -91,7 +91,6 @@ func (c *coRaters) find(users []int32) {
 		c.findAll()
 		return
 	}
-	c.byUser.prefetch(c.compared[first:])
 	for _, user := range c.compared[first:] {
 		c.compare(user)
 	}

@@ -1,8 +1,6 @@
 package recommender
 
 import (
-	"runtime"
-
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/internal/linalg"
 )
@@ -26,19 +24,6 @@ func (l *lists) of(owner int32) (keys []int32, levels []uint8) {
 }
 
 func (l *lists) length(owner int32) int { return int(l.starts[owner+1] - l.starts[owner]) }
-
-// prefetch brings some lists into the cache. Here the reads overlap, where a slower loop would wait for each in turn.
-func (l *lists) prefetch(owners []int32) {
-	const keysInLine = 16
-	sum := int32(0)
-	for _, owner := range owners {
-		keys, levels := l.of(owner)
-		for i := 0; i < len(keys); i += keysInLine {
-			sum += keys[i] + int32(levels[i])
-		}
-	}
-	runtime.KeepAlive(sum)
-}
 
 func (l *lists) transposed(keys int) lists {
 	starts, owners, levels := linalg.Transpose(l.starts, l.keys, l.levels, keys, nil)

@@ -47,7 +47,7 @@ func (t *trial) run(ctx context.Context, data *dataset, o *objective, settings S
 	for i, split := range splits {
 		folds[i], held = newFit(data, o, settings, t.borders, numeric.Sample(split.Fit, most)), held+float64(len(split.Held))
 	}
-	setbacks := 0
+	sinceBest := 0
 	for size := 1; ctx.Err() == nil; size = nextSize(size, settings.MaxRules) {
 		parallel.For(threads, len(folds), 1, func(_, i, _ int) {
 			folds[i].growTo(ctx, size)
@@ -57,13 +57,13 @@ func (t *trial) run(ctx context.Context, data *dataset, o *objective, settings S
 		if !o.classifies {
 			cost = held / 2 * math.Log(cost+negligible*held) // the negative log-likelihood of normal errors
 		}
-		cost, setbacks = cost/data.rowsPerCase()+leafPenalty*float64(size), setbacks+1
+		cost, sinceBest = cost/data.rowsPerCase()+leafPenalty*float64(size), sinceBest+1
 		if t.costs = append(t.costs, cost); cost == slices.Min(t.costs) {
-			t.leaves, setbacks = size, 0
+			t.leaves, sinceBest = size, 0
 			t.keep(o, splits, func(fold int) [][]float32 { return folds[fold].scores })
 		}
 		lags := bestCosts != nil && size > 4 && cost > bestCosts[min(len(t.costs), len(bestCosts))-1]+maxLag
-		if size == settings.MaxRules || (setbacks >= patience && size >= small) || lags || (t.linear && size >= maxLinear) {
+		if size == settings.MaxRules || (sinceBest >= patience && size >= small) || lags || (t.linear && size >= maxLinear) {
 			break
 		}
 	}

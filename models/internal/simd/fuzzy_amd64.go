@@ -3,25 +3,25 @@
 package simd
 
 //go:noescape
-func accumulateMax(aggregate, term []float64, scale, base, tilt, clip float64)
+func accumulateMax(aggregate, term []float64, scale, base, slope, clip float64)
 
 //go:noescape
-func accumulateMaxAVX2(aggregate, term []float64, scale, base, tilt, clip float64)
+func accumulateMaxAVX2(aggregate, term []float64, scale, base, slope, clip float64)
 
 //go:noescape
-func accumulateMaxAVX512(aggregate, term []float64, scale, base, tilt, clip float64)
+func accumulateMaxAVX512(aggregate, term []float64, scale, base, slope, clip float64)
 
 // The assembly jumps to the twin, so their types must agree.
-var _ func(aggregate, term []float64, scale, base, tilt, clip float64) = accumulateMaxPortable
+var _ func(aggregate, term []float64, scale, base, slope, clip float64) = accumulateMaxPortable
 
 //go:noescape
-func accumulateSum(aggregate, term []float64, scale, base, tilt, clip, above, one, below, top float64)
+func accumulateSum(aggregate, term []float64, scale, base, slope, clip, above, one, below, top float64)
 
 //go:noescape
-func accumulateSumAVX2(aggregate, term []float64, scale, base, tilt, clip, above, one, below, top float64)
+func accumulateSumAVX2(aggregate, term []float64, scale, base, slope, clip, above, one, below, top float64)
 
 //go:noescape
-func accumulateSumAVX512(aggregate, term []float64, scale, base, tilt, clip, above, one, below, top float64)
+func accumulateSumAVX512(aggregate, term []float64, scale, base, slope, clip, above, one, below, top float64)
 
 // The assembly jumps to the twin, so their types must agree.
-var _ func(aggregate, term []float64, scale, base, tilt, clip, above, one, below, top float64) = accumulateSumPortable
+var _ func(aggregate, term []float64, scale, base, slope, clip, above, one, below, top float64) = accumulateSumPortable

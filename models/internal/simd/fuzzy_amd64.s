@@ -2,14 +2,14 @@
 
 #include "textflag.h"
 
-// func accumulateMaxAVX2(aggregate []float64, term []float64, scale float64, base float64, tilt float64, clip float64)
+// func accumulateMaxAVX2(aggregate []float64, term []float64, scale float64, base float64, slope float64, clip float64)
 // Requires: AVX, FMA3
 TEXT ·accumulateMaxAVX2(SB), NOSPLIT, $0-80
 	MOVQ         aggregate_base+0(FP), AX
 	MOVQ         term_base+24(FP), CX
 	VBROADCASTSD scale+48(FP), Y0
 	VBROADCASTSD base+56(FP), Y1
-	VBROADCASTSD tilt+64(FP), Y2
+	VBROADCASTSD slope+64(FP), Y2
 	VBROADCASTSD clip+72(FP), Y3
 	MOVQ         term_len+32(FP), DX
 	CMPQ         DX, $0x00000004
@@ -58,14 +58,14 @@ DATA laneMasks<>+24(SB)/8, $-1
 DATA laneMasks<>+56(SB)/8, $+0
 GLOBL laneMasks<>(SB), RODATA|NOPTR, $64
 
-// func accumulateMaxAVX512(aggregate []float64, term []float64, scale float64, base float64, tilt float64, clip float64)
+// func accumulateMaxAVX512(aggregate []float64, term []float64, scale float64, base float64, slope float64, clip float64)
 // Requires: AVX, AVX512F, BMI2
 TEXT ·accumulateMaxAVX512(SB), NOSPLIT, $0-80
 	MOVQ         aggregate_base+0(FP), AX
 	MOVQ         term_base+24(FP), CX
 	VBROADCASTSD scale+48(FP), Z0
 	VBROADCASTSD base+56(FP), Z1
-	VBROADCASTSD tilt+64(FP), Z2
+	VBROADCASTSD slope+64(FP), Z2
 	VBROADCASTSD clip+72(FP), Z3
 	MOVQ         term_len+32(FP), DX
 	CMPQ         DX, $0x00000008
@@ -107,7 +107,7 @@ swept6:
 	VZEROUPPER
 	RET
 
-// func accumulateSumAVX2(aggregate []float64, term []float64, scale float64, base float64, tilt float64, clip float64, above float64, one float64, below float64, top float64)
+// func accumulateSumAVX2(aggregate []float64, term []float64, scale float64, base float64, slope float64, clip float64, above float64, one float64, below float64, top float64)
 // Requires: AVX, FMA3
 TEXT ·accumulateSumAVX2(SB), NOSPLIT, $0-112
 	VBROADCASTSD above+80(FP), Y0
@@ -118,7 +118,7 @@ TEXT ·accumulateSumAVX2(SB), NOSPLIT, $0-112
 	MOVQ         term_base+24(FP), CX
 	VBROADCASTSD scale+48(FP), Y4
 	VBROADCASTSD base+56(FP), Y5
-	VBROADCASTSD tilt+64(FP), Y6
+	VBROADCASTSD slope+64(FP), Y6
 	VBROADCASTSD clip+72(FP), Y7
 	MOVQ         term_len+32(FP), DX
 	CMPQ         DX, $0x00000004
@@ -172,7 +172,7 @@ swept9:
 	VZEROUPPER
 	RET
 
-// func accumulateSumAVX512(aggregate []float64, term []float64, scale float64, base float64, tilt float64, clip float64, above float64, one float64, below float64, top float64)
+// func accumulateSumAVX512(aggregate []float64, term []float64, scale float64, base float64, slope float64, clip float64, above float64, one float64, below float64, top float64)
 // Requires: AVX, AVX512F, BMI2
 TEXT ·accumulateSumAVX512(SB), NOSPLIT, $0-112
 	VBROADCASTSD above+80(FP), Z0
@@ -183,7 +183,7 @@ TEXT ·accumulateSumAVX512(SB), NOSPLIT, $0-112
 	MOVQ         term_base+24(FP), CX
 	VBROADCASTSD scale+48(FP), Z4
 	VBROADCASTSD base+56(FP), Z5
-	VBROADCASTSD tilt+64(FP), Z6
+	VBROADCASTSD slope+64(FP), Z6
 	VBROADCASTSD clip+72(FP), Z7
 	MOVQ         term_len+32(FP), DX
 	CMPQ         DX, $0x00000008

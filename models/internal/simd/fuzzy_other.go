@@ -4,10 +4,10 @@
 
 package simd
 
-func accumulateMax(aggregate, term []float64, scale, base, tilt, clip float64) {
-	accumulateMaxPortable(aggregate, term, scale, base, tilt, clip)
+func accumulateMax(aggregate, term []float64, scale, base, slope, clip float64) {
+	accumulateMaxPortable(aggregate, term, scale, base, slope, clip)
 }
 
-func accumulateSum(aggregate, term []float64, scale, base, tilt, clip, above, one, below, top float64) {
-	accumulateSumPortable(aggregate, term, scale, base, tilt, clip, above, one, below, top)
+func accumulateSum(aggregate, term []float64, scale, base, slope, clip, above, one, below, top float64) {
+	accumulateSumPortable(aggregate, term, scale, base, slope, clip, above, one, below, top)
 }

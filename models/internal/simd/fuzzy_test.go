@@ -16,7 +16,7 @@ func TestAccumulation(t *testing.T) {
 			for i := range term {
 				term[i] = float64(i) / 20
 			}
-			summed, activation := slices.Clone(greatest), simd.Activation{Scale: 0.8, Base: 1.2, Tilt: -0.2, Clip: 0.7}
+			summed, activation := slices.Clone(greatest), simd.Activation{Scale: 0.8, Base: 1.2, Slope: -0.2, Clip: 0.7}
 			simd.AccumulateMax(greatest, term, activation)
 			simd.AccumulateSum(summed, term, activation, simd.Union{Above: -1, Below: 0.5, Top: 0.7})
 			for i, y := range append(term, 0) {

@@ -11,19 +11,19 @@ import (
 func main() {
 	kernel.Generate("fuzzy",
 		kernel.Kernel{Name: "accumulateMax", Body: accumulateMax,
-			Signature: "func(aggregate, term []float64, scale, base, tilt, clip float64)"},
+			Signature: "func(aggregate, term []float64, scale, base, slope, clip float64)"},
 		kernel.Kernel{Name: "accumulateSum", Body: accumulateSum,
-			Signature: "func(aggregate, term []float64, scale, base, tilt, clip, above, one, below, top float64)"},
+			Signature: "func(aggregate, term []float64, scale, base, slope, clip, above, one, below, top float64)"},
 	)
 }
 
 // sweep hands accumulate each part of the heights so far, to change, and of the activated term.
 func sweep(v kernel.Vec, accumulate func(height, activated reg.VecVirtual)) {
 	aggregate, term := kernel.Base("aggregate"), kernel.Base("term")
-	scale, base, tilt, clip := v.Scalar("scale"), v.Scalar("base"), v.Scalar("tilt"), v.Scalar("clip")
+	scale, base, slope, clip := v.Scalar("scale"), v.Scalar("base"), v.Scalar("slope"), v.Scalar("clip")
 	v.Sweep(kernel.Len("term"), 1, []reg.Register{aggregate, term}, func(part kernel.Part) {
 		y, divisor, height := part.Load(term), v.Load(base), part.Load(aggregate)
-		v.MulAdd(y, tilt, divisor)
+		v.MulAdd(y, slope, divisor)
 		v.Mul(y, scale, y)
 		build.VDIVPD(divisor, y, y)
 		build.VMINPD(clip, y, y)
