@@ -68,13 +68,13 @@ func inBackground[T any](conn *bridge.Conn, model string, work func(context.Cont
 
 // interruptPoll asks whether the host wants the statement stopped. Any statement fails once the connection is
 // interrupted, and older SQLites have no other way to ask. This one takes some 20,000 steps, which SQLite counts
-// across its runs, so that the host's progress handler is called too.
+// across its runs as long as none is stepped to its end, so that the host's progress handler is called too.
 type interruptPoll struct{ *bridge.Stmt }
 
 func (p *interruptPoll) run(conn *bridge.Conn) (err error) {
 	if p.Stmt == nil {
 		const steps = `WITH n(i) AS MATERIALIZED (VALUES (0), (1), (2), (3), (4), (5), (6), (7))
-SELECT 1 FROM n AS a, n AS b, n AS c, n AS d WHERE a.i + b.i + c.i + d.i < 0`
+SELECT count(*) FROM n AS a, n AS b, n AS c, n AS d WHERE a.i + b.i + c.i + d.i < 0`
 		if p.Stmt, _, err = conn.Prepare(steps); err != nil {
 			return err
 		}
