@@ -38,7 +38,7 @@ func (p *parser) ruleBlock() {
 	}
 }
 
-// dual is the operator that a block gets if it states only the other one.
+// dual is the operator that a block gets if it states only the other one. jFuzzyLogic has one odd pair.
 func (p *parser) dual(stated rules.Norm) rules.Norm {
 	switch {
 	case p.Dialect == Standard && stated == rules.HamacherProduct:

@@ -56,9 +56,9 @@ func (f *Forest) Walk(row []Input, reached []uint32, strengths []float64) (count
 func walkPortable(splits []Split, row []Input, tables []uint8, reached []uint32, strengths []float64, end int) (int, float64) {
 	sum := 0.0
 	// A child is always written, and the next overwrites it unless it is a split that the row reaches.
-	add := func(child uint32, strength float64) {
+	add := func(child uint32, strength float64) int {
 		reached[end], strengths[end] = child, strength
-		end += int(min(uint64(child), math.Float64bits(strength), 1))
+		return int(min(uint64(child), math.Float64bits(strength), 1))
 	}
 	for i := 0; i < end; i++ {
 		s, whole := &splits[reached[i]], strengths[i]
@@ -69,8 +69,8 @@ func walkPortable(splits []Split, row []Input, tables []uint8, reached []uint32,
 		}
 		left := float64(whole * degree)
 		strengths[i], sum = left, sum+left*s.Weight
-		add(s.Left, left)
-		add(s.Right, whole-left)
+		end += add(s.Left, left)
+		end += add(s.Right, whole-left)
 	}
 	return end, sum
 }
