@@ -19,13 +19,21 @@ func iso(d dates.Date) string {
 	return string(text[:len(text)-len("Z")])
 }
 
-// serialDate reads a spreadsheet's count of days.
-func serialDate(days float64) (dates.Date, bool) {
-	// Spreadsheets count a 29 February 1900, so earlier numbers are off by a day.
-	const march1900, year2200 = 61, 109575
-	if days < march1900 || days >= year2200 {
-		return dates.Date{}, false
+// SpreadsheetTime reads a spreadsheet's count of days, rounded to a unit. Those from early Macs count from 1904.
+func SpreadsheetTime(days float64, is1904 bool, unit time.Duration) time.Time {
+	const daysTo1904, march1900 = 1462, 61
+	if is1904 {
+		days += daysTo1904
+	} else if days < march1900 { // Spreadsheets count a 29 February 1900.
+		days++
 	}
-	seconds := int(math.Round(days * 24 * 60 * 60))
-	return dates.Date{Time: time.Date(1899, 12, 30, 0, 0, seconds, 0, time.UTC), HasClock: days != math.Trunc(days)}, true
+	whole, fraction := math.Modf(days)
+	return time.Date(1899, 12, 30+int(whole), 0, 0, 0, 0, time.UTC).Add(time.Duration(fraction * float64(24*time.Hour)).Round(unit))
+}
+
+// serialDate reads a number as a spreadsheet's count of days, if that gives a likely date.
+func serialDate(days float64) (dates.Date, bool) {
+	const march1900, year2200 = 61, 109575
+	date := dates.Date{Time: SpreadsheetTime(days, false, time.Second), HasClock: days != math.Trunc(days)}
+	return date, days >= march1900 && days < year2200
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/fmsql/fmsql/loaders/internal/cells"
 	"github.com/fmsql/fmsql/value"
 )
 
@@ -79,23 +80,17 @@ func (f numberFormat) append(dst, stored []byte, is1904 bool) []byte {
 }
 
 func (f numberFormat) appendTime(dst []byte, days float64, is1904 bool) []byte {
-	const day = 24 * 60 * 60 * 1000
-	milliseconds := 1000 * int64(math.Round(days*day/1000))
+	unit := time.Second
 	if f.hasMilliseconds {
-		milliseconds = int64(math.Round(days * day))
+		unit = time.Millisecond
 	}
-	daysTo1970 := int64(25569)
-	if is1904 {
-		daysTo1970 = 24107
-	} else if days < 61 { // Spreadsheets count a 29 February 1900.
-		daysTo1970--
-	}
-	switch at := time.UnixMilli(milliseconds - daysTo1970*day).UTC(); {
+	switch at := cells.SpreadsheetTime(days, is1904, unit); {
 	case f.isDuration:
-		return at.AppendFormat(fmt.Appendf(dst, "%d", milliseconds/(day/24)), ":04:05.999")
+		hours := math.Round(24*days - at.Sub(at.Truncate(time.Hour)).Hours())
+		return at.AppendFormat(fmt.Appendf(dst, "%d", int(hours)), ":04:05.999")
 	case !f.hasDate && days < 1:
 		return at.AppendFormat(dst, "15:04:05.999")
-	case !f.hasClock && milliseconds%day == 0:
+	case !f.hasClock && at.Equal(at.Truncate(24*time.Hour)):
 		return at.AppendFormat(dst, time.DateOnly)
 	default:
 		return at.AppendFormat(dst, timestamp)
