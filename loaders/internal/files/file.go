@@ -18,8 +18,6 @@ import (
 	"golang.org/x/text/transform"
 )
 
-const bufferSize = 64 << 10
-
 // File is one file of a source.
 type File struct {
 	// Name is the path that messages show.
@@ -133,13 +131,13 @@ func (f File) open() (*Stream, error) {
 		return nil, err
 	}
 	stream := &Stream{stored: counter{ReadCloser: raw}}
-	stored := bufio.NewReaderSize(&stream.stored, bufferSize)
+	stored := bufio.NewReader(&stream.stored)
 	content, err := decompress(stored)
 	if err != nil {
 		raw.Close()
 		return nil, explain(err)
 	}
-	stream.buffered = bufio.NewReaderSize(content, bufferSize)
+	stream.buffered = bufio.NewReader(content)
 	stream.text, stream.isPacked = stream.buffered, content != stored
 	return stream, nil
 }

@@ -47,7 +47,7 @@ func (s *Source) spool(ctx context.Context, write func(*bufio.Writer) error) (*i
 
 	// A read from a pipe cannot be cancelled, so it is left to end by itself once the file is closed.
 	done := make(chan error, 1)
-	to := bufio.NewWriterSize(struct{ io.Writer }{file}, bufferSize)
+	to := bufio.NewWriterSize(struct{ io.Writer }{file}, 64<<10)
 	go func() { done <- cmp.Or(write(to), to.Flush()) }()
 	select {
 	case err := <-done:

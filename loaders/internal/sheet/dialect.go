@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/fmsql/fmsql/loaders/internal/cells"
 	"github.com/fmsql/fmsql/loaders/internal/records"
@@ -104,7 +105,7 @@ func (s *Sheet) findDialect(head string) split {
 		}
 		return splitHead(head, dialect, firstLine)
 	}
-	best := s.bestSplit(separator, try)
+	best := bestSplit(head, separator, try)
 	if syntax, ok := sparseSyntax(head, best); ok && separator == "" && s.Format.Native.Separator == "" {
 		best = splitHead(head, records.Dialect{Separator: " ", Syntax: syntax, Newline: newline}, firstLine)
 	}
@@ -122,12 +123,15 @@ func newlineOf(head string) byte {
 	return '\n'
 }
 
-func (s *Sheet) bestSplit(given string, try func(separator string) split) split {
+func bestSplit(head, given string, try func(separator string) split) split {
 	if given != "" {
 		return try(given)
 	}
 	best := try(",")
 	for _, separator := range []string{"::", "|", ";", "\t"} {
+		if !strings.Contains(head, separator) {
+			continue
+		}
 		if other := try(separator); other.beats(best) {
 			best = other
 		}
@@ -172,6 +176,19 @@ func (s split) beats(other split) bool {
 // separator splits the rows too it takes two pairs, as one could be a time of day. The relatives that cannot be read
 // are recognised as well, so that they fail and do not load as text.
 func sparseSyntax(head string, best split) (syntax records.Syntax, ok bool) {
+	match := sparseStart().FindStringSubmatch(head[:min(len(head), 4<<10)])
+	switch {
+	case match == nil || best.width > 1 && match[1] != "":
+		return 0, false
+	case regexp.MustCompile(`(?m)^\d+,\d`).MatchString(head[:min(len(head), 64<<10)]):
+		return records.MultiLabel, true
+	default:
+		return records.LibSVM, true
+	}
+}
+
+// sparseStart captures a pair that stands alone.
+var sparseStart = sync.OnceValue(func() *regexp.Regexp {
 	const (
 		number = `[-+]?[\d.]+(?:[eE][-+]?\d+)?`
 		label  = number + `(?:[,:]` + number + `)*`
@@ -180,18 +197,6 @@ func sparseSyntax(head string, best split) (syntax records.Syntax, ok bool) {
 		// Vowpal Wabbit's namespaces.
 		namespace = ` [^|\n]*\|\w*(?: \w+)* \w+:` + number
 	)
-	pairs := pair
-	if best.width > 1 {
-		pairs += pair
-	}
-	head = head[:min(len(head), 64<<10)]
-	start := `\A(?:\s*(?:#.*|` + label + `)\s*[\r\n])*\s*` + label
-	if !regexp.MustCompile(start + `(?:` + pairs + `|` + triple + triple + `|` + namespace + `)(?:\s|\z)`).
-		MatchString(head[:min(len(head), 4<<10)]) {
-		return 0, false
-	}
-	if regexp.MustCompile(`(?m)^\d+,\d`).MatchString(head) {
-		return records.MultiLabel, true
-	}
-	return records.LibSVM, true
-}
+	return regexp.MustCompile(`\A(?:\s*(?:#.*|` + label + `)\s*[\r\n])*\s*` + label +
+		`(?:` + pair + pair + `|` + triple + triple + `|` + namespace + `|(` + pair + `))(?:\s|\z)`)
+})

@@ -66,7 +66,7 @@ func TestNarrowTablesWrapTextAndRoundReals(t *testing.T) {
 
 func TestASummaryReadsAsOne(t *testing.T) {
 	summary := `{"family":"fm","task":"ranking","inputs":["a","b"],
-		"roles":{"a":"key","b":"measure","c":"measure","d":"set","e":"key","f":"measure","g":"measure"},
+		"roles":{"a":"categorical","b":"numeric","c":"numeric","d":"set","e":"categorical","f":"numeric","g":"numeric"},
 		"settings":{"factors":8,"rate":0.123456789},
 		"trials":[{"settings":{"factors":4},"value":0.5},{"value":1}],
 		"user_features":{},"notes":["One thing.","And another."]}`
@@ -75,8 +75,8 @@ family    fm
 task      ranking
 inputs    a, b
 roles     set: d
-          key: a, e
-          measure: the other 4 columns
+          categorical: a, e
+          numeric: the other 4 columns
 settings  factors: 8, rate: 0.123457
 trials    settings: (factors: 4), value: 0.5
           value: 1
