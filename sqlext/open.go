@@ -38,7 +38,7 @@ func OpenDriver(own *sqlite3.SQLiteDriver, name string) (*sqlx.DB, error) {
 	case file == "" || file == ":memory:" || file == "file::memory:":
 		uri, err := bridge.SharedMemory()
 		if c.name = uri + "&" + parameters; err == nil {
-			c.keeper, err = own.Open(c.name)
+			c.held, err = own.Open(c.name)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("open %q: %w", name, err)
@@ -57,8 +57,8 @@ func OpenDriver(own *sqlite3.SQLiteDriver, name string) (*sqlx.DB, error) {
 type connector struct {
 	driver *sqlite3.SQLiteDriver
 	name   string
-	// keeper holds a database in memory while the pool has no connection open.
-	keeper driver.Conn
+	// held keeps a database in memory alive while the pool has no connection open.
+	held driver.Conn
 }
 
 func (c *connector) Driver() driver.Driver { return c.driver }
@@ -72,8 +72,8 @@ func (c *connector) Connect(context.Context) (driver.Conn, error) {
 }
 
 func (c *connector) Close() error {
-	if c.keeper == nil {
+	if c.held == nil {
 		return nil
 	}
-	return c.keeper.Close()
+	return c.held.Close()
 }

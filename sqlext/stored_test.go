@@ -116,7 +116,7 @@ func storedForms(db *database) (forms [][]byte) {
 	return forms
 }
 
-// useCrafted gives a stored form a true checksum and, if it then opens, runs every verb. Errors are fine; panics are not.
+// useCrafted gives a stored form a true checksum and, if it then opens, runs every function. Errors are fine; panics are not.
 func (db *database) useCrafted(form []byte) (opened bool) {
 	if form = slices.Clone(form); len(form) >= 24 {
 		binary.LittleEndian.PutUint64(form[16:], uint64(len(form)))

@@ -57,12 +57,12 @@ func (d *Dialect) numberIn(cell string) string {
 		isBoolean, cell, fmt.Sprintf(d.number, cell))
 }
 
-// Numbers adds a step (row_id, input, name, lenient, x, printed, word) that reads some inputs as measures. x is the number
+// Numbers adds a step (row_id, input, name, lenient, x, printed, word) that reads some inputs as numbers. x is the number
 // that a value is or spells, and word is the value if it is text or no number. A missing value has neither, and NaN
 // is missing, as SQLite stores it as NULL.
 func (p *Plan) Numbers(inputs []int) string {
 	trimmed := p.Step("trimmed", "SELECT row_id, input, name, lenient, kind, cell, %s AS bare FROM %s",
-		fmt.Sprintf(p.trim, "cell"), p.cells("measures", inputs, p.cell))
+		fmt.Sprintf(p.trim, "cell"), p.cells("numerics", inputs, p.cell))
 	parsed := p.Step("parsed", "SELECT row_id, input, name, lenient, kind, %s AS word,\n\t  %s AS x\n\tFROM %s",
 		p.asText("cell"), p.numberIn("bare"), trimmed)
 	return p.Step("numbers", `SELECT row_id, input, name, lenient, x, word AS printed,

@@ -17,7 +17,7 @@ const Constant = -1
 // Entries adds a step (row_id, input, code, x) that encodes rows as features.Schema does. The schema is the model's,
 // or a copy with other roles and keys.
 //
-// A known key has its number as the code, and its weight or 1 as x. A measure has the code 0, and x is NULL if it
+// A known key has its number as the code, and its weight or 1 as x. A numeric input has the code 0, and x is NULL if it
 // is missing. Each row also has the input Constant.
 func (p *Plan) Entries(schema features.Schema) string {
 	parts := []string{
@@ -25,8 +25,8 @@ func (p *Plan) Entries(schema features.Schema) string {
 	}
 	var keys []string
 	moments := p.moments(schema)
-	if measures := p.measures(schema, moments); measures != "" {
-		parts = append(parts, measures)
+	if numeric := p.numericEntries(schema, moments); numeric != "" {
+		parts = append(parts, numeric)
 	}
 	inputs := inputsOf(schema, features.Categorical)
 	if moments != "" {

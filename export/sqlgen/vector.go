@@ -33,7 +33,7 @@ func (p *Plan) Vector(entries string, scaling *features.Scaling) string {
 	FROM %s WHERE x <> 0`, scaled)
 }
 
-// bands is the end of a union (row_id, input, feature, tfidf, x) with each measure's band, or "" if none has any.
+// bands is the end of a union (row_id, input, feature, tfidf, x) with each numeric input's band, or "" if none has any.
 func (p *Plan) bands(entries string, scaling *features.Scaling) string {
 	banded := scaling.Columns[len(p.description.Inputs):]
 	if len(banded) == 0 {

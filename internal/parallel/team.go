@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	// patience is how long a thread spins for another before it sleeps.
-	patience = 200 * time.Microsecond
+	// spinTime is how long a thread spins for another before it sleeps.
+	spinTime = 200 * time.Microsecond
 	// stall is a wait for another thread that only a busy machine explains.
 	stall = time.Millisecond
 	// backOff is how many times the length of a stall teams then do without spinning, which bounds what stalls cost.
@@ -21,7 +21,8 @@ var (
 	busyUntil atomic.Int64
 )
 
-// Team runs many short loops in a row. Waking a thread takes longer than such a loop, so its threads stay awake while
+// Team is a set of threads, as in OpenMP, for many short loops in a row.
+// Waking a thread takes longer than such a loop, so its threads stay awake while
 // loops keep coming. On a busy machine spinning uses up their share of the processor, and each loop then waits for a
 // thread that is not running, so there they sleep between loops.
 type Team struct {
@@ -36,8 +37,8 @@ type loop struct {
 	next, done atomic.Int64
 }
 
-// dismissal stands in for a loop once the owner has finished.
-var dismissal = &loop{}
+// stop stands in for a loop once the owner has finished.
+var stop = &loop{}
 
 // Together calls owner with a team of at most so many threads. A panic in any of them is raised again in the caller.
 func Together(threads int, owner func(*Team)) {
@@ -49,19 +50,19 @@ func Together(threads int, owner func(*Team)) {
 			return
 		}
 		defer close(team.wake)
-		defer team.loop.Store(dismissal)
+		defer team.loop.Store(stop)
 		owner(team)
 	})
 }
 
 func (t *Team) help(member int) {
 	var last *loop
-	for idleSince := time.Now(); last != dismissal; {
+	for idleSince := time.Now(); last != stop; {
 		switch current := t.loop.Load(); {
 		case current != last:
 			current.help(member)
 			last, idleSince = current, time.Now()
-		case time.Since(idleSince) > patience:
+		case time.Since(idleSince) > spinTime:
 			<-t.wake
 		default:
 			runtime.Gosched()

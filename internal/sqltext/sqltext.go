@@ -2,7 +2,7 @@
 package sqltext
 
 import (
-	"fmt"
+	"encoding/hex"
 	"strings"
 
 	"github.com/fmsql/fmsql/internal/jsonvalue"
@@ -25,12 +25,15 @@ func Literal(text string) string { return "'" + strings.ReplaceAll(text, "'", "'
 
 // AppendValue spells a cell so that SQLite reads it back with its type.
 func AppendValue(dst []byte, cell value.Value) []byte {
-	switch cell.Kind {
-	case value.Blob:
-		return fmt.Appendf(dst, "x'%x'", cell.Text())
-	case value.Text:
-		return append(dst, Literal(cell.Text())...)
-	default:
+	switch {
+	case cell.Kind == value.Null:
+		return append(dst, "NULL"...)
+	case cell.IsNumber():
 		return jsonvalue.Append(dst, cell)
+	case cell.Kind == value.Blob:
+		return append(hex.AppendEncode(append(dst, "X'"...), []byte(cell.Text())), '\'')
+	case strings.Contains(cell.Text(), "\x00"):
+		return append(AppendValue(append(dst, "CAST("...), value.Bytes(cell.Text())), " AS TEXT)"...)
 	}
+	return append(append(append(dst, '\''), strings.ReplaceAll(cell.Text(), "'", "''")...), '\'')
 }

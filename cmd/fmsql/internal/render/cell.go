@@ -2,13 +2,13 @@ package render
 
 import (
 	"bytes"
-	"encoding/hex"
 	"html"
 	"math"
 	"strconv"
 	"strings"
 
 	"github.com/fmsql/fmsql/internal/jsonvalue"
+	"github.com/fmsql/fmsql/internal/sqltext"
 	"github.com/fmsql/fmsql/value"
 )
 
@@ -104,18 +104,10 @@ func appendJSON(dst []byte, cell value.Value) []byte {
 
 // appendLiteral appends SQL that gives the cell back exactly.
 func appendLiteral(dst []byte, cell value.Value) []byte {
-	switch {
-	case cell.Kind == value.Null:
-		return append(dst, "NULL"...)
-	case cell.IsNumber():
+	if cell.IsNumber() {
 		return appendExact(dst, cell)
-	case cell.Kind == value.Blob:
-		return append(hex.AppendEncode(append(dst, "X'"...), []byte(cell.Text())), '\'')
-	case strings.Contains(cell.Text(), "\x00"):
-		return appendCast(dst, cell.Text())
-	default:
-		return appendQuoted(dst, cell.Text(), "'")
 	}
+	return sqltext.AppendValue(dst, cell)
 }
 
 func appendCast(dst []byte, text string) []byte {

@@ -10,8 +10,8 @@ import (
 	"github.com/fmsql/fmsql/value"
 )
 
-// measures is a query (row_id, input, code, x) that reads a schema's measures, or "" if it has none.
-func (p *Plan) measures(schema features.Schema, moments string) string {
+// numericEntries is a query (row_id, input, code, x) that reads a schema's numeric inputs, or "" if it has none.
+func (p *Plan) numericEntries(schema features.Schema, moments string) string {
 	inputs := inputsOf(schema, features.Numeric)
 	if inputs == nil {
 		return ""
@@ -40,7 +40,7 @@ func (p *Plan) measures(schema features.Schema, moments string) string {
 	    WHEN m.x < r.low - %[1]s * (r.high - r.low) THEN r.low WHEN m.x > r.high + %[1]s * (r.high - r.low) THEN r.high
 	    ELSE m.x END
 	FROM %[2]s AS m JOIN %[3]s AS r ON r.input = m.input`,
-		p.Number(features.Margin), p.Step("measured", "%s", UnionAll(read...)), ranges)
+		p.Number(features.Margin), p.Step("amounts", "%s", UnionAll(read...)), ranges)
 }
 
 // moments adds a step (row_id, input, x) with the Unix time of each input that reads a moment, if there is one.
