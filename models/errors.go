@@ -5,10 +5,10 @@ import (
 	"fmt"
 )
 
-// ErrUnsupported marks a verb that does not apply to a model.
-var ErrUnsupported = errors.New("this verb does not apply")
+// ErrUnsupported marks a function that does not apply to a model.
+var ErrUnsupported = errors.New("this function does not apply")
 
-// Unsupported says that a model cannot do something. The reason names a verb that does apply.
+// Unsupported says that a model cannot do something. The reason names a function that does apply.
 func Unsupported(model Model, reason string) error {
 	d := model.Describe()
 	return fmt.Errorf("%w: this %s model for %s %s", ErrUnsupported, d.Family, d.Task, reason)

@@ -20,8 +20,8 @@ type Forgetter interface {
 	Forget(input int, key int32)
 }
 
-// RowKeeper is a model that keeps some training rows under their ids.
-type RowKeeper interface {
+// RowForgetter is a model that keeps some training rows under their ids.
+type RowForgetter interface {
 	// ForgetRow erases the rows with an id in a column, and reports whether there were any. It changes a copy, as Forget does.
 	ForgetRow(column string, id value.Value) bool
 }
@@ -60,7 +60,7 @@ func forget(model Model, input int, key value.Value) (found bool, err error) {
 		if forgetter, is := part.(Forgetter); is && number != features.Unknown {
 			forgetter.Forget(input, number)
 		}
-		if keeper, is := part.(RowKeeper); is && keeper.ForgetRow(d.Inputs[input].Name, key) {
+		if forgetter, is := part.(RowForgetter); is && forgetter.ForgetRow(d.Inputs[input].Name, key) {
 			found = true
 		}
 	}

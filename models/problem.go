@@ -1,9 +1,6 @@
 package models
 
 import (
-	"cmp"
-
-	"github.com/fmsql/fmsql/internal/parallel"
 	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/value"
 )
@@ -50,33 +47,16 @@ type Problem struct {
 	HeldOut HeldOut
 }
 
-// HeldOut is what a model would predict for some rows of Data if it had not seen them. Intervals and blends rest on that.
-type HeldOut struct {
-	Rows []int32
-	// Predictions has each row's number, or its probability of each label in turn.
-	Predictions []float64
-}
-
-// PredictRows adds to held what a model predicts for some rows of Data.
-func (p *Problem) PredictRows(model Model, rows []int32, held *HeldOut) error {
-	const grain = 128
-	width := max(p.Target.Labels.Len(), 1)
-	predictions, failures := make([]float64, len(rows)*width), make([]error, len(rows)/grain+1)
-	parallel.For(p.Threads, len(rows), grain, func(_, low, high int) {
-		scorer, arguments, failure := model.NewScorer(), make([]value.Value, len(p.Inputs.Arguments())), &failures[low/grain]
-		var result Result
-		for i := low; i < high && *failure == nil; i++ {
-			p.Arguments(int(rows[i]), arguments)
-			*failure = scorer.Score(arguments, WantPrediction, &result)
-			predictions[i*width] = result.Prediction.Float()
-			copy(predictions[i*width:], result.Probabilities)
-		}
-	})
-	if err := cmp.Or(failures...); err != nil {
-		return err
+// Targets has each row's number, or the number of its label.
+func (p *Problem) Targets() []float64 {
+	if p.Classes == nil {
+		return p.Y
 	}
-	held.Rows, held.Predictions = append(held.Rows, rows...), append(held.Predictions, predictions...)
-	return nil
+	targets := make([]float64, len(p.Classes))
+	for row, class := range p.Classes {
+		targets[row] = float64(class)
+	}
+	return targets
 }
 
 // Progress is told how far a stage of long work has come. total is 0 where it is not known.

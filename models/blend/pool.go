@@ -111,13 +111,13 @@ func (p *pool) unpromising() (found []*trial) {
 	pooled := p.losses(p.predict(weights))
 	best := slices.MinFunc(losses, func(a, b []float64) int { return cmp.Compare(floats.Sum(a), floats.Sum(b)) })
 	for i, t := range p.trials {
-		hopeless := weights[i] < leastWeight && validation.Gain(losses[i], best) > clearlyWorse
-		if !hopeless && !t.final && p.problem.Cases() >= fewCases && floats.Sum(losses[i]) > floats.Sum(best) {
+		useless := weights[i] < leastWeight && validation.Gain(losses[i], best) > clearlyWorse
+		if !useless && !t.final && p.problem.Cases() >= fewCases && floats.Sum(losses[i]) > floats.Sum(best) {
 			others := *p
 			others.scores = slices.Delete(slices.Clone(p.scores), i, i+1)
-			hopeless = !(validation.Gain(others.losses(others.predict(others.fit(faintPrior))), pooled) > clearlyBetter)
+			useless = !(validation.Gain(others.losses(others.predict(others.fit(faintPrior))), pooled) > clearlyBetter)
 		}
-		if hopeless {
+		if useless {
 			found = append(found, t)
 		}
 	}

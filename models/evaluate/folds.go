@@ -3,13 +3,11 @@ package evaluate
 import (
 	"math"
 	"slices"
-	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/internal/options"
 	"github.com/fmsql/fmsql/value"
+	"github.com/tidwall/gjson"
 )
 
 // WantsFolds reports whether some options ask for cross-validation, which package train does.
@@ -20,15 +18,9 @@ func WantsFolds(given string) bool {
 // Folds parts the option "folds" from the others.
 func Folds(given string) (folds int, rest string, err error) {
 	const most = 100
-	var others []string
-	for name, option := range gjson.Parse(given).ForEach {
-		if name.Str != "folds" {
-			others = append(others, name.Raw+":"+option.Raw)
-		}
-	}
 	read := options.Checked(models.Setting{Min: 2, Max: most, Whole: true}, func(v value.Value) { folds = int(v.Int()) })
 	err = read("folds", gjson.Get(given, "folds"))
-	return folds, "{" + strings.Join(others, ",") + "}", err
+	return folds, options.Without(given, "folds"), err
 }
 
 // Pool joins the figures of several folds. Counts add up, and a metric is the mean over the folds that give it.

@@ -56,9 +56,9 @@ func (t *test) shuffledLosses(ctx context.Context, shuffles int) ([][]float64, e
 	if err != nil {
 		return nil, err
 	}
-	random, donors := rand.New(rand.NewPCG(1, 0)), make([][]int, shuffles)
-	for i := range donors {
-		donors[i] = random.Perm(len(t.rows))
+	random, permutations := rand.New(rand.NewPCG(1, 0)), make([][]int, shuffles)
+	for i := range permutations {
+		permutations[i] = random.Perm(len(t.rows))
 	}
 	losses := linalg.Vectors(len(t.inputs)+1, len(t.weights))
 	return losses, t.score(ctx, func(i int, s *rowScorer) error {
@@ -68,7 +68,7 @@ func (t *test) shuffledLosses(ctx context.Context, shuffles int) ([][]float64, e
 		}
 		for input, own := range s.inputs {
 			for k := 0; k < shuffles && t.model.Describe().Inputs[input].Role != features.Unused; k++ {
-				if s.inputs[input] = t.inputs[input].At(t.rows[donors[k][i]]); s.inputs[input] == own {
+				if s.inputs[input] = t.inputs[input].At(t.rows[permutations[k][i]]); s.inputs[input] == own {
 					continue
 				}
 				if err := s.score(); err != nil {

@@ -30,7 +30,7 @@ func note(format string, args ...any) Metric {
 	return Metric{Name: "note", Value: nan, Baseline: nan, StdError: nan, Note: fmt.Sprintf(format, args...)}
 }
 
-func measure(name string, ours, baseline metrics.Estimate, baselineName string) Metric {
+func newMetric(name string, ours, baseline metrics.Estimate, baselineName string) Metric {
 	return Metric{
 		Name: name, Value: ours.Value, Baseline: baseline.Value, StdError: ours.StdError(), BaselineName: baselineName,
 		estimate: ours,

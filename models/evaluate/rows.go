@@ -50,7 +50,34 @@ func evaluateRows(ctx context.Context, model models.Model, table *features.Table
 		top, err := t.topK(ctx, recommender)
 		return append(figures, top...), err
 	}
+	if t.isTrainingSet() {
+		figures = append(figures, note(`these look like the rows that the model was trained on, which flatter it; hold some `+
+			`out of training, or pass {"folds":5}`))
+	}
 	return append(figures, count("rows", len(t.rows))), nil
+}
+
+// isTrainingSet reports whether the rows are as many as in training, and give every input the very same histogram.
+func (t *test) isTrainingSet() bool {
+	d, compared := t.model.Describe(), false
+	if d.Rows != len(t.rows) {
+		return false
+	}
+	sample := numeric.Sample(t.rows, features.SampledRows)
+	for i, column := range t.inputs {
+		in, cell := &d.Inputs[i], features.Cell{}
+		counts := make([]float64, len(in.Seen.Shares))
+		for k := 0; k < len(sample) && len(counts) > 0 && in.Encode(column.At(sample[k]), &cell) == nil; k++ {
+			counts[in.Seen.Bin(in.Role, &cell)]++
+		}
+		for bin, count := range counts {
+			if math.Abs(count-float64(in.Seen.Shares[bin])*float64(len(sample))) > 0.5 {
+				return false
+			}
+			compared = compared || (count > 0 && int(count) < len(sample))
+		}
+	}
+	return compared
 }
 
 func newTest(model models.Model, table *features.Table, rows []int32, e evaluation) (*test, error) {
@@ -168,8 +195,8 @@ func (t *test) numbers(ctx context.Context) ([]Metric, error) {
 	})
 	ours := metrics.Regression(truth, predicted, t.weights)
 	return explained([]Metric{
-		measure("rmse", ours.RMSE, baseline.RMSE, "mean"), measure("mae", ours.MAE, baseline.MAE, "mean"),
-		measure("r2", ours.R2, baseline.R2, "mean"),
+		newMetric("rmse", ours.RMSE, baseline.RMSE, "mean"), newMetric("mae", ours.MAE, baseline.MAE, "mean"),
+		newMetric("r2", ours.R2, baseline.R2, "mean"),
 	}, "the target is the same in every row"), err
 }
 
@@ -195,9 +222,9 @@ func (t *test) classes(ctx context.Context) ([]Metric, error) {
 	base := metrics.Classification(classes, func(int) []float64 { return target.Shares }, totals, target.Positive, math.NaN())
 	const name = "majority class"
 	figures := explained([]Metric{
-		measure("accuracy", ours.Accuracy, base.Accuracy, name), measure("auc", ours.AUC, base.AUC, name),
-		measure("logloss", ours.LogLoss, base.LogLoss, name), measure("precision", ours.Precision, base.Precision, name),
-		measure("recall", ours.Recall, base.Recall, name), measure("f1", ours.F1, base.F1, name),
+		newMetric("accuracy", ours.Accuracy, base.Accuracy, name), newMetric("auc", ours.AUC, base.AUC, name),
+		newMetric("logloss", ours.LogLoss, base.LogLoss, name), newMetric("precision", ours.Precision, base.Precision, name),
+		newMetric("recall", ours.Recall, base.Recall, name), newMetric("f1", ours.F1, base.F1, name),
 	}, "the rows have only one of the model's labels, or none")
 	if first := slices.Index(truth, features.Unknown); first >= 0 {
 		unknown := slices.DeleteFunc(truth, func(label int32) bool { return label != features.Unknown })

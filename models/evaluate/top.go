@@ -238,7 +238,7 @@ func (t *topTest) summarize(scores []userScore) (figures []Metric) {
 				best = ranker
 			}
 		}
-		figures = append(figures, measure(fmt.Sprintf("%s@%d", name, t.k), estimates[0], estimates[best], rankers[best]))
+		figures = append(figures, newMetric(fmt.Sprintf("%s@%d", name, t.k), estimates[0], estimates[best], rankers[best]))
 	}
 	return figures
 }

@@ -50,30 +50,23 @@ func (s *Scaling) FitCurves(data *Data, rows []int32, targets [][]float64, mostB
 	}
 }
 
-func (c *ColumnScaling) compress(x float64) float64 {
-	if c.Knee > 0 {
-		return math.Copysign(math.Log(1+math.Abs(x-c.Origin)/c.Knee), x-c.Origin)
-	}
-	return x
-}
-
 // compressSkew may give a numeric input a logarithm. It returns the numbers as the model's line will see them.
 func (c *ColumnScaling) compressSkew(xs []float64, ys [][]float64) []float64 {
 	const skewed = 2
 	if !(math.Abs(stat.Skew(xs, nil)) > skewed) {
 		return xs
 	}
-	median := func(numbers []float64) float64 { return slices.Sorted(slices.Values(numbers))[len(numbers)/2] }
-	compressed, distances := ColumnScaling{Origin: median(xs)}, []float64(nil)
+	median := func(numbers []float64) float64 { return numeric.SortedSample(numbers, len(numbers))[len(numbers)/2] }
+	origin, distances := median(xs), []float64(nil)
 	for _, x := range xs {
-		if x != compressed.Origin {
-			distances = append(distances, math.Abs(x-compressed.Origin))
+		if x != origin {
+			distances = append(distances, math.Abs(x-origin))
 		}
 	}
-	compressed.Knee = median(distances)
+	knee := median(distances)
 	logs, gain := make([]float64, len(xs)), 0.0
 	for i, x := range xs {
-		logs[i] = compressed.compress(x)
+		logs[i] = numeric.SignedLog(x-origin, knee)
 	}
 	for _, y := range ys {
 		gain += math.Abs(stat.Correlation(logs, y, nil)) - math.Abs(stat.Correlation(xs, y, nil))
@@ -82,7 +75,7 @@ func (c *ColumnScaling) compressSkew(xs []float64, ys [][]float64) []float64 {
 		return xs
 	}
 	centre, deviation := numeric.Standard(logs)
-	c.Knee, c.Origin, c.Centre, c.Factor = compressed.Knee, compressed.Origin, centre, 1/deviation
+	c.Knee, c.Origin, c.Centre, c.Factor = knee, origin, centre, 1/deviation
 	c.Mean = c.Origin + math.Copysign(c.Knee*math.Expm1(math.Abs(centre)), centre)
 	return logs
 }

@@ -186,7 +186,7 @@ func (c *ColumnScaling) Append(cell *Cell, dst *linalg.Vector) {
 		if math.IsNaN(x) {
 			x = c.Mean
 		}
-		dst.Add(c.Offset, float32((c.compress(x)-c.Centre)*c.Factor))
+		dst.Add(c.Offset, float32((numeric.SignedLog(x-c.Origin, c.Knee)-c.Centre)*c.Factor))
 	case Set, Bag:
 		c.appendTerms(cell, dst)
 	}

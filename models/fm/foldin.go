@@ -24,7 +24,7 @@ type revision struct {
 	dropped, added ratings
 	// weights are those of the added ratings, or nil if all are 1.
 	weights []float32
-	// partners are the keys of all its ratings afterwards.
+	// partners are the keys of all its ratings afterwards: a user's items, or an item's users.
 	partners []int32
 }
 

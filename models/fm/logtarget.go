@@ -24,23 +24,23 @@ func trainRegression(ctx context.Context, problem *models.Problem) (*machine, er
 	const longTail, fewest = 1, 100
 	scale, solver := linearScale, problem.Given("solver").Text()
 	isOpen := problem.Given("target_scale").IsMissing() && solver != solverALS && solver != solverSGD
-	var piloted models.HeldOut
+	var tried models.HeldOut
 	if isOpen && problem.Target.Low >= 0 && problem.Cases() >= fewest && stat.Skew(problem.Y, nil) > longTail {
 		least := math.Inf(1)
 		for _, candidate := range []string{linearScale, logScale} {
-			held, squares, err := pilot(ctx, problem, candidate)
+			held, squares, err := tryScale(ctx, problem, candidate)
 			if err != nil {
 				return nil, err
 			} else if squares < least {
-				scale, piloted, least = candidate, held, squares
+				scale, tried, least = candidate, held, squares
 			}
 		}
 	}
 	scale = problem.Word("target_scale", scale)
 	m, err := trainOnScale(ctx, problem, scale)
 	if err == nil && problem.HeldOut.Rows == nil && problem.Setting("solver").Text() == solverBayes {
-		if problem.HeldOut = piloted; piloted.Rows == nil {
-			problem.HeldOut, _, err = pilot(ctx, problem, scale)
+		if problem.HeldOut = tried; tried.Rows == nil {
+			problem.HeldOut, _, err = tryScale(ctx, problem, scale)
 		}
 	}
 	return m, err
@@ -81,8 +81,8 @@ func trainOnScale(ctx context.Context, problem *models.Problem, scale string) (*
 	return m, nil
 }
 
-// pilot runs short chains on a sample of the rows, and returns their held-out predictions and squared error.
-func pilot(ctx context.Context, problem *models.Problem, scale string) (held models.HeldOut, squares float64, err error) {
+// tryScale runs short chains on a sample of the rows, and returns their held-out predictions and squared error.
+func tryScale(ctx context.Context, problem *models.Problem, scale string) (held models.HeldOut, squares float64, err error) {
 	const sweeps, enoughHeld, mostHeld, mostFitted = 16, 1000, 2000, 8000
 	for _, split := range problem.Validation().Splits(enoughHeld, mostHeld) {
 		short := problem.Part(numeric.Sample(split.Fit, mostFitted))

@@ -30,18 +30,28 @@ func (t *training) chooseStart(ctx context.Context) error {
 	return err
 }
 
-// pilotLoss is the held-out log loss of a short chain.
-func (t *training) pilotLoss(ctx context.Context, config gibbs.Config) (loss float64, err error) {
-	const sweeps, burnIn = 10, 3
-	weights, held := t.holdOut(2000)
+// runPilot runs a short chain without some rows, and returns its means over those.
+func (t *training) runPilot(ctx context.Context, config gibbs.Config, weights []float32, held []int32, sweeps int) (*monitor, error) {
+	burnIn := (sweeps + 2) / 4
 	chain, monitor := gibbs.New(config, weights), t.newMonitor(held)
 	for sweep := range sweeps {
 		if err := chain.Sweep(ctx, t.mode(sweep, burnIn)); err != nil {
-			return 0, err
+			return nil, err
 		}
-		if t.Progress("choosing a start", sweep+1, sweeps); sweep >= burnIn {
+		if t.Progress("trying pairs", sweep+1, sweeps); sweep >= burnIn {
 			monitor.observe(chain.Heads, true)
 		}
+	}
+	return monitor, nil
+}
+
+// pilotLoss is the held-out log loss of a short chain.
+func (t *training) pilotLoss(ctx context.Context, config gibbs.Config) (loss float64, err error) {
+	const sweeps = 10
+	weights, held := t.holdOut(2000)
+	monitor, err := t.runPilot(ctx, config, weights, held, sweeps)
+	if err != nil {
+		return 0, err
 	}
 	for i, likelihood := range monitor.likelihoods {
 		loss -= monitor.weights[i] * math.Log(likelihood)

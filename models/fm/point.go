@@ -47,8 +47,8 @@ func (t *training) descend(ctx context.Context) ([]*params.Head, error) {
 			start := params.Random(descent.Counts, t.Shape, t.Deviation, t.Config.Seed.At(-1-head))
 			start.Bias, descent.Heads = bias, append(descent.Heads, start)
 		}
-		const hopeless = 4
-		worst := hopeless * monitor.observe(descent.Heads, false)
+		const divergence = 4
+		worst := divergence * monitor.observe(descent.Heads, false)
 		for pass := range passes {
 			if err := descent.Pass(ctx, t.Config.Seed.At(pass)); err != nil {
 				return err

@@ -47,7 +47,7 @@ func trainMachine(ctx context.Context, problem *models.Problem) (*machine, error
 	if solver != solverSGD && t.isGiven("learning_rate") {
 		return nil, fmt.Errorf(`option "learning_rate" is for {"solver":"sgd"}, and the solver is %q`, solver)
 	}
-	heads, err := t.addWords(ctx)
+	heads, err := t.fitWords(ctx)
 	if heads == nil && err == nil {
 		heads, err = t.factorize(ctx, solver)
 	}

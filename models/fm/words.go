@@ -3,20 +3,18 @@ package fm
 import (
 	"context"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/fmsql/fmsql/models/features"
-	"github.com/fmsql/fmsql/models/fm/internal/gibbs"
 	"github.com/fmsql/fmsql/models/fm/internal/params"
 	"github.com/fmsql/fmsql/models/internal/linalg"
 	"github.com/fmsql/fmsql/models/internal/linear"
 	"github.com/fmsql/fmsql/models/internal/simd"
 	"github.com/fmsql/fmsql/value"
+	"gonum.org/v1/gonum/floats"
 )
 
-// addWords settles, on held-out rows, how to weight words. Where the rows are nothing but words and pairs do not
+// fitWords settles, on held-out rows, how to weight words. Where the rows are nothing but words and pairs do not
 // help, it also returns the machine without pairs: sampling would take far longer, and only add noise.
-func (t *training) addWords(ctx context.Context) ([]*params.Head, error) {
+func (t *training) fitWords(ctx context.Context) ([]*params.Head, error) {
 	text, others := linear.TextInputs(t.Inputs, t.Data)
 	if text == nil || t.Catalog != nil || t.isGiven("solver") || t.isGiven("regularization") {
 		return nil, nil
@@ -70,7 +68,7 @@ func (t *training) linearProblem() linear.Problem {
 
 // pairsBeat reports whether a short chain with strong pairs predicts a linear model's first held-out rows better.
 func (t *training) pairsBeat(ctx context.Context, trial *linear.Trial) (bool, error) {
-	const sweeps, burnIn = 16, 4
+	const sweeps = 16
 	rival := *t
 	rival.Problem = t.Part(nil) // whose settings are not recorded
 	rival.arrange()
@@ -79,13 +77,9 @@ func (t *training) pairsBeat(ctx context.Context, trial *linear.Trial) (bool, er
 	}
 	rival.Variances.InitialFactor *= stronger
 	held := trial.Splits[0].Held
-	chain, monitor := gibbs.New(rival.Config, trial.Splits[0].Weights(trial.Weights)), rival.newMonitor(held)
-	for sweep := range sweeps {
-		if err := chain.Sweep(ctx, t.mode(sweep, burnIn)); err != nil {
-			return false, err
-		}
-		monitor.observe(chain.Heads, sweep >= burnIn)
-		t.Progress("trying pairs", sweep+1, sweeps)
+	monitor, err := rival.runPilot(ctx, rival.Config, trial.Splits[0].Weights(trial.Weights), held, sweeps)
+	if err != nil {
+		return false, err
 	}
 	var own [][]float64
 	for _, scores := range trial.Scores {

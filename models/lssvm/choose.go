@@ -36,7 +36,7 @@ func (t *trainer) choose(spaces ...*Space) candidate {
 	if t.kernel.Kind != RBF || best.err != nil || best.space.Scaling.Width < 2 {
 		return best
 	}
-	return t.weighInputs(best)
+	return t.scaleByRelevance(best)
 }
 
 // search finds good hyperparameters for a space.

@@ -33,8 +33,9 @@ func (t *trainer) exemplars(f *fit, slope float64) (e exemplars) {
 	for _, row := range f.support {
 		var name value.Value
 		e.column, name = t.RowName(int(row))
-		e.names, e.targets = append(e.names, name), append(e.targets, t.rawTarget(row))
+		e.names = append(e.names, name)
 	}
+	e.targets = features.Gather(t.Targets(), f.support, 0)
 	e.multipliers = slices.Concat(f.multipliers...)
 	floats.Scale(slope, e.multipliers)
 	return e

@@ -21,7 +21,7 @@ func (m *Model) Forget(input int, key int32) {
 	m.removePoints(func(point int) bool { return slices.Contains(m.Support.Row(point).Indices, feature) })
 }
 
-// ForgetRow implements models.RowKeeper.
+// ForgetRow implements models.RowForgetter.
 func (m *Model) ForgetRow(column string, id value.Value) bool {
 	return strings.EqualFold(column, m.exemplars.column) &&
 		m.removePoints(func(point int) bool { return features.Canonical(m.exemplars.names[point]) == features.Canonical(id) })

@@ -11,9 +11,9 @@ import (
 	"github.com/fmsql/fmsql/models/internal/simd"
 )
 
-// weighInputs scales each input by how steeply the fit depends on it, fits again, and repeats that for as long as it
+// scaleByRelevance scales each input by how steeply the fit depends on it, fits again, and repeats that for as long as it
 // helps. That is a recursive feature machine with a diagonal metric (Radhakrishnan et al. 2022).
-func (t *trainer) weighInputs(plain candidate) candidate {
+func (t *trainer) scaleByRelevance(plain candidate) candidate {
 	const rounds, leastGain = 6, 0.005
 	best, variance := plain, t.variance(plain.space)
 	for round := 0; round < rounds && t.ctx.Err() == nil; round++ {

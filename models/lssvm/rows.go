@@ -104,14 +104,6 @@ func (r *trainingRows) target(row int32, output int) float64 {
 	return -1
 }
 
-// rawTarget is a row's number, or the number of its label.
-func (r *trainingRows) rawTarget(row int32) float64 {
-	if r.Classes == nil {
-		return r.Y[row]
-	}
-	return float64(r.Classes[row])
-}
-
 func (r *trainingRows) targets(rows []int32) [][]float64 {
 	targets := linalg.Vectors(r.outputs, len(rows))
 	for output, list := range targets {

@@ -4,11 +4,11 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/models/internal/linalg"
+	"github.com/fmsql/fmsql/models/internal/numeric"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 )
 
 const (
@@ -39,7 +39,7 @@ func (t *trainer) newSpace(tfidf func(input int) bool) *Space {
 			space.Knees[feature] = knee(values)
 		}
 		for i, v := range values {
-			values[i] = compress(v, float64(space.Knees[feature]))
+			values[i] = numeric.SignedLog(v, float64(space.Knees[feature]))
 		}
 		const rounding = 1e-7
 		if deviation := stat.PopStdDev(values, nil); deviation > rounding || (deviation > 0 && space.Knees[feature] > 0) {

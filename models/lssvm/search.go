@@ -105,7 +105,7 @@ func (t *trainer) withGiven(s hyperparameters) hyperparameters {
 
 // scanSigma tries widths from broad to narrow, because the loss is too flat far from the best one to step there.
 func (t *trainer) scanSigma(solvers solverSet, next hyperparameters) (fits []*fit) {
-	const widths, hopeless = 8, 1.1
+	const widths, farWorse = 8, 1.1
 	if t.given.sigma > 0 {
 		return t.tryAll(solvers, t.withGiven(next))
 	}
@@ -115,7 +115,7 @@ func (t *trainer) scanSigma(solvers solverSet, next hyperparameters) (fits []*fi
 			settings[i], next.sigma = t.withGiven(next), next.sigma/2
 		}
 		for _, f := range t.tryAll(solvers, settings...) {
-			if fits, least = append(fits, f), min(least, f.loss); f.loss > least*hopeless {
+			if fits, least = append(fits, f), min(least, f.loss); f.loss > least*farWorse {
 				return fits
 			}
 		}

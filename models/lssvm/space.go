@@ -7,6 +7,7 @@ import (
 	"github.com/fmsql/fmsql/models/codec"
 	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/models/internal/linalg"
+	"github.com/fmsql/fmsql/models/internal/numeric"
 )
 
 // MaxCoordinate bounds every coordinate, so that no input makes a score overflow.
@@ -57,7 +58,7 @@ func (s *Space) embed(cells []features.Cell, dst *linalg.Vector) {
 }
 
 func (s *Space) coordinate(feature int32, v float64) float32 {
-	v = compress(v, float64(s.Knees[feature])) * float64(s.Scales[feature])
+	v = numeric.SignedLog(v, float64(s.Knees[feature])) * float64(s.Scales[feature])
 	if math.Abs(v) <= MaxCoordinate {
 		return float32(v)
 	}
@@ -72,13 +73,6 @@ func (s *Space) typical(input int) float32 {
 		return 0
 	}
 	return s.coordinate(column.Offset, float64(x.Values[0]))
-}
-
-func compress(v, knee float64) float64 {
-	if knee > 0 {
-		return math.Copysign(math.Log(1+math.Abs(v)/knee), v)
-	}
-	return v
 }
 
 // featureRange returns the range of features that an input takes.

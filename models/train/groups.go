@@ -22,10 +22,10 @@ func (p *plan) groupRows(problem *models.Problem, rows []int32) error {
 	if p.group != nil {
 		problem.Groups = firstRows(p.group, rows)
 	}
-	if firsts := validation.Copies(problem.Data, targetsOf(problem)); firsts != nil {
+	if firsts := validation.Copies(problem.Data, problem.Targets()); firsts != nil {
 		joinCopies(problem, firsts)
 	}
-	targets := targetsOf(problem)
+	targets := problem.Targets()
 	if p.group == nil {
 		problem.Groups = validation.Repeats(problem.Data, targets, problem.Threads)
 	}
@@ -62,18 +62,6 @@ func firstRows(column *features.Column, rows []int32) []int32 {
 		}
 	}
 	return firsts
-}
-
-// targetsOf has each row's number, or the number of its label.
-func targetsOf(p *models.Problem) []float64 {
-	if p.Classes == nil {
-		return p.Y
-	}
-	targets := make([]float64, len(p.Classes))
-	for row, class := range p.Classes {
-		targets[row] = float64(class)
-	}
-	return targets
 }
 
 // joinCopies lets the first of some identical rows in one group stand for them all, with their weight.

@@ -94,7 +94,7 @@ func parseOptions(family *models.Family, text string) (*parsed, error) {
 	if err := readers.Read(o.JSON); err != nil {
 		return nil, err
 	}
-	o.json = withoutResources(text)
+	o.json = options.Without(text, "threads", "memory") // the stored model does not depend on them
 	return o, nil
 }
 
@@ -123,17 +123,6 @@ func (o *parsed) readCandidates(setting models.Setting) func(string, gjson.Resul
 		}
 		return nil
 	}
-}
-
-// withoutResources keeps the threads and the memory out of the stored model, which does not depend on them.
-func withoutResources(options string) string {
-	var members []string
-	for key, given := range gjson.Parse(options).ForEach {
-		if key.Str != "threads" && key.Str != "memory" {
-			members = append(members, key.Raw+":"+given.Raw)
-		}
-	}
-	return "{" + strings.Join(members, ",") + "}"
 }
 
 // combinations lists every way to take one value of each setting.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -117,4 +118,16 @@ func TestAmountsAreMeasures(t *testing.T) {
 		thousands, rest := 1+r.IntN(9), r.IntN(1000)
 		return modeltest.Row{value.String(fmt.Sprintf("$%d,%03d.50", thousands, rest)), value.Float(float64(thousands) + float64(rest)/1000)}
 	}, wantAtMost("rmse", 0.1))
+}
+
+func TestJudgingOnTheTrainingRowsGetsANote(t *testing.T) {
+	once := join{fewest: 1, most: 1}
+	training := patientTable(patients(1, 100, true, once))
+	model := modeltest.Train(t, modeltest.Request(t, fuzzy.Family, training, "y", ""))
+	for table, want := range map[*features.Table]bool{training: true, patientTable(patients(2, 100, true, once)): false} {
+		figures, err := evaluate.Measure(t.Context(), model, table, "")
+		if got := slices.ContainsFunc(figures, func(m evaluate.Metric) bool { return m.Note != "" }); got != want || err != nil {
+			t.Errorf("a note: %v, want %v (%v)", got, want, err)
+		}
+	}
 }

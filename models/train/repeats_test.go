@@ -120,6 +120,18 @@ func TestATenthOfTheRowsRepeatingIsFound(t *testing.T) {
 	}
 }
 
+func TestARareClassMakesNoJoin(t *testing.T) {
+	table := modeltest.Generate(rand.New(rand.NewPCG(1, 1)), 4000, "colour tags price y", func(r *rand.Rand, i int) modeltest.Row {
+		return modeltest.Row{
+			value.String(fmt.Sprint("c", r.IntN(12))), value.String(fmt.Sprintf(`["t%d","u%d"]`, r.IntN(6), r.IntN(20))),
+			value.Float(r.Float64()), value.Bool(i%400 == 0),
+		}
+	})
+	if problem, err := prepared(t, table, ``); err != nil || problem.Cases() != table.Rows {
+		t.Errorf("%d of its rows are cases of their own (%v)", problem.Cases(), err)
+	}
+}
+
 func TestATariffIsNoJoin(t *testing.T) {
 	table := modeltest.Generate(rand.New(rand.NewPCG(1, 1)), 900, "zone size plan noise y", func(r *rand.Rand, _ int) modeltest.Row {
 		zone, size, plan := r.IntN(8), r.IntN(5), r.IntN(3)

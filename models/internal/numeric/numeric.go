@@ -38,3 +38,12 @@ func RoundTo(x, resolution float64) float64 {
 		return math.Round(x/unit)*unit + 0
 	}
 }
+
+// SignedLog is ±ln(1 + |x| / knee), which is about linear up to the knee and draws in a long tail beyond it. Without a
+// knee above zero it is x.
+func SignedLog(x, knee float64) float64 {
+	if knee > 0 {
+		return math.Copysign(math.Log(1+math.Abs(x)/knee), x)
+	}
+	return x
+}

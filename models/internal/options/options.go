@@ -48,6 +48,17 @@ func (readers Readers) Read(text string) error {
 	return nil
 }
 
+// Without returns an object of options without some of them.
+func Without(text string, names ...string) string {
+	var members []string
+	for key, given := range gjson.Parse(text).ForEach {
+		if !slices.Contains(names, key.Str) {
+			members = append(members, key.Raw+":"+given.Raw)
+		}
+	}
+	return "{" + strings.Join(members, ",") + "}"
+}
+
 // MustBe says that an option is of the wrong kind.
 func MustBe(name, kind string, given gjson.Result) error {
 	return fmt.Errorf("option %q must be %s, not %s", name, kind, jsonvalue.Input(given).Quoted())

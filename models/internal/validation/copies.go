@@ -83,10 +83,21 @@ func agreeing(firsts []int32, targets []float64) []int32 {
 			firsts[row] = int32(row)
 		}
 	}
-	if sets < fewestSets || differing >= mostDiffering*repeating {
+	// Where one class has most rows, even rows that are alike by accident seldom differ.
+	if sets < fewestSets || differing >= mostDiffering*repeating*min(1, 2*chanceOfDiffering(targets)) {
 		return nil
 	}
 	return firsts
+}
+
+// chanceOfDiffering is that of two rows' targets.
+func chanceOfDiffering(targets []float64) float64 {
+	counts, equal := map[float64]float64{}, 0.0
+	for _, target := range targets {
+		equal += 2*counts[target] + 1
+		counts[target]++
+	}
+	return 1 - equal/float64(len(targets))/float64(len(targets))
 }
 
 // column is an input, as far as telling rows apart goes. It has either codes or numbers.
