@@ -40,6 +40,8 @@ type leaf struct {
 	buffer [256]parquet.Value
 	ready  []parquet.Value
 	list   []byte
+	fields []string
+	at     int // in fields
 }
 
 type parquetRows struct {
@@ -137,27 +139,40 @@ func (r *parquetRows) Next() (_ []string, err error) {
 		}
 		r.closeGroup()
 		for i, chunk := range r.groups[0].ColumnChunks() {
-			r.leaves[i].chunk, r.leaves[i].ready = parquet.NewColumnChunkValueReader(chunk), nil
+			leaf := r.leaves[i]
+			leaf.chunk, leaf.ready, leaf.at = parquet.NewColumnChunkValueReader(chunk), nil, len(leaf.fields)
 		}
 		r.groupEnd, r.groups = r.count+r.groups[0].NumRows(), r.groups[1:]
 	}
 	for i, leaf := range r.leaves {
-		var cell value.Value
-		if len(leaf.ready) == 0 {
-			err = leaf.fill()
+		if leaf.at == len(leaf.fields) {
+			if err := leaf.encode(&r.encoder); err != nil {
+				return nil, fmt.Errorf("the Parquet file is damaged after row %d: %w", r.count, err)
+			}
 		}
-		if err == nil && leaf.itemLevel > 0 {
-			cell, err = leaf.takeList()
-		} else if err == nil {
-			cell = leaf.take()
-		}
-		if err != nil {
-			return nil, fmt.Errorf("the Parquet file is damaged after row %d: %w", r.count, err)
-		}
-		r.row[i] = r.encoder.Encode(cell)
+		r.row[i] = leaf.fields[leaf.at]
+		leaf.at++
 	}
 	r.count++
 	return r.row, nil
+}
+
+// encode makes the fields of the next rows: one list, or all the single values that are ready.
+func (l *leaf) encode(encoder *records.Encoder) error {
+	if len(l.ready) == 0 {
+		if err := l.fill(); err != nil {
+			return err
+		}
+	}
+	if l.fields, l.at = l.fields[:0], 0; l.itemLevel > 0 {
+		list, err := l.takeList()
+		l.fields = append(l.fields, encoder.Encode(list))
+		return err
+	}
+	for len(l.ready) > 0 {
+		l.fields = append(l.fields, encoder.Encode(l.take()))
+	}
+	return nil
 }
 
 func (l *leaf) fill() error {

@@ -26,23 +26,31 @@ type Encoder struct{ block []byte }
 
 // Encode returns the field for a value.
 func (e *Encoder) Encode(v value.Value) string {
-	text := v.Text()
-	if v.Kind == value.Text {
+	if !v.IsNumber() {
+		return e.encodeText(v.Kind, v.Text())
+	}
+	return e.keep(binary.LittleEndian.AppendUint64(e.start(v.Kind, 8), v.Bits()))
+}
+
+func (e *Encoder) encodeText(kind value.Kind, text string) string {
+	if kind == value.Text {
 		text = trim(text)
 	}
-	if v.Kind == value.Null || v.Kind == value.Text && text == "" {
+	if text == "" && kind != value.Blob {
 		return ""
 	}
-	if size := len(typedMark) + 1 + 8 + len(text); cap(e.block) < size {
+	return e.keep(append(e.start(kind, len(text)), text...))
+}
+
+// start returns the head of a field, with room for so many bytes.
+func (e *Encoder) start(kind value.Kind, size int) []byte {
+	if size += len(typedMark) + 1; cap(e.block) < size {
 		e.block = make([]byte, 0, max(size, blockSize))
 	}
-	field := e.block
-	field = append(field, typedMark[0], typedMark[1], byte(v.Kind))
-	if v.IsNumber() {
-		field = binary.LittleEndian.AppendUint64(field, v.Bits())
-	} else {
-		field = append(field, text...)
-	}
+	return append(e.block, typedMark[0], typedMark[1], byte(kind))
+}
+
+func (e *Encoder) keep(field []byte) string {
 	e.block = field[len(field):]
 	return value.Share(field)
 }
