@@ -1,4 +1,4 @@
-// Package models says what a model is: the contracts between the families and the functions that use their models. It knows no SQL.
+// Package models says what a model is: the contracts between the families and their callers. It knows no SQL.
 package models
 
 import (

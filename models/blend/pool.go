@@ -30,23 +30,23 @@ type pool struct {
 
 func newPool(problem *models.Problem, trials []*trial) *pool {
 	p := &pool{problem: problem, trials: trials, width: max(problem.Target.Labels.Len(), 1)}
-	positions := make([]map[int32]int, len(trials))
+	positions := make([][]int32, len(trials)) // by row: its place among a trial's held-out rows, plus one
 	for i, t := range trials {
-		positions[i] = make(map[int32]int, len(t.held.Rows))
+		positions[i] = make([]int32, problem.Data.Rows)
 		for position, row := range t.held.Rows {
-			positions[i][row] = position
+			positions[i][row] = int32(position + 1)
 		}
 	}
 	const mostScores = 2e6
 	weights := problem.CaseWeights()
 	p.scores = make([][]float64, len(trials))
 	for _, row := range numeric.Sample(trials[0].held.Rows, mostScores/p.width) {
-		if slices.ContainsFunc(positions, func(of map[int32]int) bool { _, held := of[row]; return !held }) {
+		if slices.ContainsFunc(positions, func(of []int32) bool { return of[row] == 0 }) {
 			continue
 		}
 		p.rows, p.weights = append(p.rows, row), append(p.weights, numeric.WeightOf(weights, row))
 		for i, t := range trials {
-			for _, score := range t.held.Predictions[positions[i][row]*p.width:][:p.width] {
+			for _, score := range t.held.Predictions[int(positions[i][row]-1)*p.width:][:p.width] {
 				if problem.Classes != nil {
 					score = math.Log(score + Smoothing)
 				}

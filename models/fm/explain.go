@@ -86,26 +86,19 @@ func (m *machine) partsOf(head *params.Head, row linalg.Vector, inputs []value.V
 	return parts
 }
 
-func totalWeight(reasons []models.Reason) (total float64) {
-	for _, reason := range reasons {
-		total += reason.Weight
-	}
-	return total
-}
-
 // strongest names the largest parts of a score, and joins the others into one that makes up the total.
 func strongest(kind string, parts []float32, total float32, scale float64, name func(int) string) []models.Reason {
 	sizes := make([]float32, len(parts))
 	for i, part := range parts {
 		sizes[i] = max(part, -part)
 	}
-	var reasons []models.Reason
+	reasons, rest := []models.Reason(nil), scale*float64(total)
 	for _, entry := range topk.Select(nil, sizes, namedParts, nil) {
 		i := int(entry.Item)
 		reasons = append(reasons, models.Reason{Kind: kind, Text: name(i), Weight: scale * float64(parts[i])})
+		rest -= scale * float64(parts[i])
 	}
 	if len(parts) > namedParts {
-		rest := scale*float64(total) - totalWeight(reasons)
 		reasons = append(reasons, models.Reason{Kind: kind, Text: "all other " + kind + "s", Weight: rest})
 	}
 	return reasons

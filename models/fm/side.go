@@ -18,8 +18,8 @@ type sideRegression struct {
 	weights *params.Head
 }
 
-// newSideRegression returns one without weights, and its features for some keys. It bands numeric inputs, as a preference does not
-// follow age or year in a line.
+// newSideRegression returns one without weights, and its features for some keys. It bands numeric inputs, as a
+// preference does not follow age or year in a line.
 func newSideRegression(problem *models.Problem, side *features.Side, keys []int32) (*sideRegression, *design.Matrix) {
 	const fewestBands, mostBands, leastInBand = 4, 8, 10
 	scaling, data := fitScaling(problem, side.Schema, side.Data), side.Data.Select(keys)

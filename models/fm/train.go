@@ -17,7 +17,6 @@ import (
 	"github.com/fmsql/fmsql/models/internal/linalg"
 	"github.com/fmsql/fmsql/models/internal/numeric"
 	"github.com/fmsql/fmsql/models/internal/simd"
-	"github.com/fmsql/fmsql/value"
 )
 
 const trainingStage = "training"
@@ -128,7 +127,7 @@ func newTraining(problem *models.Problem) *training {
 	return t
 }
 
-func (t *training) isGiven(setting string) bool { return t.Given(setting).Kind != value.Null }
+func (t *training) isGiven(setting string) bool { return !t.Given(setting).IsMissing() }
 
 // rowWeights returns a copy of the weights that is never nil.
 func (t *training) rowWeights() []float32 {

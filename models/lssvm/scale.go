@@ -1,13 +1,13 @@
 package lssvm
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/models/internal/linalg"
 	"github.com/fmsql/fmsql/models/internal/numeric"
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 )
 
@@ -51,15 +51,7 @@ func (t *trainer) newSpace(tfidf func(input int) bool) *Space {
 
 // variance is the total of a sample's points, or 1 if they are all the same.
 func (t *trainer) variance(space *Space) float64 {
-	points, mean, squares := t.points(space, t.sample(firstRows)), make([]float64, space.Scaling.Width), 0.0
-	for i := range points.Rows() {
-		linalg.Axpy(1/float64(points.Rows()), points.Row(i), mean)
-		squares += points.Row(i).SquaredNorm() / float64(points.Rows())
-	}
-	if variance := squares - floats.Dot(mean, mean); variance > 1e-12*squares {
-		return variance
-	}
-	return 1
+	return cmp.Or(t.points(space, t.sample(firstRows)).Variance(space.Scaling.Width), 1)
 }
 
 // centreOnQuantiles scales a numeric input by quantiles, which no outlier moves. Its zero is where a long tail would begin:

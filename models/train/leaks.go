@@ -9,8 +9,8 @@ import (
 	"github.com/fmsql/fmsql/models/internal/numeric"
 )
 
-// noteLeaks warns of each categorical or numeric input that all but decides the target. Sorted by such an input, neighbours hardly
-// differ in their targets, compared with rows in random order.
+// noteLeaks warns of each categorical or numeric input that all but decides the target. Sorted by such an input,
+// neighbours hardly differ in their targets, compared with rows in random order.
 func noteLeaks(p *models.Problem) {
 	const sampled, fewest, leftOver = 4096, 30, 0.02
 	rows := numeric.SampleRows(p.Data.Rows, sampled)

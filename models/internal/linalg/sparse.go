@@ -1,7 +1,10 @@
 // Package linalg holds the linear algebra that the families share.
 package linalg
 
-import "github.com/fmsql/fmsql/internal/parallel"
+import (
+	"github.com/fmsql/fmsql/internal/parallel"
+	"gonum.org/v1/gonum/floats"
+)
 
 // Vector is a sparse vector with ascending indices.
 type Vector struct {
@@ -78,6 +81,16 @@ func (s *Sparse) Select(rows []int32) *Sparse {
 		selected.Append(s.Row(int(row)))
 	}
 	return selected
+}
+
+// Variance is the total variance of so many columns, or 0 if it is lost in rounding.
+func (s *Sparse) Variance(columns int) float64 {
+	mean, squares := make([]float64, columns), Vector{Values: s.Values}.SquaredNorm()/float64(s.Rows())
+	Axpy(1/float64(s.Rows()), Vector{s.Indices, s.Values}, mean)
+	if variance := squares - floats.Dot(mean, mean); variance > 1e-12*squares {
+		return variance
+	}
+	return 0
 }
 
 // Transpose returns a row for each of so many columns.

@@ -57,12 +57,11 @@ func (t *Trial) residuals(held []int32) (residuals [][]float64) {
 // best of a few widths.
 func (p *Problem) neighbourCorrelation(ctx context.Context, rows *linalg.Sparse, residuals [][]float64) (best float64) {
 	n, columns := rows.Rows(), rows.Transpose(p.Features)
-	norms, mean, tested := make([]float64, n), make([]float64, p.Features), min(n, testedRows)
+	norms, tested := make([]float64, n), min(n, testedRows)
 	for i := range norms {
 		norms[i] = rows.Row(i).SquaredNorm()
-		linalg.Axpy(1/float64(n), rows.Row(i), mean)
 	}
-	variance, rates := stat.Mean(norms, nil)-floats.Dot(mean, mean), []float64{2, 8, 32}
+	variance, rates := rows.Variance(p.Features), []float64{2, 8, 32}
 	smoothed, scratch := linalg.Vectors(len(rates), p.Heads*tested), linalg.Vectors(2*p.Threads, n)
 	parallel.For(p.Threads, tested, 16, func(worker, low, high int) {
 		distances, kernel := scratch[2*worker], scratch[2*worker+1]

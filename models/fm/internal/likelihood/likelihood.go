@@ -36,13 +36,6 @@ type Likelihood interface {
 	Gradient(row int, scores []float32) float64
 }
 
-func (s *Step) weight(row int) float32 {
-	if s.Weights == nil {
-		return 1
-	}
-	return s.Weights[row]
-}
-
 // sum adds up what work returns for ranges of rows, in an order that does not depend on the threads.
 func (s *Step) sum(rows int, work func(low, high int, stream *rng.Stream) float64) (total float64) {
 	const grain = 1024

@@ -6,6 +6,7 @@ import (
 
 	"github.com/fmsql/fmsql/models/fm/internal/rng"
 	"github.com/fmsql/fmsql/models/internal/linalg"
+	"github.com/fmsql/fmsql/models/internal/numeric"
 )
 
 // Logistic is a class. Two classes have one score, the log odds of class 1; more have a score each, under softmax.
@@ -55,7 +56,7 @@ func (l *Logistic) Augment(heads [][]Row, step Step) float32 {
 	}
 	step.sum(len(rows), func(low, high int, stream *rng.Stream) float64 {
 		for i := low; i < high; i++ {
-			weight, others, kappa := float64(step.weight(i)), l.othersScore(heads, step.Head, i), -0.5
+			weight, others, kappa := numeric.WeightOf(step.Weights, int32(i)), l.othersScore(heads, step.Head, i), -0.5
 			if l.Classes[i] == class {
 				kappa = 0.5
 			}

@@ -45,7 +45,7 @@ func (n *Normal) Augment(heads [][]Row, step Step) float32 {
 		n.write(rows, &step)
 		total := 0.0
 		for row := range rows {
-			total += float64(step.weight(row))
+			total += numeric.WeightOf(step.Weights, int32(row))
 		}
 		n.cases = int(total + 0.5)
 	case !step.Random:
@@ -72,7 +72,7 @@ func (n *Normal) Augment(heads [][]Row, step Step) float32 {
 func (n *Normal) write(rows []Row, step *Step) {
 	step.sum(len(rows), func(low, high int, _ *rng.Stream) float64 {
 		for i := low; i < high; i++ {
-			weight := step.weight(i)
+			weight := float32(numeric.WeightOf(step.Weights, int32(i)))
 			if n.owners != nil {
 				weight *= n.Relative[n.owners[0][i]] * n.Relative[n.owners[1][i]]
 			}
