@@ -8,6 +8,7 @@ import (
 )
 
 func TestLoadableLibraryInTheSQLiteShell(t *testing.T) {
+	t.Parallel()
 	library := filepath.Join(t.TempDir(), "fmsql.so")
 	if output, err := exec.Command("make", "-C", "..", "extension", "LIBRARY="+library).CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
@@ -44,7 +45,7 @@ func TestLoadableLibraryInTheSQLiteShell(t *testing.T) {
 	}
 
 	// Only C can set a progress handler, which the shell does here.
-	if output, _ := shell(".progress 100000 --quiet --limit 20\n" + endlessTraining + ";"); !strings.Contains(output, "interrupted") {
+	if output, _ := shell(".progress 100000 --quiet --limit 5\n" + endlessTraining + ";"); !strings.Contains(output, "interrupted") {
 		t.Errorf("a progress handler did not stop training: %s", output)
 	}
 

@@ -84,6 +84,7 @@ func newRating(model string, user int) string {
 }
 
 func TestManyConnectionsSeeWholeModels(t *testing.T) {
+	t.Parallel()
 	for _, mode := range []string{"WAL", "DELETE"} {
 		t.Run(mode, func(t *testing.T) { scoreWhileWriting(t, mode) })
 	}
@@ -166,6 +167,7 @@ func TestConnectionsShareOneCopy(t *testing.T) {
 var killings = flag.Int("kills", 200, "how many times each test kills a writer")
 
 func TestKilledWritersLeaveTheOldStateOrTheNew(t *testing.T) {
+	t.Parallel()
 	kills := *killings
 	random := rand.New(rand.NewPCG(1, 2))
 	db := cinema(t)
@@ -214,6 +216,7 @@ func TestKilledWritersLeaveTheOldStateOrTheNew(t *testing.T) {
 
 // Each event is noted in a table in the same transaction, and each version that goes live gets those that it lacks.
 func TestKillsLoseNoCommittedEvent(t *testing.T) {
+	t.Parallel()
 	random, db := rand.New(rand.NewPCG(3, 4)), cinema(t)
 	db.exec(`CREATE TABLE events(user_id INTEGER PRIMARY KEY AUTOINCREMENT, movie_id DEFAULT 3, rating DEFAULT 5);
 		INSERT INTO events(user_id) VALUES (1000); SELECT ml_update('taste', 'events');

@@ -99,18 +99,19 @@ func (s *scan) matchAffinities(declared affinities, mayRestart bool) error {
 // checkMismatch fails if a key of the batch could compare wrongly, or be converted, for having the other affinity.
 func (s *scan) checkMismatch() error {
 	columns := s.mismatched.numeric | s.mismatched.text
-	for at := 0; columns != 0 && !s.harmless && at < len(s.batch.cells); at++ {
+	for at := 0; columns != 0 && s.harmless != s.mismatched && at < len(s.batch.cells); at++ {
 		column, cell := at%len(s.table.Columns), &s.batch.cells[at]
 		// Text that sorts after every spelling of a number compares the same under either affinity.
 		isWord := cell.kind == C.FMSQL_TEXT && cell.size > 0 && s.batch.text[cell.text] > '9'
 		if columns>>column&1 == 0 || isWord || cell.kind == C.FMSQL_NULL {
 			continue
 		}
-		if s.harmless = s.table.compilesAlike(s.declared, overlay(s.declared, s.mismatched)); !s.harmless {
+		if !s.table.compilesAlike(s.declared, overlay(s.declared, s.mismatched)) {
 			return fmt.Errorf("the statement was compiled for keys of another type, as where it meets models with numeric "+
 				"keys and with text keys; call the function outside any view or trigger, and read each model's keys as "+
 				"CAST(%s AS NUMERIC) or CAST(%[1]s AS TEXT)", ColumnName(s.table.Columns[column]))
 		}
+		s.harmless = s.mismatched
 	}
 	return nil
 }
@@ -119,7 +120,10 @@ func (s *scan) checkMismatch() error {
 // a function only some comparisons, and NOT IN is not among them.
 func (t *boundTable) compilesAlike(a, b affinities) bool {
 	_, own, err := t.conn.explain("SELECT 1 FROM " + t.Name)
-	for stmt := C.fmsql_next_running(t.conn.db, nil); stmt != nil && err == nil; stmt = C.fmsql_next_running(t.conn.db, stmt) {
+	if err != nil || len(own) != 1 {
+		return false
+	}
+	for stmt := C.fmsql_next_running(t.conn.db, nil); stmt != nil; stmt = C.fmsql_next_running(t.conn.db, stmt) {
 		sql := C.GoString(C.fmsql_sql(stmt))
 		first, opened, firstErr := t.conn.explain(t.withAffinities(sql, a))
 		second, _, secondErr := t.conn.explain(t.withAffinities(sql, b))
@@ -128,7 +132,7 @@ func (t *boundTable) compilesAlike(a, b affinities) bool {
 			return false
 		}
 	}
-	return err == nil
+	return true
 }
 
 // withAffinities has a statement call a copy of the function. To declare the function itself anew would abort the running

@@ -26,10 +26,9 @@ type scan struct {
 	batch   packed
 	size    int
 	first   value.Value // the first argument of the last start, which names the model
-	// mismatched are the columns whose keys call for the opposite of what the statement has declared, and harmless says
-	// that it does not depend on that.
-	declared, mismatched affinities
-	harmless             bool
+	// mismatched are the columns whose keys call for the opposite of what the statement has declared. harmless is a
+	// mismatch that it is known not to depend on.
+	declared, mismatched, harmless affinities
 }
 
 //export fmsqlOpen
