@@ -79,18 +79,18 @@ func TestTwoTypesOfKeyInOneStatementAreRightOrAnError(t *testing.T) {
 		db.exec(fmt.Sprintf("CREATE TABLE all_%s AS SELECT item FROM ml_recommend('%[1]s', NULL)", model))
 	}
 	for range 150 {
-		var ours, real []string
+		var ours, stored []string
 		for _, model := range random.Perm(len(models))[:2] {
 			query := "SELECT * FROM (" + randomQuery(random) + ")"
 			ours = append(ours, fmt.Sprintf(query, "ml_recommend('"+models[model]+"', NULL)", "item"))
-			real = append(real, fmt.Sprintf(query, "all_"+models[model], "item"))
+			stored = append(stored, fmt.Sprintf(query, "all_"+models[model], "item"))
 		}
 		query := strings.Join(ours, " UNION ALL ") + " ORDER BY 1, 2"
 		if db.Exec(query) != nil {
 			db.fails(query, "CAST(item AS")
 			continue
 		}
-		db.want(query, db.rows(strings.Join(real, " UNION ALL ")+" ORDER BY 1, 2")...)
+		db.want(query, db.rows(strings.Join(stored, " UNION ALL ")+" ORDER BY 1, 2")...)
 		answered++
 	}
 	if answered < 75 {

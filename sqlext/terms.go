@@ -42,7 +42,8 @@ func countTerms(_ *bridge.Call, args []value.Value) (value.Value, error) {
 	default:
 		counts = buffers.Words(args[0].String())
 	}
-	object := append(buffers.object[:0], '{')
+	object := buffers.object[:0]
+	object = append(object, '{')
 	for i, count := range counts {
 		if i > 0 {
 			object = append(object, ',')
