@@ -158,6 +158,7 @@ func TestWorkbookWithSeveralSheets(t *testing.T) {
 	db := open(t)
 	db.refuses(book, table.Options{}, `["Sheet1" "Notes"]; choose one with --sheet`)
 	db.refuses(book, table.Options{Sheet: "Note"}, `did you mean "Notes"`)
+	db.refuses(book, table.Options{Sheet: "notes", Options: loaders.Options{Decimal: "comma"}}, "would misread")
 	db.mustLoadTable(book, table.Options{Sheet: "notes"})
 	db.want("SELECT n FROM t", "5")
 }

@@ -49,7 +49,7 @@ func TestCommandArchive(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	run(t, dir, "tar", "-xzf", pack(t, archive), "--strip-components", "1")
-	holds(t, filepath.Join(dir, "NOTICES"), "Yasuhiro Matsumoto", "parquet-go", "Apache License")
+	holds(t, filepath.Join(dir, "NOTICES"), "Yasuhiro Matsumoto", "excelize", "Apache License")
 	commandWorks(t, filepath.Join(dir, "fmsql"))
 }
 

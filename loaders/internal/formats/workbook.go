@@ -1,159 +1,167 @@
 package formats
 
 import (
-	"archive/zip"
-	"bufio"
-	"cmp"
 	"context"
-	"encoding/xml"
+	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
-	"path"
+	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/xuri/excelize/v2"
 
 	"github.com/fmsql/fmsql/internal/suggest"
 	"github.com/fmsql/fmsql/loaders/internal/files"
 )
 
-// Worksheet is a sheet of an xlsx workbook, as CSV. People lay a sheet out as they do a CSV file, with titles and
-// totals, so it is read as one from there on.
-type Worksheet struct {
-	Name string
-	CSV  files.File
-	// Width is the most cells in a row.
-	Width int
-}
-
-type workbook struct {
-	Properties struct {
-		Is1904 bool `xml:"date1904,attr"`
-	} `xml:"workbookPr"`
-	Sheets []sheetEntry `xml:"sheets>sheet"`
-
-	archive *zip.Reader
-	// parts holds the path of each part by its id, and by its type, such as "styles".
-	parts   map[string]string
-	formats []numberFormat
-	texts   sharedTexts
-	decimal byte // the mark to write numbers with
-}
-
-type sheetEntry struct {
-	Name  string `xml:"name,attr"`
-	State string `xml:"state,attr"`
-	ID    string `xml:"id,attr"`
-}
-
-// OpenWorksheet converts the named sheet, or else the only one that is visible and holds anything.
-func OpenWorksheet(
-	ctx context.Context, source *files.Source, file files.File, name string, decimal byte,
-) (sheet Worksheet, err error) {
-	if file, err = source.Unpack(ctx, file); err != nil {
-		return sheet, err
-	}
+// Worksheet writes a sheet of an xlsx workbook as CSV, and returns its name and the most cells in a row. People lay a
+// sheet out as they do a CSV file, with titles and totals, so it is read as one from there on.
+func Worksheet(ctx context.Context, file files.File, name string, to io.Writer) (_ string, width int, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the workbook is damaged: %v", cause)
+		}
+	}()
 	content, err := file.OpenAt()
 	if err != nil {
-		return sheet, err
+		return "", 0, err
 	}
 	defer content.Close()
-	book := &workbook{parts: map[string]string{}, decimal: decimal}
-	if book.archive, err = files.OpenZip(content.SectionReader); err != nil {
-		return sheet, err
+	if _, err := files.OpenZip(content.SectionReader); err != nil {
+		return "", 0, err
 	}
-	if err := book.readParts(ctx, source); err != nil {
-		return sheet, fmt.Errorf("the workbook is damaged: %w", err)
-	}
-	entry, err := book.choose(name)
+	book, err := excelize.OpenReader(content)
 	if err != nil {
-		return sheet, err
+		return "", 0, fmt.Errorf("the workbook is truncated or damaged: %w", err)
 	}
-	width, lines := 0, 1
-	file, err = source.Temporary(ctx, file.Name, func(to *bufio.Writer) error {
-		return book.eachRow(entry, func(row int, line []byte, cells int) error {
-			for width = max(width, cells); lines < row; lines++ {
-				_ = to.WriteByte('\n') // The error comes again below.
+	defer book.Close()
+	if name, err = chooseSheet(book, name); err != nil {
+		return "", 0, err
+	}
+	if err := usePlainFormats(book); err != nil {
+		return "", 0, err
+	}
+	width, err = writeCSV(ctx, book, name, csv.NewWriter(to))
+	return name, width, err
+}
+
+// chooseSheet returns the named sheet, or else the only one that is visible and holds anything.
+func chooseSheet(book *excelize.File, name string) (string, error) {
+	names := book.GetSheetList()
+	if i := slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, name) }); i >= 0 {
+		return names[i], nil
+	} else if name != "" {
+		return "", fmt.Errorf("it has no sheet %q%s", name, suggest.Hint(name, names))
+	}
+	names = slices.DeleteFunc(names, func(name string) bool {
+		isVisible, _ := book.GetSheetVisible(name)
+		rows, err := book.Rows(name)
+		if err != nil {
+			return false
+		}
+		defer rows.Close()
+		for isVisible && rows.Next() {
+			if cells, _ := rows.Columns(); len(cells) > 0 {
+				return false
 			}
-			_, err := to.Write(line)
-			return err
-		})
+		}
+		return true
 	})
-	if err != nil {
-		return sheet, err
+	switch len(names) {
+	case 0:
+		return "", errors.New("it is empty")
+	case 1:
+		return names[0], nil
+	default:
+		return "", fmt.Errorf("it has the sheets %q; choose one with --sheet", names)
 	}
-	return Worksheet{entry.Name, file, width}, nil
 }
 
-func (b *workbook) readParts(ctx context.Context, source *files.Source) error {
-	var links struct {
-		Relationship []struct {
-			ID     string `xml:"Id,attr"`
-			Type   string `xml:",attr"`
-			Target string `xml:",attr"`
+// usePlainFormats changes the workbook's styles, so that a date reads as ISO 8601 and a number is not rounded.
+func usePlainFormats(book *excelize.File) error {
+	if book.Styles.CellXfs == nil {
+		return nil
+	}
+	const date, dateTime, clock, duration = `yyyy-mm-dd"T"hh:mm:ss`, "yyyy-mm-dd hh:mm:ss", "hh:mm:ss", "[h]:mm:ss"
+	// The numbers of the built-in formats are those of ECMA-376, part 1, 18.8.30.
+	codes := map[int]string{22: "y h", 46: "[h]"}
+	for _, id := range []int{14, 15, 16, 17, 27, 28, 29, 30, 31, 34, 35, 36, 50, 51, 52, 53, 54, 55, 56, 57, 58} {
+		codes[id] = "y"
+	}
+	for _, id := range []int{18, 19, 20, 21, 32, 33, 45, 47} {
+		codes[id] = "h"
+	}
+	if book.Styles.NumFmts != nil {
+		literal := regexp.MustCompile(`"[^"]*"|[\\_*].|\[[^hms][^\]]*\]|\[magenta\]|general`)
+		for _, format := range book.Styles.NumFmts.NumFmt {
+			codes[format.NumFmtID] = literal.ReplaceAllString(strings.ToLower(format.FormatCode), "")
 		}
 	}
-	var styles styleSheet
-	err := cmp.Or(b.read("xl/workbook.xml", func(part io.Reader) error { return xml.NewDecoder(part).Decode(b) }),
-		b.read("xl/_rels/workbook.xml.rels", func(part io.Reader) error { return xml.NewDecoder(part).Decode(&links) }))
-	for _, link := range links.Relationship {
-		target, isAbsolute := strings.CutPrefix(link.Target, "/")
-		if !isAbsolute {
-			target = path.Join("xl", target)
+	styles, ids := len(book.Styles.CellXfs.Xf), map[string]*int{}
+	for _, code := range []string{date, dateTime, clock, duration} {
+		style, err := book.NewStyle(&excelize.Style{CustomNumFmt: &code})
+		if err != nil {
+			return err
 		}
-		b.parts[link.ID], b.parts[path.Base(link.Type)] = target, target
+		ids[code] = book.Styles.CellXfs.Xf[style].NumFmtID
 	}
-	if name := b.parts["styles"]; err == nil && b.find(name) != nil {
-		err = b.read(name, func(part io.Reader) error { return xml.NewDecoder(part).Decode(&styles) })
-		b.formats = styles.formats()
-	}
-	if name := b.parts["sharedStrings"]; err == nil && b.find(name) != nil {
-		err = b.read(name, func(part io.Reader) error { return b.texts.read(ctx, source, newXMLTags(part)) })
-	}
-	return err
-}
-
-func (b *workbook) find(name string) *zip.File {
-	if i := slices.IndexFunc(b.archive.File, func(f *zip.File) bool { return strings.EqualFold(f.Name, name) }); i >= 0 {
-		return b.archive.File[i]
+	for i := range styles {
+		id := &book.Styles.CellXfs.Xf[i].NumFmtID
+		if *id == nil {
+			continue
+		}
+		switch code := codes[**id]; {
+		case strings.ContainsAny(code, "yd") && strings.ContainsAny(code, "hs"):
+			*id = ids[dateTime]
+		case strings.Contains(code, "["):
+			*id = ids[duration]
+		case strings.ContainsAny(code, "hs"):
+			*id = ids[clock]
+		case strings.ContainsAny(code, "ydm"):
+			*id = ids[date]
+		case len(code) < 2 || strings.Trim(code, "0") != "": // 00000 shows the zeros of a code, and stays.
+			*id = new(-1)
+		}
 	}
 	return nil
 }
 
-func (b *workbook) read(name string, use func(io.Reader) error) error {
-	member := b.find(name)
-	if member == nil {
-		return fmt.Errorf("it has no part %q", name)
-	}
-	part, err := member.Open()
+func writeCSV(ctx context.Context, book *excelize.File, name string, out *csv.Writer) (width int, err error) {
+	rows, err := book.Rows(name)
 	if err != nil {
-		return err
+		return 0, err
 	}
-	defer part.Close()
-	return use(part)
-}
-
-var errHasRows = errors.New("the sheet has rows")
-
-func (b *workbook) choose(name string) (sheetEntry, error) {
-	var names []string
-	var filled sheetEntry
-	for _, sheet := range b.Sheets {
-		switch {
-		case strings.EqualFold(sheet.Name, name):
-			return sheet, nil
-		case name != "" || cmp.Or(sheet.State, "visible") == "visible" &&
-			b.eachRow(sheet, func(int, []byte, int) error { return errHasRows }) != nil:
-			names, filled = append(names, sheet.Name), sheet
+	defer rows.Close()
+	// The library rounds a long number to 15 digits, as a spreadsheet shows it. The others come from a second pass.
+	exact, err := book.Rows(name)
+	if err != nil {
+		return 0, err
+	}
+	defer exact.Close()
+	isLong := regexp.MustCompile(`^-?\d(\.\d+)?E\+\d\d$`).MatchString
+	for behind := 1; rows.Next() && ctx.Err() == nil; behind++ {
+		cells, err := rows.Columns()
+		if err != nil {
+			return 0, err
+		}
+		var stored []string
+		for i, cell := range cells {
+			if day, ok := strings.CutSuffix(cell, "T00:00:00"); ok && len(day) == len("2024-01-31") {
+				cells[i] = day
+			} else if strings.Contains(cell, "E+") && isLong(cell) {
+				for ; behind > 0 && exact.Next(); behind-- {
+					stored, _ = exact.Columns(excelize.Options{RawCellValue: true})
+				}
+				cells[i] = stored[i]
+			}
+		}
+		width = max(width, len(cells))
+		if err := out.Write(cells); err != nil {
+			return 0, err
 		}
 	}
-	switch {
-	case name != "":
-		return filled, fmt.Errorf("it has no sheet %q%s", name, suggest.Hint(name, names))
-	case len(names) == 0:
-		return filled, errors.New("it is empty")
-	case len(names) > 1:
-		return filled, fmt.Errorf("it has the sheets %q; choose one with --sheet", names)
-	}
-	return filled, nil
+	out.Flush()
+	return width, errors.Join(rows.Error(), out.Error(), context.Cause(ctx))
 }

@@ -1,7 +1,7 @@
 package sheet
 
 import (
-	"cmp"
+	"bufio"
 	"context"
 	"fmt"
 	"regexp"
@@ -49,17 +49,26 @@ func openFile(ctx context.Context, source *files.Source, file files.File, format
 }
 
 func openWorkbook(ctx context.Context, source *files.Source, file files.File, format Format) (*Sheet, error) {
-	// The flag is for numbers typed as text, so the true numbers are spelled to match.
-	format.Decimal = cmp.Or(format.Decimal, "point")
-	decimal, _ := cells.DecimalMark(format.Decimal)
-	worksheet, err := formats.OpenWorksheet(ctx, source, file, format.Worksheet, decimal)
+	if mark, _ := cells.DecimalMark(format.Decimal); mark == ',' {
+		return nil, fmt.Errorf("read %s: --decimal comma would misread a workbook's true numbers; save the sheet as CSV, "+
+			"or convert its texts to numbers", file.Name)
+	}
+	var name string
+	var width int
+	unpacked, err := source.Unpack(ctx, file)
+	if err == nil {
+		unpacked, err = source.Temporary(ctx, file.Name, func(to *bufio.Writer) (err error) {
+			name, width, err = formats.Worksheet(ctx, unpacked, format.Worksheet, to)
+			return err
+		})
+	}
 	if err != nil {
 		return nil, fmt.Errorf("read %s: %w", file.Name, err)
 	}
-	format.Separator, format.Quotes, format.Encoding = ",", Yes, ""
-	s, err := openText(worksheet.CSV, format, worksheet.Width)
+	format.Separator, format.Quotes, format.Decimal, format.Encoding = ",", Yes, "point", ""
+	s, err := openText(unpacked, format, width)
 	if err == nil {
-		s.worksheet = worksheet.Name
+		s.worksheet = name
 	}
 	return s, err
 }

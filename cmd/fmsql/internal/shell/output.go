@@ -158,12 +158,16 @@ func (s *shell) openWorkbook(name string) (*output, error) {
 	}
 	var text strings.Builder
 	out := newOutput(&text)
-	out.workbook = render.NewWorkbook(file)
+	out.workbook = render.NewWorkbook()
 	out.finish = func(err error) error {
+		defer out.workbook.Close()
 		if text.Len() > 0 && !s.echo && !s.changes {
 			err = cmp.Or(err, fmt.Errorf("write to %s: a workbook takes only the results of queries", name))
 		}
-		return file.Finish(cmp.Or(err, out.workbook.Close()))
+		if err == nil {
+			err = out.workbook.Save(file)
+		}
+		return file.Finish(err)
 	}
 	return out, nil
 }
