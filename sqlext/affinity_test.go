@@ -133,10 +133,14 @@ func TestAStatementThatCannotStartAgainIsRightOrNamesTheCast(t *testing.T) {
 	db.fails(both+"a.item = k AND b.item = k", "CAST(item AS TEXT)")
 	db.fails(both+"a.item > 0 AND b.item NOT IN (SELECT k FROM texts)", "CAST(item AS TEXT)")
 	db.exec("CREATE VIEW codes AS SELECT item FROM ml_recommend('code', NULL)")
-	db.fails("SELECT 1 FROM ml_recommend('whole', 7) AS a, codes WHERE a.item > 0 AND codes.item NOT IN ('3')", "any view")
+	db.fails("SELECT 1 FROM ml_recommend('whole', 7) AS a, codes WHERE a.item > 0 AND codes.item NOT IN ('3')", "CAST(item AS")
+	db.exec(`CREATE TABLE joined(user); CREATE TABLE offers(item); CREATE TRIGGER welcome AFTER INSERT ON joined
+		BEGIN INSERT INTO offers SELECT item FROM ml_recommend('whole', new.user, 2); END;
+		SELECT item FROM ml_recommend('word', 7); BEGIN; INSERT INTO joined VALUES (7), (8); COMMIT`)
+	db.want("SELECT typeof(item), count(*) FROM offers", "integer|4")
 	db.exec("SELECT item FROM ml_recommend('whole', 7); BEGIN")
 	db.fails("CREATE TABLE converted AS SELECT item FROM ml_recommend('code', 7)", "CAST(item AS TEXT)")
-	db.exec("CREATE TABLE copied(item); INSERT INTO copied SELECT item FROM ml_recommend('code', NULL); COMMIT")
+	db.exec("CREATE TABLE copied AS SELECT item FROM ml_recommend('code', NULL); COMMIT") // prepared again
 	db.same("SELECT item FROM copied", "SELECT item FROM codes")
 	db.want(both+"CAST(a.item AS NUMERIC) = k AND CAST(b.item AS TEXT) = k", "4")
 

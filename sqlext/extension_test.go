@@ -44,6 +44,12 @@ func TestLoadableLibraryInTheSQLiteShell(t *testing.T) {
 		db.want(query, strings.Split(output, "\n")...)
 	}
 
+	const mixed = `SELECT 1 FROM ml_predict_rows('taste', 'ratings', 'movie_id') AS a,
+		ml_predict_rows('taste', 'SELECT *, ''007'' AS k FROM ratings', 'k') AS b WHERE a.id > 0 AND b.id NOT IN (7) LIMIT 1`
+	if output, _ := shell(mixed); !strings.Contains(output, "CAST(id AS TEXT)") {
+		t.Errorf("two types of key gave %s", output)
+	}
+
 	// Only C can set a progress handler, which the shell does here.
 	if output, _ := shell(".progress 100000 --quiet --limit 5\n" + endlessTraining + ";"); !strings.Contains(output, "interrupted") {
 		t.Errorf("a progress handler did not stop training: %s", output)

@@ -141,3 +141,11 @@ func TestJSONInABlobIsThatJSON(t *testing.T) {
 		`SELECT * FROM ml_explain('text', '[1,["ham"]]')`)
 	db.fails("SELECT ml_score('text', 1, x'0102')", `input "tags"`, "blob of 2 bytes")
 }
+
+func TestExplainedRowsAreThoseOfEachRowInOrder(t *testing.T) {
+	db := cinema(t)
+	db.exec(`CREATE TABLE cases AS SELECT user_id * 0.5 AS a, movie_id * 0.5 AS b, rating + 0.5 AS y FROM ratings LIMIT 300;
+		SELECT lssvm_train('m', 'cases', 'y', '{"task":"regression","gamma":1,"sigma":1}')`)
+	db.same("SELECT id, kind, reason, weight FROM ml_explain_rows('m', 'cases')",
+		"SELECT c.rowid, kind, reason, weight FROM cases AS c CROSS JOIN ml_explain('m', json_array(a, b))")
+}

@@ -4,6 +4,7 @@ package bridge
 import "C"
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -89,8 +90,8 @@ func (s *scan) matchAffinities(declared affinities, mayRestart bool) error {
 	if !mayRestart || overlay(declared, found) == declared || t.restarted && s.mismatched.text != 0 {
 		return nil
 	}
-	t.affinities, t.restarting, t.restarted = overlay(t.affinities, found), true, true
-	if err := t.conn.check(t.register()); err != nil {
+	t.restarting, t.restarted = true, true
+	if err := t.declare(overlay(t.affinities, found)); err != nil {
 		return err
 	}
 	return &Error{Code: schemaChanged, Message: "the type of its keys has changed; prepare the statement again"}
@@ -98,45 +99,58 @@ func (s *scan) matchAffinities(declared affinities, mayRestart bool) error {
 
 // checkMismatch fails if a key of the batch could compare wrongly, or be converted, for having the other affinity.
 func (s *scan) checkMismatch() error {
-	columns := s.mismatched.numeric | s.mismatched.text
-	for at := 0; columns != 0 && s.harmless != s.mismatched && at < len(s.batch.cells); at++ {
-		column, cell := at%len(s.table.Columns), &s.batch.cells[at]
+	t, columns := s.table, s.mismatched.numeric|s.mismatched.text
+	for at := 0; columns != 0 && s.plan.harmless != s.mismatched && at < len(s.batch.cells); at++ {
+		column, cell := at%len(t.Columns), &s.batch.cells[at]
 		// Text that sorts after every spelling of a number compares the same under either affinity.
 		isWord := cell.kind == C.FMSQL_TEXT && cell.size > 0 && s.batch.text[cell.text] > '9'
 		if columns>>column&1 == 0 || isWord || cell.kind == C.FMSQL_NULL {
 			continue
 		}
-		if !s.table.compilesAlike(s.declared, overlay(s.declared, s.mismatched)) {
-			return fmt.Errorf("the statement was compiled for keys of another type, as where it meets models with numeric "+
-				"keys and with text keys; call the function outside any view or trigger, and read each model's keys as "+
-				"CAST(%s AS NUMERIC) or CAST(%[1]s AS TEXT)", ColumnName(s.table.Columns[column]))
+		// SQLite shows a function only some comparisons, and NOT IN is not among them, so the programs are compared.
+		wanted := overlay(s.declared, s.mismatched)
+		if now := t.programs(s.declared); now != nil && slices.Equal(now, t.programs(wanted)) {
+			s.plan.harmless = s.mismatched
+			break
 		}
-		s.harmless = s.mismatched
+		return cmp.Or(t.declare(wanted), fmt.Errorf("the statement was compiled for keys of another type; prepare it again "+
+			"or, if it meets models with numeric keys and with text keys, read each one's as CAST(%s AS NUMERIC) or "+
+			"CAST(%[1]s AS TEXT)", ColumnName(t.Columns[column])))
 	}
 	return nil
 }
 
-// compilesAlike reports whether every running statement has the same program under two sets of affinities. SQLite shows
-// a function only some comparisons, and NOT IN is not among them.
-func (t *boundTable) compilesAlike(a, b affinities) bool {
-	_, own, err := t.conn.explain("SELECT 1 FROM " + t.Name)
-	if err != nil || len(own) != 1 {
-		return false
-	}
-	for stmt := C.fmsql_next_running(t.conn.db, nil); stmt != nil; stmt = C.fmsql_next_running(t.conn.db, stmt) {
-		sql := C.GoString(C.fmsql_sql(stmt))
-		first, opened, firstErr := t.conn.explain(t.withAffinities(sql, a))
-		second, _, secondErr := t.conn.explain(t.withAffinities(sql, b))
-		// A call in a view or a trigger still opens the function itself.
-		if firstErr != nil || secondErr != nil || !slices.Equal(first, second) || slices.Contains(opened, own[0]) {
-			return false
-		}
-	}
-	return true
+func (t *boundTable) declare(a affinities) error {
+	t.affinities = a
+	return t.conn.check(t.register())
 }
 
-// withAffinities has a statement call a copy of the function. To declare the function itself anew would abort the running
-// statements of an older SQLite.
+// programs lists those that the running statements would have under some affinities, or nil if it cannot tell.
+//
+// To declare a function anew aborts the running statements of an older SQLite. There they are given a copy of it, which
+// a view or a trigger does not call.
+func (t *boundTable) programs(a affinities) (all []string) {
+	const knownToGoOn = 3054000
+	usesCopy := C.fmsql_version() < knownToGoOn
+	if !usesCopy && t.declare(a) != nil {
+		return nil
+	}
+	_, own, _ := t.conn.explain("SELECT 1 FROM " + t.Name)
+	for stmt := C.fmsql_next_running(t.conn.db, nil); stmt != nil; stmt = C.fmsql_next_running(t.conn.db, stmt) {
+		sql := C.GoString(C.fmsql_sql(stmt))
+		if usesCopy {
+			sql = t.withAffinities(sql, a)
+		}
+		program, opened, err := t.conn.explain(sql)
+		if err != nil || len(own) != 1 || usesCopy && slices.Contains(opened, own[0]) {
+			return nil
+		}
+		all = append(all, program...)
+	}
+	return all
+}
+
+// withAffinities has a statement call a copy of the function.
 func (t *boundTable) withAffinities(sql string, a affinities) string {
 	fixed := &boundTable{Table: t.Table, conn: t.conn, keyColumns: keyColumns{affinities: a, guessed: true}}
 	fixed.Name = fmt.Sprintf("fmsql_%s_%x_%x", t.Name, a.numeric, a.text)

@@ -76,6 +76,7 @@ typedef struct {
   int lookup, unreachable, literals;
   uint64_t read;     // a bit for each column
   uint64_t progress; // fmsql_progress, when the statement was compiled
+  fmsql_affinities harmless; // the statement is known not to depend on its lacking these
 } fmsql_plan;
 
 typedef struct {

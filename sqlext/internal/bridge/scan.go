@@ -26,9 +26,9 @@ type scan struct {
 	batch   packed
 	size    int
 	first   value.Value // the first argument of the last start, which names the model
-	// mismatched are the columns whose keys call for the opposite of what the statement has declared. harmless is a
-	// mismatch that it is known not to depend on.
-	declared, mismatched, harmless affinities
+	// mismatched are the columns whose keys call for the opposite of what the statement has declared.
+	declared, mismatched affinities
+	plan                 *C.fmsql_plan // the statement's own
 }
 
 //export fmsqlOpen
@@ -59,7 +59,7 @@ func fmsqlClose(state C.uintptr_t) {
 }
 
 //export fmsqlStart
-func fmsqlStart(cursor *C.fmsql_cursor, cells *C.fmsql_cell, plan *C.fmsql_plan, declared *C.fmsql_affinities) C.int {
+func fmsqlStart(cursor *C.fmsql_cursor, cells *C.fmsql_cell, plan, own *C.fmsql_plan, declared *C.fmsql_affinities) C.int {
 	s := (*slot(cursor.state)).(*scan)
 	values, given := view(cells, C.FMSQL_MAX_ARGUMENTS+1), uint(plan.given)
 	s.request = Request{
@@ -71,7 +71,7 @@ func fmsqlStart(cursor *C.fmsql_cursor, cells *C.fmsql_cell, plan *C.fmsql_plan,
 	if s.size == 0 || values[0] != s.first {
 		mayRestart, s.first = C.fmsql_may_restart(s.table.conn.db, plan.progress) != 0, values[0].Clone()
 	}
-	s.size, s.table.opened = firstBatch, nil
+	s.size, s.table.opened, s.plan = firstBatch, nil, own
 	last, err := s.read(func() error {
 		switch leading := bits.TrailingZeros(^given); {
 		case plan.unreachable != 0 && plan.literals != 0:

@@ -82,7 +82,7 @@ static int start_cursor(sqlite3_vtab_cursor *base, int unused, const char *text,
   if (plan.lookup) fmsql_read_cell(*values, &cells[FMSQL_MAX_ARGUMENTS]);
   cursor->row = 1;
   cursor->first_rowid = 0;
-  return fmsqlStart(cursor, cells, &plan, &table_of(cursor)->affinities);
+  return fmsqlStart(cursor, cells, &plan, (fmsql_plan *)text, &table_of(cursor)->affinities);
 }
 
 int fmsql_cursor_fill(fmsql_cursor *cursor, const fmsql_cell *cells, size_t count, const char *text, size_t size, int last) {
