@@ -25,7 +25,7 @@ type Table struct {
 
 type column struct {
 	role features.Role
-	// edges cut a measure into bands: each is the highest number of one.
+	// edges cut a numeric input into bands: each is the highest number of one.
 	edges []float64
 	first int32 // level
 }
