@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -23,7 +24,12 @@ func init() {
 		},
 	})
 	workers["--spin"] = func([]string) {
-		for parent := os.Getppid(); os.Getppid() == parent; { // so that it never outlives the benchmark
+		go func() { // Standard input ends with the benchmark, so this never outlives it.
+			_, _ = io.Copy(io.Discard, os.Stdin)
+			os.Exit(0)
+		}()
+		for sum := 0; ; {
+			sum++
 		}
 	}
 }
@@ -53,8 +59,9 @@ func measureBusyMachine(b *bench) {
 	for range b.threads {
 		args := worker("--spin").args
 		spinner := exec.Command(args[0], args[1:]...)
+		input := must(spinner.StdinPipe())
 		check(spinner.Start())
-		defer func() { _, _ = spinner.Process.Kill(), spinner.Wait() }()
+		defer func() { _, _ = input.Close(), spinner.Wait() }()
 	}
 	for _, t := range usualTrainings(b) {
 		database := b.tempCopy(t.database)
