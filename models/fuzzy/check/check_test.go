@@ -1,6 +1,7 @@
 package check_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -136,6 +137,28 @@ func TestArithmeticAndKeys(t *testing.T) {
 	} {
 		if got := strings.Join(findings(t, compile(t, rules)), ","); got != want {
 			t.Errorf("%s gives %q, want %q", rules, got, want)
+		}
+	}
+}
+
+func TestAGapsExampleDividesByZeroOnlyIfItMust(t *testing.T) {
+	for _, c := range []struct {
+		low, high string
+		isWanted  func(x, n float64) bool
+	}{
+		{"x / n < ABOUT 0.3 WITHIN 0.05", "x / n > ABOUT 0.5 WITHIN 0.1", func(x, n float64) bool { return x/n >= 0.35 && x/n <= 0.4 }},
+		{"x / n < 0.35", "x / n > 0.35", func(x, n float64) bool { return x/n == 0.35 }},
+		{"x / n < 431", "x / n > 432", func(x, n float64) bool { return x/n >= 431 && x/n <= 432 }},
+		{"1 < x / n", "1 > x / n", func(x, n float64) bool { return x/n == 1 }},
+		{"x / n < 1 OR x IS NULL", "x / n >= 1 OR n IS NULL", func(_, n float64) bool { return n == 0 }},
+	} {
+		found, err := check.Text(t.Context(), compile(t, "RULE 1 : IF "+c.low+" THEN y IS a; RULE 2 : IF "+c.high+" THEN y IS b;"))
+		if err != nil || len(found) == 0 || found[0].Kind != check.Gap {
+			t.Fatal(c.low, found, err)
+		}
+		var row struct{ X, N float64 }
+		if err := json.Unmarshal([]byte(found[0].Example), &row); err != nil || !c.isWanted(row.X, row.N) {
+			t.Errorf("between %s and %s: %s", c.low, c.high, found[0].Detail)
 		}
 	}
 }

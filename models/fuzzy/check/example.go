@@ -11,6 +11,7 @@ import (
 	"github.com/fmsql/fmsql/models/fuzzy/engine"
 	"github.com/fmsql/fmsql/models/fuzzy/regions"
 	"github.com/fmsql/fmsql/models/fuzzy/rules"
+	"github.com/fmsql/fmsql/models/internal/numeric"
 	"github.com/fmsql/fmsql/value"
 )
 
@@ -28,11 +29,49 @@ func (s *solver) confirmed(confirm func(*engine.Run) bool) []value.Value {
 	boundsFormula := slices.ContainsFunc(s.trail, func(n narrowing) bool { return n.axis >= len(s.base.Inputs) })
 	for try := 0; try == 0 || (boundsFormula && try < mostRows && s.steps <= s.limit); try++ {
 		row := s.row(try > 0)
+		if try%2 == 1 {
+			s.solveFormula(row, s.trail[s.random.IntN(len(s.trail))].axis)
+		}
 		if s.steps += 10 * len(row); s.run.Read(row) == nil && confirm(s.fire(row)) {
 			return row
 		}
 	}
 	return nil
+}
+
+// solveFormula changes one input so that an axis's formula, if it is linear in that, is in the box. Chance alone would
+// miss a narrow range.
+func (s *solver) solveFormula(row []value.Value, axis int) {
+	a := &s.space.Axes[axis]
+	if a.Comparison == nil || !a.Comparison.IsConstant() || len(a.Inputs) == 0 {
+		return
+	}
+	input, goal := a.Inputs[s.random.IntN(len(a.Inputs))], s.choose(axis, false)
+	if input >= len(row) || !row[input].IsNumber() || !goal.IsNumber() || s.run.Read(row) != nil {
+		return
+	}
+	x, before := row[input].Float(), s.run.Evaluate(&a.Comparison.Left)
+	s.run.Set(input, x+1)
+	x += (goal.Float() - before) / (s.run.Evaluate(&a.Comparison.Left) - before)
+	if x = numeric.RoundTo(x, math.Abs(x)/1e6); !(math.Abs(x) <= math.MaxFloat64) {
+		return
+	}
+	cell := s.space.Axes[input].CellOf(x)
+	if isPossible, _ := s.possible[input].Against(regions.Set{{Low: cell, High: cell + 1}}); isPossible &&
+		(s.base.Inputs[input].Type != rules.Integer || x == math.Trunc(x)) {
+		row[input] = features.Canonical(value.Float(x))
+	}
+}
+
+// formulasAreDefined reports whether the last row gives a finite number to each formula that the box bounds, as 0 / 0 does not.
+func (s *solver) formulasAreDefined() bool {
+	isUndefined := func(f *rules.Formula) bool {
+		return f != nil && len(f.Args) > 0 && !(math.Abs(s.run.Evaluate(f)) <= math.MaxFloat64)
+	}
+	return !slices.ContainsFunc(s.trail, func(n narrowing) bool {
+		c := s.space.Axes[n.axis].Comparison
+		return c != nil && (isUndefined(&c.Left) || slices.ContainsFunc(c.Right, func(o rules.Operand) bool { return isUndefined(o.Formula) }))
+	})
 }
 
 func (s *solver) row(atRandom bool) []value.Value {

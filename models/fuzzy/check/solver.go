@@ -70,16 +70,18 @@ func (s *solver) exists(must []*regions.Predicate) outcome {
 	return s.solve(s.domain, must, func() bool { return true })
 }
 
-// example finds a row within the predicates that the engine confirms, if possible with no missing input.
+// example finds a row within the predicates that the engine confirms, if possible with no missing input and no
+// undefined formula.
 func (s *solver) example(must []*regions.Predicate, confirm func(*engine.Run) bool) (row []value.Value, o outcome) {
 	const mostBoxes = 50
 	if o = s.exists(must); o != found {
 		return nil, o
 	}
-	for _, domain := range [][]regions.Set{s.present, s.domain} {
+	for pass, domain := range [][]regions.Set{s.present, s.domain} {
 		boxes := 0
 		o = s.solve(domain, must, func() bool {
-			row, boxes = s.confirmed(confirm), boxes+1
+			row = s.confirmed(func(run *engine.Run) bool { return confirm(run) && (pass > 0 || s.formulasAreDefined()) })
+			boxes++
 			return row != nil || boxes == mostBoxes
 		})
 		if row != nil {

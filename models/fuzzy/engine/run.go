@@ -65,6 +65,9 @@ func (r *Run) Input(input int) float64 { return r.values.Inputs[input] }
 // Text is the text that comparisons see in an input.
 func (r *Run) Text(input int) string { return r.values.Texts[input] }
 
+// Evaluate computes a formula of the inputs.
+func (r *Run) Evaluate(f *rules.Formula) float64 { return f.Evaluate(0, &r.values) }
+
 // Fire runs the rules on the inputs.
 func (r *Run) Fire() {
 	for i, list := range r.activations {

@@ -27,6 +27,8 @@ type Axis struct {
 	Texts   []string
 	// IsBinary is set on a derived axis that is only ever 0 or 1.
 	IsBinary bool
+	// Comparison is the first that reads a derived axis, if any does.
+	Comparison *rules.Comparison
 }
 
 // Missing is the cell of a missing value.
@@ -73,6 +75,7 @@ func NewSpace(base *rules.Base) *Space {
 			a := s.atom(test, false)
 			axis := &s.Axes[a.axis]
 			if axis.Inputs == nil {
+				axis.Comparison = test.Comparison
 				for _, ref := range test.Variables() {
 					if !ref.Output {
 						axis.Inputs = append(axis.Inputs, ref.Index)
