@@ -13,7 +13,6 @@ import (
 // row reaches, the row's strength in the left child times the difference between the children.
 type Compiled struct {
 	forest *simd.Forest
-	splits int
 	bias   []float64
 	// differences are for each output but the first, whose are the splits' weights.
 	differences [][]float64
@@ -23,7 +22,7 @@ type Compiled struct {
 
 // Compile lays out an ensemble, which must not change afterwards.
 func (e *Ensemble) Compile() *Compiled {
-	c := &Compiled{splits: (len(e.Nodes) - len(e.Roots)) / 2, bias: slices.Clone(e.Bias), places: make([][]uint8, len(e.Inputs))}
+	c := &Compiled{bias: slices.Clone(e.Bias), places: make([][]uint8, len(e.Inputs))}
 	named := make([]uint8, len(e.Inputs))
 	for i, in := range e.Inputs {
 		c.places[i] = make([]uint8, len(in.Terms))
@@ -34,7 +33,8 @@ func (e *Ensemble) Compile() *Compiled {
 			}
 		}
 	}
-	order := make([]int32, 0, c.splits)
+	count := (len(e.Nodes) - len(e.Roots)) / 2
+	order := make([]int32, 0, count)
 	enqueue := func(node int32) uint32 {
 		if e.Nodes[node].Right == 0 {
 			return 0
@@ -48,7 +48,7 @@ func (e *Ensemble) Compile() *Compiled {
 			c.bias[output] += float64(value)
 		}
 	}
-	roots, splits, differences := len(order), make([]simd.Split, c.splits), matrix[float64](len(e.Bias), c.splits)
+	roots, splits, differences := len(order), make([]simd.Split, count), matrix[float64](len(e.Bias), count)
 	tables := make([]uint8, maxBins+1) // numeric splits share the first, which is empty
 	for i := range splits {
 		at, s := order[i], &splits[i]
@@ -79,7 +79,7 @@ func (e *Ensemble) rightmost(node int32) []float32 {
 
 // NewScorer returns a function, for one goroutine, that sets the outputs for the values of the inputs.
 func (c *Compiled) NewScorer() func(values, outputs []float64) {
-	row, reached, strengths := make([]simd.Input, len(c.places)), make([]uint32, c.splits+1), make([]float64, c.splits+1)
+	row, reached, strengths := make([]simd.Input, len(c.places)), make([]uint64, c.forest.Room()), make([]float64, c.forest.Room())
 	return func(values, outputs []float64) {
 		for i, x := range values {
 			if row[i] = (simd.Input{X: x}); x >= 0 && x < float64(len(c.places[i])) {

@@ -21,13 +21,17 @@ type Input = struct {
 type Forest struct {
 	splits        []Split
 	roots, inputs int
+	levels        int
 	tables        []uint8
 }
 
 // NewForest checks all that Walk relies on.
 func NewForest(splits []Split, roots, inputs int, tables []uint8) *Forest {
-	next, valid := uint32(roots), true
-	for _, s := range splits {
+	next, valid, levels, levelEnd := uint32(roots), true, 0, 0
+	for i, s := range splits {
+		if i == levelEnd {
+			levels, levelEnd = levels+1, int(next)
+		}
 		for _, child := range [2]uint32{s.Left, s.Right} {
 			if child != 0 {
 				next, valid = next+1, valid && child == next
@@ -38,26 +42,29 @@ func NewForest(splits []Split, roots, inputs int, tables []uint8) *Forest {
 	if !valid || int(next) != len(splits) {
 		panic("simd: the splits do not make a forest")
 	}
-	return &Forest{splits, roots, inputs, append(tables, make([]uint8, math.MaxUint8+1)...)}
+	return &Forest{splits, roots, inputs, levels, append(tables, make([]uint8, math.MaxUint8+1)...)}
 }
 
+// Room is the length of the lists that Walk needs. It may pad each level to a whole vector, and writes past the end.
+func (f *Forest) Room() int { return len(f.splits) + 8*(f.levels+1) }
+
 // Walk lists the splits that a row reaches, with its strength in the left child of each, and adds up their weights by
-// that. Both lists need room for one more than all the splits.
+// that. The list may be padded with splits of no strength.
 //
-// It goes breadth first across the trees and never branches on a degree, so that many steps overlap in the processor.
-func (f *Forest) Walk(row []Input, reached []uint32, strengths []float64) (count int, sum float64) {
-	reached, strengths = reached[:len(f.splits)+1], strengths[:len(f.splits)+1]
+// It goes breadth first across the trees and never branches on a degree, so that it can take several splits at once.
+func (f *Forest) Walk(row []Input, reached []uint64, strengths []float64) (count int, sum float64) {
+	reached, strengths = reached[:f.Room()], strengths[:f.Room()]
 	for root := range f.roots {
-		reached[root], strengths[root] = uint32(root), 1
+		reached[root], strengths[root] = uint64(root), 1
 	}
 	return walk(f.splits, row[:f.inputs], f.tables, reached, strengths, f.roots)
 }
 
-func walkPortable(splits []Split, row []Input, tables []uint8, reached []uint32, strengths []float64, end int) (int, float64) {
+func walkPortable(splits []Split, row []Input, tables []uint8, reached []uint64, strengths []float64, end int) (int, float64) {
 	sum := 0.0
 	// A child is always written, and the next overwrites it unless it is a split that the row reaches.
 	add := func(child uint32, strength float64) int {
-		reached[end], strengths[end] = child, strength
+		reached[end], strengths[end] = uint64(child), strength
 		return int(min(uint64(child), math.Float64bits(strength), 1))
 	}
 	for i := 0; i < end; i++ {

@@ -9,7 +9,7 @@ func walk(splits []struct {
 }, row []struct {
 	X   float64
 	Key uint8
-}, tables []uint8, reached []uint32, strengths []float64, end int) (int, float64)
+}, tables []uint8, reached []uint64, strengths []float64, end int) (int, float64)
 
 //go:noescape
 func walkAVX2(splits []struct {
@@ -18,7 +18,7 @@ func walkAVX2(splits []struct {
 }, row []struct {
 	X   float64
 	Key uint8
-}, tables []uint8, reached []uint32, strengths []float64, end int) (int, float64)
+}, tables []uint8, reached []uint64, strengths []float64, end int) (int, float64)
 
 //go:noescape
 func walkAVX512(splits []struct {
@@ -27,7 +27,7 @@ func walkAVX512(splits []struct {
 }, row []struct {
 	X   float64
 	Key uint8
-}, tables []uint8, reached []uint32, strengths []float64, end int) (int, float64)
+}, tables []uint8, reached []uint64, strengths []float64, end int) (int, float64)
 
 // The assembly jumps to the twin, so their types must agree.
 var _ func(splits []struct {
@@ -36,4 +36,4 @@ var _ func(splits []struct {
 }, row []struct {
 	X   float64
 	Key uint8
-}, tables []uint8, reached []uint32, strengths []float64, end int) (int, float64) = walkPortable
+}, tables []uint8, reached []uint64, strengths []float64, end int) (int, float64) = walkPortable

@@ -2,66 +2,121 @@
 
 #include "textflag.h"
 
-// func walkAVX2(splits []struct{End float64; Slope float64; Missing float64; Weight float64; Input uint32; Keys uint32; Left uint32; Right uint32}, row []struct{X float64; Key uint8}, tables []uint8, reached []uint32, strengths []float64, end int) (int, float64)
-// Requires: AVX, CMOV, FMA3
+// func walkAVX2(splits []struct{End float64; Slope float64; Missing float64; Weight float64; Input uint32; Keys uint32; Left uint32; Right uint32}, row []struct{X float64; Key uint8}, tables []uint8, reached []uint64, strengths []float64, end int) (int, float64)
+// Requires: AVX, AVX2, FMA3, POPCNT
 TEXT ·walkAVX2(SB), NOSPLIT, $0-144
-	MOVQ    splits_base+0(FP), AX
-	MOVQ    row_base+24(FP), CX
-	MOVQ    tables_base+48(FP), DX
-	MOVQ    reached_base+72(FP), BX
-	MOVQ    strengths_base+96(FP), SI
-	MOVQ    end+120(FP), DI
-	VMOVUPS constant1<>+0(SB), Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	XORQ    R8, R8
-	JMP     test4
+	MOVQ   splits_base+0(FP), AX
+	MOVQ   row_base+24(FP), CX
+	MOVQ   tables_base+48(FP), DX
+	MOVQ   reached_base+72(FP), BX
+	MOVQ   strengths_base+96(FP), SI
+	MOVQ   end+120(FP), DI
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	XORQ   R9, R9
+	JMP    test3
 
 again2:
-	IMUL3L     $0x00000030, (BX)(R8*4), R9
-	IMUL3L     $0x00000010, 32(AX)(R9*1), R10
-	VMOVSD     (AX)(R9*1), X3
-	VSUBSD     (CX)(R10*1), X3, X3
-	VMULSD     8(AX)(R9*1), X3, X4
-	VMINSD     X0, X4, X4
-	MOVBLZX    8(CX)(R10*1), R10
-	ADDL       36(AX)(R9*1), R10
-	MOVBLZX    (DX)(R10*1), R10
-	VCVTSI2SDL R10, X1, X5
-	VMAXSD     X5, X4, X4
-	VUCOMISD   X3, X3
-	JPC        known3
-	VMOVSD     16(AX)(R9*1), X4
+	VXORPS         Y10, Y10, Y10
+	IMUL3Q         $0x00000030, (BX)(R8*8), R10
+	IMUL3L         $0x00000010, 32(AX)(R10*1), R11
+	VBROADCASTF128 (AX)(R10*1), Y2
+	VBROADCASTF128 16(AX)(R10*1), Y4
+	VBROADCASTF128 32(AX)(R10*1), Y6
+	VBROADCASTF128 (CX)(R11*1), Y8
+	MOVBLZX        8(CX)(R11*1), R11
+	ADDL           36(AX)(R10*1), R11
+	VPINSRB        $0x00, (DX)(R11*1), X10, X10
+	IMUL3Q         $0x00000030, 8(BX)(R8*8), R10
+	IMUL3L         $0x00000010, 32(AX)(R10*1), R11
+	VBROADCASTF128 (AX)(R10*1), Y3
+	VBROADCASTF128 16(AX)(R10*1), Y5
+	VBROADCASTF128 32(AX)(R10*1), Y7
+	VBROADCASTF128 (CX)(R11*1), Y9
+	MOVBLZX        8(CX)(R11*1), R11
+	ADDL           36(AX)(R10*1), R11
+	VPINSRB        $0x01, (DX)(R11*1), X10, X10
+	IMUL3Q         $0x00000030, 16(BX)(R8*8), R10
+	IMUL3L         $0x00000010, 32(AX)(R10*1), R11
+	VINSERTF128    $0x01, (AX)(R10*1), Y2, Y2
+	VINSERTF128    $0x01, 16(AX)(R10*1), Y4, Y4
+	VINSERTF128    $0x01, 32(AX)(R10*1), Y6, Y6
+	VINSERTF128    $0x01, (CX)(R11*1), Y8, Y8
+	MOVBLZX        8(CX)(R11*1), R11
+	ADDL           36(AX)(R10*1), R11
+	VPINSRB        $0x02, (DX)(R11*1), X10, X10
+	IMUL3Q         $0x00000030, 24(BX)(R8*8), R10
+	IMUL3L         $0x00000010, 32(AX)(R10*1), R11
+	VINSERTF128    $0x01, (AX)(R10*1), Y3, Y3
+	VINSERTF128    $0x01, 16(AX)(R10*1), Y5, Y5
+	VINSERTF128    $0x01, 32(AX)(R10*1), Y7, Y7
+	VINSERTF128    $0x01, (CX)(R11*1), Y9, Y9
+	MOVBLZX        8(CX)(R11*1), R11
+	ADDL           36(AX)(R10*1), R11
+	VPINSRB        $0x03, (DX)(R11*1), X10, X10
+	VUNPCKLPD      Y9, Y8, Y8
+	VUNPCKLPD      Y3, Y2, Y9
+	VSUBPD         Y8, Y9, Y9
+	VUNPCKHPD      Y3, Y2, Y2
+	VMULPD         Y2, Y9, Y9
+	VMINPD         constant1<>+0(SB), Y9, Y9
+	VPMOVZXBD      X10, X10
+	VCVTDQ2PD      X10, Y10
+	VMAXPD         Y10, Y9, Y9
+	VUNPCKLPD      Y5, Y4, Y2
+	VCMPPD         $0x03, Y8, Y8, Y8
+	VBLENDVPD      Y8, Y2, Y9, Y9
+	VMOVUPS        (SI)(R8*8), Y2
+	VMULPD         Y2, Y9, Y9
+	VSUBPD         Y9, Y2, Y2
+	VMOVUPS        Y9, (SI)(R8*8)
+	VUNPCKHPD      Y5, Y4, Y3
+	VFMADD231PD    Y3, Y9, Y1
+	VUNPCKHPD      Y7, Y6, Y3
+	VPSRLQ         $0x20, Y3, Y4
+	VPSLLQ         $0x20, Y3, Y3
+	VPSRLQ         $0x20, Y3, Y3
+	VPCMPGTQ       Y0, Y3, Y5
+	VPCMPGTQ       Y0, Y9, Y6
+	VPAND          Y6, Y5, Y5
+	VMOVMSKPD      Y5, R8
+	LEAQ           compressions<>+0(SB), R10
+	VPMOVZXBD      (R10)(R8*8), Y5
+	VPERMD         Y3, Y5, Y3
+	VPERMD         Y9, Y5, Y9
+	POPCNTQ        R8, R8
+	VMOVUPS        Y3, (BX)(DI*8)
+	VMOVUPS        Y9, (SI)(DI*8)
+	ADDQ           R8, DI
+	VPCMPGTQ       Y0, Y4, Y3
+	VPCMPGTQ       Y0, Y2, Y5
+	VPAND          Y5, Y3, Y3
+	VMOVMSKPD      Y3, R8
+	LEAQ           compressions<>+0(SB), R10
+	VPMOVZXBD      (R10)(R8*8), Y3
+	VPERMD         Y4, Y3, Y4
+	VPERMD         Y2, Y3, Y2
+	POPCNTQ        R8, R8
+	VMOVUPS        Y4, (BX)(DI*8)
+	VMOVUPS        Y2, (SI)(DI*8)
+	ADDQ           R8, DI
 
-known3:
-	VMOVSD      (SI)(R8*8), X3
-	VMULSD      X3, X4, X4
-	VSUBSD      X4, X3, X3
-	VMOVSD      X4, (SI)(R8*8)
-	VFMADD231SD 24(AX)(R9*1), X4, X2
-	MOVL        40(AX)(R9*1), R10
-	MOVL        R10, (BX)(DI*4)
-	VMOVQ       X4, R11
-	VMOVSD      X4, (SI)(DI*8)
-	TESTQ       R11, R11
-	CMOVQEQ     R11, R10
-	CMPQ        R10, $0x01
-	SBBQ        $-1, DI
-	MOVL        44(AX)(R9*1), R9
-	MOVL        R9, (BX)(DI*4)
-	VMOVQ       X3, R10
-	VMOVSD      X3, (SI)(DI*8)
-	TESTQ       R10, R10
-	CMOVQEQ     R10, R9
-	CMPQ        R9, $0x01
-	SBBQ        $-1, DI
-	INCQ        R8
-
-test4:
-	CMPQ   R8, DI
-	JL     again2
-	MOVQ   DI, ret+128(FP)
-	VMOVSD X2, ret1+136(FP)
+test3:
+	MOVQ         R9, R8
+	ADDQ         $0x04, R9
+	CMPQ         R9, DI
+	JLE          again2
+	VMOVUPS      Y0, (BX)(DI*8)
+	VMOVUPS      Y0, (SI)(DI*8)
+	CMPQ         R8, DI
+	MOVQ         R9, DI
+	JL           again2
+	MOVQ         R8, ret+128(FP)
+	VEXTRACTF128 $0x01, Y1, X0
+	VADDPD       X0, X1, X1
+	VUNPCKHPD    X1, X1, X0
+	VADDPD       X0, X1, X1
+	VMOVSD       X1, ret1+136(FP)
 	VZEROUPPER
 	RET
 
@@ -71,8 +126,26 @@ DATA constant1<>+16(SB)/8, $0x3ff0000000000000
 DATA constant1<>+24(SB)/8, $0x3ff0000000000000
 GLOBL constant1<>(SB), RODATA|NOPTR, $32
 
-// func walkAVX512(splits []struct{End float64; Slope float64; Missing float64; Weight float64; Input uint32; Keys uint32; Left uint32; Right uint32}, row []struct{X float64; Key uint8}, tables []uint8, reached []uint32, strengths []float64, end int) (int, float64)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3
+DATA compressions<>+0(SB)/8, $0x0000000000000000
+DATA compressions<>+8(SB)/8, $0x0000000000000100
+DATA compressions<>+16(SB)/8, $0x0000000000000302
+DATA compressions<>+24(SB)/8, $0x0000000003020100
+DATA compressions<>+32(SB)/8, $0x0000000000000504
+DATA compressions<>+40(SB)/8, $0x0000000005040100
+DATA compressions<>+48(SB)/8, $0x0000000005040302
+DATA compressions<>+56(SB)/8, $0x0000050403020100
+DATA compressions<>+64(SB)/8, $0x0000000000000706
+DATA compressions<>+72(SB)/8, $0x0000000007060100
+DATA compressions<>+80(SB)/8, $0x0000000007060302
+DATA compressions<>+88(SB)/8, $0x0000070603020100
+DATA compressions<>+96(SB)/8, $0x0000000007060504
+DATA compressions<>+104(SB)/8, $0x0000070605040100
+DATA compressions<>+112(SB)/8, $0x0000070605040302
+DATA compressions<>+120(SB)/8, $0x0706050403020100
+GLOBL compressions<>(SB), RODATA|NOPTR, $128
+
+// func walkAVX512(splits []struct{End float64; Slope float64; Missing float64; Weight float64; Input uint32; Keys uint32; Left uint32; Right uint32}, row []struct{X float64; Key uint8}, tables []uint8, reached []uint64, strengths []float64, end int) (int, float64)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, POPCNT
 TEXT ·walkAVX512(SB), NOSPLIT, $0-144
 	MOVQ         splits_base+0(FP), AX
 	MOVQ         row_base+24(FP), CX
@@ -80,66 +153,153 @@ TEXT ·walkAVX512(SB), NOSPLIT, $0-144
 	MOVQ         reached_base+72(FP), BX
 	MOVQ         strengths_base+96(FP), SI
 	MOVQ         end+120(FP), DI
-	VBROADCASTSD constant5<>+0(SB), Z0
-	VMOVUPS      Z0, Z0
+	VBROADCASTSD constant4<>+0(SB), Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
-	XORQ         R8, R8
-	JMP          test8
+	XORQ         R9, R9
+	JMP          test6
 
-again6:
-	IMUL3L     $0x00000030, (BX)(R8*4), R9
-	IMUL3L     $0x00000010, 32(AX)(R9*1), R10
-	VMOVSD     (AX)(R9*1), X3
-	VSUBSD     (CX)(R10*1), X3, X3
-	VMULSD     8(AX)(R9*1), X3, X4
-	VMINSD     X0, X4, X4
-	MOVBLZX    8(CX)(R10*1), R10
-	ADDL       36(AX)(R9*1), R10
-	MOVBLZX    (DX)(R10*1), R10
-	VCVTSI2SDL R10, X1, X5
-	VMAXSD     X5, X4, X4
-	VUCOMISD   X3, X3
-	JPC        known7
-	VMOVSD     16(AX)(R9*1), X4
+again5:
+	VXORPS          Z11, Z11, Z11
+	IMUL3Q          $0x00000030, (BX)(R8*8), R10
+	IMUL3L          $0x00000010, 32(AX)(R10*1), R11
+	VBROADCASTF64X2 (AX)(R10*1), Z3
+	VBROADCASTF64X2 16(AX)(R10*1), Z5
+	VBROADCASTF64X2 32(AX)(R10*1), Z7
+	VBROADCASTF64X2 (CX)(R11*1), Z9
+	MOVBLZX         8(CX)(R11*1), R11
+	ADDL            36(AX)(R10*1), R11
+	VPINSRB         $0x00, (DX)(R11*1), X11, X11
+	IMUL3Q          $0x00000030, 8(BX)(R8*8), R10
+	IMUL3L          $0x00000010, 32(AX)(R10*1), R11
+	VBROADCASTF64X2 (AX)(R10*1), Z4
+	VBROADCASTF64X2 16(AX)(R10*1), Z6
+	VBROADCASTF64X2 32(AX)(R10*1), Z8
+	VBROADCASTF64X2 (CX)(R11*1), Z10
+	MOVBLZX         8(CX)(R11*1), R11
+	ADDL            36(AX)(R10*1), R11
+	VPINSRB         $0x01, (DX)(R11*1), X11, X11
+	IMUL3Q          $0x00000030, 16(BX)(R8*8), R10
+	IMUL3L          $0x00000010, 32(AX)(R10*1), R11
+	VINSERTF64X2    $0x01, (AX)(R10*1), Z3, Z3
+	VINSERTF64X2    $0x01, 16(AX)(R10*1), Z5, Z5
+	VINSERTF64X2    $0x01, 32(AX)(R10*1), Z7, Z7
+	VINSERTF64X2    $0x01, (CX)(R11*1), Z9, Z9
+	MOVBLZX         8(CX)(R11*1), R11
+	ADDL            36(AX)(R10*1), R11
+	VPINSRB         $0x02, (DX)(R11*1), X11, X11
+	IMUL3Q          $0x00000030, 24(BX)(R8*8), R10
+	IMUL3L          $0x00000010, 32(AX)(R10*1), R11
+	VINSERTF64X2    $0x01, (AX)(R10*1), Z4, Z4
+	VINSERTF64X2    $0x01, 16(AX)(R10*1), Z6, Z6
+	VINSERTF64X2    $0x01, 32(AX)(R10*1), Z8, Z8
+	VINSERTF64X2    $0x01, (CX)(R11*1), Z10, Z10
+	MOVBLZX         8(CX)(R11*1), R11
+	ADDL            36(AX)(R10*1), R11
+	VPINSRB         $0x03, (DX)(R11*1), X11, X11
+	IMUL3Q          $0x00000030, 32(BX)(R8*8), R10
+	IMUL3L          $0x00000010, 32(AX)(R10*1), R11
+	VINSERTF64X2    $0x02, (AX)(R10*1), Z3, Z3
+	VINSERTF64X2    $0x02, 16(AX)(R10*1), Z5, Z5
+	VINSERTF64X2    $0x02, 32(AX)(R10*1), Z7, Z7
+	VINSERTF64X2    $0x02, (CX)(R11*1), Z9, Z9
+	MOVBLZX         8(CX)(R11*1), R11
+	ADDL            36(AX)(R10*1), R11
+	VPINSRB         $0x04, (DX)(R11*1), X11, X11
+	IMUL3Q          $0x00000030, 40(BX)(R8*8), R10
+	IMUL3L          $0x00000010, 32(AX)(R10*1), R11
+	VINSERTF64X2    $0x02, (AX)(R10*1), Z4, Z4
+	VINSERTF64X2    $0x02, 16(AX)(R10*1), Z6, Z6
+	VINSERTF64X2    $0x02, 32(AX)(R10*1), Z8, Z8
+	VINSERTF64X2    $0x02, (CX)(R11*1), Z10, Z10
+	MOVBLZX         8(CX)(R11*1), R11
+	ADDL            36(AX)(R10*1), R11
+	VPINSRB         $0x05, (DX)(R11*1), X11, X11
+	IMUL3Q          $0x00000030, 48(BX)(R8*8), R10
+	IMUL3L          $0x00000010, 32(AX)(R10*1), R11
+	VINSERTF64X2    $0x03, (AX)(R10*1), Z3, Z3
+	VINSERTF64X2    $0x03, 16(AX)(R10*1), Z5, Z5
+	VINSERTF64X2    $0x03, 32(AX)(R10*1), Z7, Z7
+	VINSERTF64X2    $0x03, (CX)(R11*1), Z9, Z9
+	MOVBLZX         8(CX)(R11*1), R11
+	ADDL            36(AX)(R10*1), R11
+	VPINSRB         $0x06, (DX)(R11*1), X11, X11
+	IMUL3Q          $0x00000030, 56(BX)(R8*8), R10
+	IMUL3L          $0x00000010, 32(AX)(R10*1), R11
+	VINSERTF64X2    $0x03, (AX)(R10*1), Z4, Z4
+	VINSERTF64X2    $0x03, 16(AX)(R10*1), Z6, Z6
+	VINSERTF64X2    $0x03, 32(AX)(R10*1), Z8, Z8
+	VINSERTF64X2    $0x03, (CX)(R11*1), Z10, Z10
+	MOVBLZX         8(CX)(R11*1), R11
+	ADDL            36(AX)(R10*1), R11
+	VPINSRB         $0x07, (DX)(R11*1), X11, X11
+	VUNPCKLPD       Z10, Z9, Z9
+	VUNPCKLPD       Z4, Z3, Z10
+	VSUBPD          Z9, Z10, Z10
+	VUNPCKHPD       Z4, Z3, Z3
+	VMULPD          Z3, Z10, Z10
+	VMINPD          Z0, Z10, Z10
+	VPMOVZXBD       X11, Y11
+	VCVTDQ2PD       Y11, Z11
+	VMAXPD          Z11, Z10, Z10
+	VUNPCKLPD       Z6, Z5, Z3
+	VCMPPD          $0x03, Z9, Z9, K1
+	VMOVAPD         Z3, K1, Z10
+	VMOVUPS         (SI)(R8*8), Z3
+	VMULPD          Z3, Z10, Z10
+	VSUBPD          Z10, Z3, Z3
+	VMOVUPS         Z10, (SI)(R8*8)
+	VUNPCKHPD       Z6, Z5, Z4
+	VFMADD231PD     Z4, Z10, Z2
+	VUNPCKHPD       Z8, Z7, Z4
+	VPSRLQ          $0x20, Z4, Z5
+	VPSLLQ          $0x20, Z4, Z4
+	VPSRLQ          $0x20, Z4, Z4
+	VPTESTMQ        Z4, Z4, K1
+	VPTESTMQ        Z10, Z10, K1, K1
+	VCOMPRESSPD.Z   Z4, K1, Z4
+	VCOMPRESSPD.Z   Z10, K1, Z10
+	KMOVB           K1, R8
+	POPCNTQ         R8, R8
+	VMOVUPS         Z4, (BX)(DI*8)
+	VMOVUPS         Z10, (SI)(DI*8)
+	ADDQ            R8, DI
+	VPTESTMQ        Z5, Z5, K1
+	VPTESTMQ        Z3, Z3, K1, K1
+	VCOMPRESSPD.Z   Z5, K1, Z5
+	VCOMPRESSPD.Z   Z3, K1, Z3
+	KMOVB           K1, R8
+	POPCNTQ         R8, R8
+	VMOVUPS         Z5, (BX)(DI*8)
+	VMOVUPS         Z3, (SI)(DI*8)
+	ADDQ            R8, DI
 
-known7:
-	VMOVSD      (SI)(R8*8), X3
-	VMULSD      X3, X4, X4
-	VSUBSD      X4, X3, X3
-	VMOVSD      X4, (SI)(R8*8)
-	VFMADD231SD 24(AX)(R9*1), X4, X2
-	MOVL        40(AX)(R9*1), R10
-	MOVL        R10, (BX)(DI*4)
-	VMOVQ       X4, R11
-	VMOVSD      X4, (SI)(DI*8)
-	TESTQ       R11, R11
-	CMOVQEQ     R11, R10
-	CMPQ        R10, $0x01
-	SBBQ        $-1, DI
-	MOVL        44(AX)(R9*1), R9
-	MOVL        R9, (BX)(DI*4)
-	VMOVQ       X3, R10
-	VMOVSD      X3, (SI)(DI*8)
-	TESTQ       R10, R10
-	CMOVQEQ     R10, R9
-	CMPQ        R9, $0x01
-	SBBQ        $-1, DI
-	INCQ        R8
-
-test8:
-	CMPQ   R8, DI
-	JL     again6
-	MOVQ   DI, ret+128(FP)
-	VMOVSD X2, ret1+136(FP)
+test6:
+	MOVQ          R9, R8
+	ADDQ          $0x08, R9
+	CMPQ          R9, DI
+	JLE           again5
+	VMOVUPS       Z1, (BX)(DI*8)
+	VMOVUPS       Z1, (SI)(DI*8)
+	CMPQ          R8, DI
+	MOVQ          R9, DI
+	JL            again5
+	MOVQ          R8, ret+128(FP)
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VADDPD        Y0, Y2, Y2
+	VEXTRACTF32X4 $0x01, Y2, X0
+	VADDPD        X0, X2, X2
+	VUNPCKHPD     X2, X2, X0
+	VADDPD        X0, X2, X2
+	VMOVSD        X2, ret1+136(FP)
 	VZEROUPPER
 	RET
 
-DATA constant5<>+0(SB)/8, $0x3ff0000000000000
-DATA constant5<>+8(SB)/8, $0x3ff0000000000000
-DATA constant5<>+16(SB)/8, $0x3ff0000000000000
-DATA constant5<>+24(SB)/8, $0x3ff0000000000000
-GLOBL constant5<>(SB), RODATA|NOPTR, $32
+DATA constant4<>+0(SB)/8, $0x3ff0000000000000
+DATA constant4<>+8(SB)/8, $0x3ff0000000000000
+DATA constant4<>+16(SB)/8, $0x3ff0000000000000
+DATA constant4<>+24(SB)/8, $0x3ff0000000000000
+GLOBL constant4<>(SB), RODATA|NOPTR, $32
 
 TEXT ·walk(SB), NOSPLIT, $0-144
 	CMPB ·level(SB), $0x01

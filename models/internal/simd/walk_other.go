@@ -10,6 +10,6 @@ func walk(splits []struct {
 }, row []struct {
 	X   float64
 	Key uint8
-}, tables []uint8, reached []uint32, strengths []float64, end int) (int, float64) {
+}, tables []uint8, reached []uint64, strengths []float64, end int) (int, float64) {
 	return walkPortable(splits, row, tables, reached, strengths, end)
 }
