@@ -149,6 +149,7 @@ func TestAGapsExampleDividesByZeroOnlyIfItMust(t *testing.T) {
 		{"x / n < ABOUT 0.3 WITHIN 0.05", "x / n > ABOUT 0.5 WITHIN 0.1", func(x, n float64) bool { return x/n >= 0.35 && x/n <= 0.4 }},
 		{"x / n < 0.35", "x / n > 0.35", func(x, n float64) bool { return x/n == 0.35 }},
 		{"x / n < 431", "x / n > 432", func(x, n float64) bool { return x/n >= 431 && x/n <= 432 }},
+		{"n < 21 OR 1 / x < 2", "1 / x > 4", func(x, n float64) bool { return n == 21 && x >= 0.25 && x <= 0.5 }},
 		{"1 < x / n", "1 > x / n", func(x, n float64) bool { return x/n == 1 }},
 		{"x / n < 1 OR x IS NULL", "x / n >= 1 OR n IS NULL", func(_, n float64) bool { return n == 0 }},
 	} {

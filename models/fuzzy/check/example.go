@@ -78,7 +78,7 @@ func (s *solver) row(atRandom bool) []value.Value {
 	row := make([]value.Value, s.base.Arguments())
 	members := make([][]byte, len(row)) // each begins with a comma
 	for axis, in := range s.base.Inputs {
-		cell := s.choose(axis, atRandom)
+		cell := s.choose(axis, atRandom && s.inFormula[axis])
 		switch {
 		case in.Member == nil:
 			row[axis] = cell
@@ -152,8 +152,13 @@ func (s *solver) valueIn(axis, cell int, atRandom bool) value.Value {
 	case atRandom && !atKnot && !isFlag:
 		// Small whole numbers make equalities likely, and those of any size reach the rest.
 		other := math.Round(math.Pow(10, 7*s.random.Float64()*s.random.Float64())) - 1
-		if s.random.IntN(8) == 0 {
+		switch s.random.IntN(8) {
+		case 0:
 			other = -other
+		case 1:
+			if in.Type != rules.Integer {
+				other /= 100
+			}
 		}
 		if width := high - low; !math.IsInf(width, 0) && in.Type != rules.Integer {
 			other = width * (s.random.Float64() - (x-low)/width)

@@ -23,6 +23,8 @@ type solver struct {
 	// possible has the cells of each axis, but for Missing, that a value of its type can be in. They may be many runs, so a
 	// search starts from the runs around them: present, or domain, which has Missing too.
 	possible, present, domain []regions.Set
+	// inFormula marks the inputs that a derived axis reads.
+	inFormula []bool
 
 	box   []regions.Set // what is left of the domain
 	trail []narrowing   // how it came to that
@@ -48,6 +50,12 @@ const (
 func newSolver(ctx context.Context, e *engine.Engine) *solver {
 	s := &solver{ctx: ctx, base: e.Base(), space: regions.NewSpace(e.Base()), run: e.NewRun()}
 	s.random = rand.New(rand.NewPCG(1, 1))
+	s.inFormula = make([]bool, len(s.base.Inputs))
+	for _, derived := range s.space.Axes[len(s.base.Inputs):] {
+		for _, input := range derived.Inputs {
+			s.inFormula[input] = true
+		}
+	}
 	for axis := range s.space.Axes {
 		var possible regions.Set
 		for cell := regions.Missing + 1; cell < s.space.Axes[axis].Cells(); cell++ {
