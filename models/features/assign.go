@@ -25,12 +25,14 @@ type Assignment struct {
 
 	name         string // of a derived input
 	missingIsKey bool
+	isComplete   bool // every row has a number
 }
 
 // Assign decides a column's role from its stats, and its format from a sample of its values.
 func Assign(stats Stats, rows []int32, hint Hint) (Assignment, error) {
 	role, err := stats.Role(hint)
 	a := Assignment{Column: stats.column, Role: role, Hint: hint, Reading: Reading{Lenient: hint == AsNumeric}}
+	a.isComplete = stats.Numbers == len(rows)
 	if role == Categorical && hint == NoHint && stats.holdsCodes() {
 		a.notef("holds codes such as %s, so its numbers are categories too", a.Column.At(stats.stray).Quoted())
 	}

@@ -70,8 +70,8 @@ func (a *Assignment) readAsTime(orders []DateOrder, rows []int32) {
 }
 
 // Derive appends the inputs that a table model learns from besides its arguments: the parts of a moment that vary,
-// and missingness that depends on the target. classes has each row's label, or the band of its number.
-func Derive(arguments []Assignment, rows, classes []int32) []Assignment {
+// and missingness that depends on the target. classes gives each row's label, or the band of its number.
+func Derive(arguments []Assignment, rows []int32, classes func() []int32) []Assignment {
 	inputs := slices.Clone(arguments)
 	derive := func(source int, part Part, role Role) {
 		derived := Assignment{Column: inputs[source].Column, Role: role, Reading: inputs[source].Reading}
@@ -88,7 +88,7 @@ func Derive(arguments []Assignment, rows, classes []int32) []Assignment {
 			}
 		}
 		switch {
-		case a.Role == Unused || !a.missingnessPredicts(rows, classes):
+		case a.Role == Unused || a.isComplete || !a.missingnessPredicts(rows, classes()):
 		case a.Role == Categorical:
 			inputs[i].missingIsKey = true
 		case a.Role == Numeric || a.Format == Embedding: // in other collections, to be missing is to be empty

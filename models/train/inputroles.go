@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/fmsql/fmsql/models"
 	"github.com/fmsql/fmsql/models/features"
@@ -38,7 +39,7 @@ func (p *plan) assignRoles() error {
 			`never repeats; list ids that are quantities under "numeric"`)
 	}
 	if !p.task.Recommends() {
-		p.inputs = features.Derive(p.inputs, p.rows, p.targetClasses())
+		p.inputs = features.Derive(p.inputs, p.rows, sync.OnceValue(p.targetClasses))
 	}
 	return p.checkTFIDF()
 }
