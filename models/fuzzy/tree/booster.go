@@ -37,7 +37,7 @@ func newBooster(data *dataset, o *objective, settings Boosting, rows []int32) *b
 	}
 	sketch := min(1+o.outputs/10, 3)
 	b.grower = newGrower(data, growth{
-		maxDepth: settings.MaxDepth, minLeaf: max(settings.Gamma/2, 0.01), softness: settings.Softness, borders: borders{noise: 0.9},
+		maxDepth: settings.MaxDepth, minLeaf: max(settings.Gamma/2, 0.01), softness: settings.Softness, borders: borders{noise: 0.7},
 		regularization: 0.5, featureShare: 0.6, threads: settings.Threads,
 	}, sketch)
 	b.grower.pairs = matrix[pair](len(b.grower.gradients), padded)

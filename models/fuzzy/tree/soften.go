@@ -48,7 +48,7 @@ func (s *search) soften(c *candidate, crisp cut) {
 // tolerance is the gain that a wider border may lose. It shrinks to 0 as a split explains everything.
 func (s *search) tolerance(gain float64) float64 {
 	const byChance = 12 // about what the best of many cuts gains on noise
-	return (s.slack*(gain+byChance) + s.noise*math.Sqrt(gain)) * max(0, 1-gain/s.cases)
+	return (s.slack*(gain+byChance) + s.noise*math.Sqrt(gain+byChance)) * max(0, 1-gain/s.cases)
 }
 
 // linearSplit has a border that spans nearly all of a feature, so that a tree follows it in a straight line.
