@@ -8,10 +8,9 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime/pprof"
+	"slices"
 	"strconv"
 	"strings"
-
-	"gonum.org/v1/gonum/stat"
 )
 
 func init() {
@@ -77,29 +76,29 @@ func measureBusyMachine(b *bench) {
 var kernelLine = regexp.MustCompile(`(?m)^ *(\d+)ms .*/simd\.(\w+)AVX(?:2|512)\b`)
 
 func measureNEONShare(b *bench) {
-	b.paragraph("No time is measured on arm64. These are shares of the time in vector kernels, from a profile on x86, for " +
-		"the kernels that also have a NEON version.")
 	var assembly strings.Builder
 	for _, path := range must(filepath.Glob(filepath.Join(b.root, "models", "internal", "simd", "*_arm64.s"))) {
 		assembly.Write(must(os.ReadFile(path)))
 	}
-	var shares []float64
+	var all, covered float64
+	var others []string
 	for _, t := range usualTrainings(b) {
-		var all, covered float64
 		for _, match := range kernelLine.FindAllStringSubmatch(b.profile(t), -1) {
 			spent := must(strconv.ParseFloat(match[1], 64))
 			if all += spent; strings.Contains(assembly.String(), "TEXT ·"+match[2]+"NEON(") {
 				covered += spent
+			} else if spent > 0 {
+				others = append(others, "`"+match[2]+"`")
 			}
 		}
-		if all > 0 {
-			shares = append(shares, covered/all)
-			b.report(figure{work: t.name, unit: score, ours: covered / all})
-		}
 	}
-	if shares != nil {
-		b.report(figure{work: "The mean of these", unit: score, ours: stat.Mean(shares, nil), target: reach(0.9)})
+	if all == 0 { // not on x86
+		return
 	}
+	slices.Sort(others)
+	b.paragraph("No time is measured on arm64. Each of those trainings is profiled on x86 for two seconds, and the figure " +
+		"is of all their time in vector kernels. The rest is in " + strings.Join(slices.Compact(others), ", ") + ".")
+	b.report(figure{work: "The share in kernels that have a NEON form", unit: score, ours: covered / all, target: reach(0.9)})
 }
 
 // profile repeats a training in this process until there are enough samples, and returns pprof's list of functions.
