@@ -21,7 +21,7 @@ func init() {
 
 func measureBoosting(b *bench) {
 	b.paragraph("`fuzzy_train` with `{\"trees\":\"auto\"}` beside LightGBM's defaults, with every 4th row held out. The time " +
-		"to LightGBM's loss is that of the fewest of 5, 10, 20, … 320 trees that reach it. That time is the SQL " +
+		"to LightGBM's loss is that of the fewest of 5, 10, 20, … 1,280 trees that reach it. That time is the SQL " +
 		"call's, which reads the table and stores the model; the time of `auto` is the whole process, and LightGBM's is " +
 		"its fit alone, from memory. The last rows are geometric means, of the time over the tables that reach the loss.")
 	p := peerIf(boostingPeers.installed(), "LightGBM")
@@ -54,7 +54,7 @@ func (t businessTable) timeToLoss(b *bench, goal float64) (trees int, seconds fl
 	db := connect(b.tempCopy(t.database(b)))
 	defer db.Close()
 	db.exec("PRAGMA synchronous = OFF")
-	for trees = 5; trees <= 320; trees *= 2 {
+	for trees = 5; trees <= 1280; trees *= 2 {
 		seconds = db.time(1, fmt.Sprintf(`SELECT fuzzy_train('m', 'train', %s, '{"trees":%d}')`, quote(t.target), trees))
 		if t.loss(db, selectAll[float64](db, "SELECT score FROM ml_predict_rows('m', 'test')")) <= goal {
 			return trees, seconds
