@@ -3,7 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
-	"runtime/debug"
+	"runtime"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -100,8 +100,9 @@ func newLoader(cmd *cobra.Command, load loadFunc) *cobra.Command {
 		if len(args) < 2 || len(args) > 2 && !strings.HasSuffix(cmd.Use, "...") {
 			return wrongUsage(cmd)
 		}
-		// A load holds little and allocates much, so by default the collector would run every few megabytes.
-		debug.SetGCPercent(300)
+		// A load holds little and allocates much, so the collector would run every few megabytes. It counts this block,
+		// which is never touched and so takes no memory. A higher GOGC would also multiply what a workbook holds.
+		defer runtime.KeepAlive(make([]byte, 16<<20))
 		bar := progress.New(cmd.ErrOrStderr())
 		options.Progress = bar.Loading
 		var report loaders.Report
