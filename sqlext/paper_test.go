@@ -112,3 +112,13 @@ func TestFuzzyRecommender(t *testing.T) {
 	db.fails(`SELECT fuzzy_train('m', 'SELECT *, 1.5 AS hour FROM ratings', 'rating', '{"context":["hour"]}')`,
 		"context", "fm_train")
 }
+
+func TestGenreRatingsAreInOrderAndLeaveOutMissingGenres(t *testing.T) {
+	db := open(t)
+	db.exec(`CREATE TABLE users AS SELECT 1 AS user_id, 'F' AS gender, 30 AS age, 'nurse' AS occupation;
+CREATE TABLE ratings(user_id, movie_id, rating); INSERT INTO ratings VALUES (1, 1, 4), (1, 2, 1), (1, 3, NULL);
+CREATE TABLE movie_genres(movie_id, genre);
+INSERT INTO movie_genres VALUES (1, 'War'), (1, ''), (2, NULL), (2, 'War'), (2, 'Comedy'), (3, 'Drama');`)
+	db.same("SELECT genre, ratings, mean_rating FROM user_genre_ratings(1)",
+		"VALUES ('Comedy', 1, 1.0), ('Drama', 0, NULL), ('War', 2, 2.5)")
+}

@@ -1,6 +1,7 @@
 package sqlext
 
 import (
+	"github.com/fmsql/fmsql/models/features"
 	"github.com/fmsql/fmsql/sqlext/internal/bridge"
 	"github.com/fmsql/fmsql/value"
 )
@@ -12,9 +13,32 @@ var _ = table(Function{
 	Example:   "SELECT * FROM user_genre_ratings(1) ORDER BY ratings DESC, genre LIMIT 3;",
 }, bridge.Table{Access: bridge.Reads, NewCursor: bridge.Rows(genreRatings)})
 
-func genreRatings(call *bridge.Call, request *bridge.Request) ([]value.Value, error) {
-	cells, err := call.Conn.Cells(`SELECT u.gender, u.age, u.occupation, g.genre, count(r.rating), avg(r.rating)
-FROM users AS u JOIN ratings AS r USING (user_id) JOIN movie_genres AS g USING (movie_id)
-WHERE u.user_id = ? AND g.genre != '' GROUP BY g.genre`, request.Args[0])
+func genreRatings(call *bridge.Call, request *bridge.Request) (cells []value.Value, err error) {
+	person, err := call.Conn.Cells("SELECT gender, age, occupation FROM users WHERE user_id = ? LIMIT 1", request.Args[0])
+	if person == nil {
+		return nil, paperError(err)
+	}
+	type total struct{ count, sum float64 }
+	var genres features.Dictionary
+	var totals []total
+	err = call.Conn.Query("SELECT genre, rating + 0 FROM ratings JOIN movie_genres USING (movie_id) WHERE user_id = ?",
+		request.Args[:1], func(row []value.Value) error {
+			genre := genres.Add(row[0])
+			if int(genre) == len(totals) {
+				totals = append(totals, total{})
+			}
+			if genre != features.Unknown && row[1].IsNumber() {
+				totals[genre].count++
+				totals[genre].sum += row[1].Float()
+			}
+			return nil
+		})
+	sorted := genres.Clone()
+	sorted.Sort()
+	for place := range int32(len(totals)) {
+		genre := sorted.Key(place)
+		t := totals[genres.Find(genre)]
+		cells = append(append(cells, person...), genre, value.Int(int64(t.count)), value.Float(t.sum/t.count))
+	}
 	return cells, paperError(err)
 }
