@@ -3,6 +3,7 @@ package main
 import (
 	"math"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -109,5 +110,17 @@ func TestAccuracyMeasures(t *testing.T) {
 		if math.Abs(test.got-test.want) > 1e-12 {
 			t.Errorf("%s is %v, want %v", name, test.got, test.want)
 		}
+	}
+}
+
+func TestAPartialRunKeepsTheVersionsOfOtherPeers(t *testing.T) {
+	cache := t.TempDir()
+	t.Setenv("FMSQL_BENCH_CACHE", cache)
+	if err := os.MkdirAll(filepath.Join(cache, "peers", "conda-meta", "numpy-2.1.0-py311.json"), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	old := renderPage(nil, nil, []string{"numpy 1.26.4", "catboost 1.2.10"})
+	if got, want := strings.Join(peerVersions(old), ", "), "numpy 2.1.0, catboost 1.2.10"; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -17,7 +17,10 @@ import (
 //go:embed introduction.md
 var introduction string
 
-const sectionMark = "\n<!-- suite "
+const (
+	sectionMark     = "\n<!-- suite "
+	versionsHeading = "\nPeers from conda-forge: "
+)
 
 // writePage replaces one suite's section and keeps the others.
 func (b *bench) writePage(measured suite) {
@@ -37,7 +40,7 @@ func (b *bench) writePage(measured suite) {
 		sections[measured.name] += "\nData: " + measured.credit + "\n"
 	}
 	check(os.MkdirAll(filepath.Dir(path), 0o755))
-	check(os.WriteFile(path, []byte(renderPage(suites, sections, peerVersions())), 0o644))
+	check(os.WriteFile(path, []byte(renderPage(suites, sections, peerVersions(string(old)))), 0o644))
 }
 
 func readSections(page string) map[string]string {
@@ -66,7 +69,7 @@ func renderPage(suites []suite, sections map[string]string, versions []string) s
 	}
 	page := introduction
 	if len(versions) > 0 {
-		page += "\nPeers from conda-forge: " + strings.Join(versions, ", ") + ".\n"
+		page += versionsHeading + strings.Join(versions, ", ") + ".\n"
 	}
 	return page + contents.String() + body.String()
 }

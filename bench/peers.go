@@ -77,15 +77,24 @@ func (b *bench) peerFile(name string) string {
 	return filepath.Join(b.root, "bench", "peers", name)
 }
 
-// peerVersions names each package that was installed from conda-forge, once.
-func peerVersions() (versions []string) {
+// peerVersions names each package from conda-forge once. One that is not installed keeps the version on the old page,
+// as the sections that were measured with it stay.
+func peerVersions(oldPage string) (versions []string) {
+	_, oldLine, _ := strings.Cut(oldPage, versionsHeading)
+	oldLine, _, _ = strings.Cut(oldLine, ".\n")
+	found := map[string]string{}
+	for entry := range strings.SplitSeq(oldLine, ", ") {
+		name, version, _ := strings.Cut(entry, " ")
+		found[name] = version
+	}
 	named := map[string]bool{}
 	for _, e := range []condaEnvironment{commonPeers, boostingPeers, workbookPeer, torchPeer} {
 		for _, name := range e.packages {
-			records := must(filepath.Glob(filepath.Join(cacheDir(), e.folder, "conda-meta", name+"-[0-9]*")))
-			if len(records) > 0 && !named[name] {
-				version, _, _ := strings.Cut(strings.TrimPrefix(filepath.Base(records[0]), name+"-"), "-")
-				versions, named[name] = append(versions, name+" "+version), true
+			if records := must(filepath.Glob(filepath.Join(cacheDir(), e.folder, "conda-meta", name+"-[0-9]*"))); len(records) > 0 {
+				found[name], _, _ = strings.Cut(strings.TrimPrefix(filepath.Base(records[0]), name+"-"), "-")
+			}
+			if found[name] != "" && !named[name] {
+				versions, named[name] = append(versions, name+" "+found[name]), true
 			}
 		}
 	}
